@@ -1,0 +1,3 @@
+module example.com/plainview
+
+go 1.26.8
