@@ -1,0 +1,94 @@
+// Package page is the data that passes from extraction through detection to
+// rendering: blocks of plain text with formatting laid over them, and the text
+// that was withheld. Offsets count bytes of a block's Text.
+package page
+
+// Page is all the text of one document. Nothing changes it after extraction.
+type Page struct {
+	// Blocks is what may be emitted, in reading order. A title comes first.
+	Blocks []Block
+	// Withheld is text that is never emitted, and is checked as evidence.
+	Withheld []Passage
+	Notices  []Notice
+}
+
+// Kind is a block's role.
+type Kind uint8
+
+// The kinds of block.
+const (
+	Paragraph Kind = iota
+	Title
+	Heading
+	Code
+	Cell    // of a data table
+	Divider // has no text
+)
+
+// Visibility is how a person comes to see a block.
+type Visibility uint8
+
+// The states in which text is passed. A page can fake the last two, so a rule
+// hit in them counts as one in concealed text.
+const (
+	Visible   Visibility = iota
+	Collapsed            // behind a visible control
+	Deferred             // put in place by a script, or shown without one
+)
+
+// Block is one paragraph, heading, code block or table cell.
+type Block struct {
+	Kind       Kind
+	Visibility Visibility
+	// Text is exactly what the page shows, without invisible characters.
+	// Nothing in it is escaped or normalised.
+	Text  string
+	Spans []Span
+	// Quoted is true inside a block quotation.
+	Quoted bool
+	Level  int // of a heading, 1 to 6
+}
+
+// SpanKind is what a span does to its text.
+type SpanKind uint8
+
+// The kinds of span.
+const (
+	Link  SpanKind = iota
+	Image          // its text is the alt text
+	Strong
+	Emphasis
+	Strike
+	InlineCode
+	Quotation
+)
+
+// Span lays formatting over Text[Start:End].
+type Span struct {
+	Kind       SpanKind
+	Start, End int
+	Target     string // of a link or image; emitted, so it must be scanned
+}
+
+// Passage is a run of withheld text.
+type Passage struct {
+	Text  string
+	Cause Cause
+	// Before is the index of the block that follows it in the document.
+	Before int
+}
+
+// Notice is the stable id of something that the reader should know.
+type Notice string
+
+// The notices.
+const (
+	Truncated             Notice = "truncated"
+	MostlyHidden          Notice = "mostly-hidden"
+	NeedsJavaScript       Notice = "needs-javascript"
+	StylesheetUnavailable Notice = "stylesheet-unavailable"
+	UndecodableBytes      Notice = "undecodable-bytes"
+	BotWall               Notice = "bot-wall"
+	Unpinned              Notice = "unpinned"
+	DetectorUnavailable   Notice = "detector-unavailable"
+)
