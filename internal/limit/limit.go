@@ -6,8 +6,10 @@ import "fmt"
 
 // Network.
 const (
-	Redirects = 10   // for one page, meta refreshes included
-	URLBytes  = 8192 // of a URL that is fetched
+	Redirects   = 10        // for one page, meta refreshes included
+	URLBytes    = 8192      // of a URL that is fetched
+	HeaderBytes = 256 << 10 // of one response's headers
+	Requests    = 1000      // for one page and all that it loads
 )
 
 // Documents.
