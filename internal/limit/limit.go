@@ -19,6 +19,14 @@ const (
 // Detection.
 
 // Browser.
+const (
+	BrowserPages    = 4         // open at once; more wait their turn
+	BrowserRequests = 1000      // made by one page
+	BrowserNodes    = 250_000   // in a rendered page
+	BrowserDepth    = 1024      // of nested elements in a rendered page
+	BrowserMessage  = 128 << 20 // bytes in one answer from the browser
+	Screenshots     = 400       // of one page
+)
 
 // Front ends.
 

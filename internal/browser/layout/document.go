@@ -1,0 +1,101 @@
+package layout
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/view"
+)
+
+// Document returns the judged tree. It may be called once.
+func (t *Tree) Document() *view.Document {
+	top := t.nodes[0]
+	emitChildren(top, top.view)
+	root := top.view.FirstChild
+	if root == nil { // a script removed it
+		root = &view.Node{Source: element(atom.Html), Display: view.Block}
+	}
+	root.Parent = nil
+	return &view.Document{Root: root}
+}
+
+func element(tag atom.Atom) *html.Node {
+	return &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String()}
+}
+
+func emitChildren(n *node, into *view.Node) {
+	for _, child := range n.children {
+		switch {
+		case child.isText():
+			emitText(child, into)
+		case child.isDocument():
+			// A frame's content follows its element, whose own children are fallback.
+			if body := child.child("html").child("body"); body != nil {
+				body.view.Source = element(atom.Div)
+				emitElement(body, into.Parent)
+			}
+		case child.pseudo == "":
+			emitElement(child, into)
+		case len(child.children) > 0:
+			child.view.Source, child.view.Generated = element(atom.Span), true
+			emitElement(child, into)
+		}
+	}
+}
+
+func emitElement(n *node, into *view.Node) {
+	n.view.Display, n.view.WhiteSpace = n.display(), n.whiteSpace()
+	into.Append(n.view)
+	emitChildren(n, n.view)
+}
+
+// emitText gives each run of words that share an answer a node of its own.
+func emitText(n *node, into *view.Node) {
+	text, from, cause := n.view.Source.Data, 0, n.view.Hidden
+	emit := func(to int) {
+		source := &html.Node{Type: html.TextNode, Data: text[from:to]}
+		into.Append(&view.Node{Source: source, Hidden: cause, WhiteSpace: n.whiteSpace()})
+		from = to
+	}
+	for i, w := range n.words {
+		next := cmp.Or(w.line.hidden, w.hidden)
+		if i > 0 && next != cause {
+			if next == nil { // spaces stay with the text that is seen
+				emit(n.words[i-1].to)
+			} else {
+				emit(w.from)
+			}
+		}
+		cause = next
+	}
+	emit(len(text))
+}
+
+func (n *node) display() view.Display {
+	switch d := n.style.get(display); {
+	case d == "none" || d == "":
+		if n.is("a", "abbr", "b", "cite", "code", "em", "font", "i", "img", "label", "mark", "q", "s", "small", "span", "strong", "sub", "sup", "time", "u") {
+			return view.Inline
+		}
+	case d == "inline" || d == "contents" || strings.HasPrefix(d, "ruby"):
+		return view.Inline
+	case d == "math" || strings.HasPrefix(d, "inline") || d == "-webkit-inline-box":
+		return view.InlineBlock
+	case n.view.Source.Namespace == "math" && !n.is("math"):
+		return view.Inline
+	}
+	return view.Block
+}
+
+func (n *node) whiteSpace() view.WhiteSpace {
+	switch n.styled.style.get(whiteSpaceCollapse) {
+	case "preserve", "break-spaces":
+		return view.Preserve
+	case "preserve-breaks":
+		return view.PreserveBreaks
+	}
+	return view.Collapse
+}

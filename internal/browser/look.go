@@ -1,0 +1,223 @@
+package browser
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"slices"
+	"sort"
+
+	"example.com/plainview/internal/browser/cdp"
+	"example.com/plainview/internal/browser/ink"
+	"example.com/plainview/internal/browser/layout"
+	"example.com/plainview/internal/limit"
+)
+
+// spareShots is how many screenshots go to text that nothing casts doubt on.
+// Past them, such text is taken as seen, which keeps long pages quick.
+const spareShots = 24
+
+// heights are the places in the viewport where a word is tried before it counts
+// as unseen, since fixed bars cover some of them.
+var heights = [...]float64{0.15, 0.5, 0.85}
+
+// trial is a word whose pixels have not been seen yet.
+type trial struct {
+	*layout.Word
+	box      layout.Rect // in the present view
+	seen     bool
+	tried    [len(heights)]bool
+	failedIn string // the last view that did not show it
+	onScreen bool   // in any view
+}
+
+func (t *trial) open() bool { return !t.seen && slices.Contains(t.tried[:], false) }
+
+// looker scrolls to words as a person could, and sees whether erasing them
+// changes the picture.
+type looker struct {
+	world *world
+	byTop []*trial
+	shots int
+}
+
+// look marks the words that leave no readable trace on the screen.
+func look(w *world, words []*layout.Word) error {
+	trials := make([]*trial, len(words))
+	for i, word := range words {
+		trials[i] = &trial{Word: word}
+	}
+	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.Line().Y, b.Line().Y) })
+	l := looker{world: w, byTop: trials}
+
+	// The page as it loaded comes first: scrolling may never bring that view back.
+	if _, err := l.examine(l.near(0), "as loaded"); err != nil {
+		return err
+	}
+	for _, t := range trials {
+		if t.Doubtful() {
+			if err := l.decide(t); err != nil {
+				return err
+			}
+		}
+	}
+	for budget, i := l.shots+spareShots, 0; i < len(trials); i++ {
+		if t := trials[i]; l.shots < budget || t.failedIn != "" {
+			if err := l.decide(t); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// decide tries a word at each height until it is seen.
+func (l *looker) decide(target *trial) error {
+	for i, height := range heights {
+		if target.seen || target.tried[i] {
+			continue
+		}
+		scrollers := target.Scrollers()
+		if err := l.world.hold(target.Nodes()); err != nil {
+			return err
+		}
+		var offsets []float64
+		if err := l.world.call("scrollTo", &offsets, target.Spot(), scrollers, height); err != nil {
+			return err
+		}
+		failed, err := l.examine(l.near(target.Line().Y), viewName(scrollers, offsets))
+		if err != nil {
+			return err
+		}
+		// One view serves as an attempt for the words around the target, too.
+		target.tried[i] = true
+		for _, t := range failed {
+			if t.ScrollsWith(target.Word) && math.Abs(t.box.Y-target.box.Y) < layout.Height/8 {
+				t.tried[i] = true
+			} else if !t.InPane() {
+				t.tried[min(len(heights)-1, max(0, int(t.box.Y)*len(heights)/layout.Height))] = true
+			}
+		}
+	}
+	if !target.seen {
+		target.Unseen(target.onScreen)
+	}
+	return nil
+}
+
+// viewName is the same for two views that show the same.
+func viewName(scrollers []layout.Scroller, offsets []float64) string {
+	if len(scrollers) == 1 && slices.Equal(offsets, []float64{0, 0}) {
+		return "top"
+	}
+	return fmt.Sprint(scrollers, offsets)
+}
+
+// near returns the open trials that may share a view with the line at y.
+func (l *looker) near(y float64) []*trial {
+	var found []*trial
+	first := sort.Search(len(l.byTop), func(i int) bool { return l.byTop[i].Line().Y >= y-layout.Height })
+	for _, t := range l.byTop[first:] {
+		if t.Line().Y > y+layout.Height {
+			break
+		}
+		if t.open() {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+// examine tests the trials that lie in the present view, and returns those that
+// it does not show.
+func (l *looker) examine(trials []*trial, view string) (failed []*trial, err error) {
+	if trials, err = l.inView(trials); err != nil {
+		return nil, err
+	}
+	fresh := slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.failedIn == view })
+	var before image.Image
+	for len(fresh) > 0 {
+		if before == nil {
+			if before, err = l.shoot(nil); err != nil {
+				return nil, err
+			}
+		}
+		var group []*trial
+		group, fresh = apart(fresh)
+		after, err := l.shoot(group)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range group {
+			t.onScreen = true
+			if t.seen = ink.Readable(before, after, t.box.Pixels(), t.Text()); !t.seen {
+				t.failedIn = view
+			}
+		}
+	}
+	return slices.DeleteFunc(trials, func(t *trial) bool { return t.seen }), nil
+}
+
+// inView locates trials, and keeps those whose middle is in the viewport.
+func (l *looker) inView(trials []*trial) ([]*trial, error) {
+	var ids []int
+	spots := []layout.Spot{}
+	for _, t := range trials {
+		ids = append(ids, t.Nodes()...)
+		spots = append(spots, t.Spot())
+	}
+	if err := l.world.hold(ids); err != nil {
+		return nil, err
+	}
+	var boxes []layout.Rect
+	if err := l.world.call("locate", &boxes, spots); err != nil {
+		return nil, err
+	}
+	var kept []*trial
+	for i, box := range boxes[:min(len(boxes), len(trials))] {
+		trials[i].box = box
+		if shown := box.Intersect(layout.Viewport()); shown.W > 0 && shown.H >= min(box.H, layout.Height)/2 && shown.H > 0 {
+			kept = append(kept, trials[i])
+		}
+	}
+	return kept, nil
+}
+
+// apart picks trials that can be erased together without one being credited
+// with another's pixels.
+func apart(trials []*trial) (group, rest []*trial) {
+	var taken ink.Claims
+	for _, t := range trials {
+		if t.Faint() == trials[0].Faint() && taken.Claim(t.box.Pixels()) {
+			group = append(group, t)
+		} else {
+			rest = append(rest, t)
+		}
+	}
+	return group, rest
+}
+
+// shoot takes a screenshot without the glyphs of the given trials.
+func (l *looker) shoot(erased []*trial) (image.Image, error) {
+	if l.shots++; l.shots > limit.Screenshots {
+		return nil, limit.Exceeded("screenshots of a rendered page", limit.Screenshots)
+	}
+	spots, overrides := []layout.Spot{}, []layout.Override{}
+	for i, t := range erased {
+		spots = append(spots, t.Spot())
+		if i == 0 || erased[i-1].Spot().ID != t.Spot().ID || t.Spot().Part != nil {
+			overrides = append(overrides, t.Erasers()...)
+		}
+	}
+	if err := l.world.call("erase", nil, spots, overrides); err != nil {
+		return nil, err
+	}
+	var shot struct{ Data []byte }
+	if err := l.world.session.Call(l.world.ctx, "Page.captureScreenshot", cdp.Params{"optimizeForSpeed": true}, &shot); err != nil {
+		return nil, err
+	}
+	return png.Decode(bytes.NewReader(shot.Data))
+}

@@ -1,0 +1,67 @@
+package browser
+
+import (
+	"errors"
+
+	"example.com/plainview/internal/browser/cdp"
+	"example.com/plainview/internal/browser/layout"
+	"example.com/plainview/internal/limit"
+	"example.com/plainview/internal/view"
+)
+
+func (t *tab) render() (*view.Document, error) {
+	w, err := t.settle()
+	if err != nil {
+		return nil, err
+	}
+	_, commits := t.progress()
+	tree, err := read(w)
+	if err != nil {
+		return nil, err
+	}
+	doc := tree.Document()
+	if _, now := t.progress(); now != commits {
+		return nil, errors.New("the page navigated while it was being read")
+	}
+	tally := t.traffic.update(nil)
+	doc.Scripted, doc.URL, doc.SheetsMissing = true, tally.movedTo, tally.sheetsMissing
+	return doc, nil
+}
+
+// read decides for each word of a frozen page whether it is seen.
+func read(w *world) (*layout.Tree, error) {
+	tree, err := snapshot(w, nil)
+	if err != nil {
+		return nil, err
+	}
+	// Only a snapshot finds closed shadow roots, whose animations must end too.
+	if insiders := tree.InClosedRoots(); len(insiders) > 0 {
+		if tree, err = snapshot(w, insiders); err != nil {
+			return nil, err
+		}
+	}
+	// A snapshot has no styles for elements without a box.
+	ids := tree.Unstyled()
+	var styles [][]string
+	if err := errors.Join(w.hold(ids), w.call("styles", &styles, ids, layout.Properties())); err != nil {
+		return nil, err
+	}
+	tree.SetStyles(styles)
+	return tree, look(w, tree.Judge())
+}
+
+func snapshot(w *world, insiders []int) (*layout.Tree, error) {
+	var elements int
+	if err := errors.Join(w.hold(insiders), w.call("still", &elements, append([]int{}, insiders...))); err != nil {
+		return nil, err
+	}
+	if elements > limit.BrowserNodes {
+		return nil, layout.TooManyNodes()
+	}
+	var snap layout.Snapshot
+	params := cdp.Params{"computedStyles": layout.Properties(), "includePaintOrder": true}
+	if err := w.session.Call(w.ctx, "DOMSnapshot.captureSnapshot", params, &snap); err != nil {
+		return nil, err
+	}
+	return layout.Build(&snap)
+}
