@@ -13,6 +13,18 @@ const (
 )
 
 // Documents.
+const (
+	Nodes        = 1_500_000 // of one tree, reopened formatting tags included
+	Depth        = 512       // of nested elements
+	Blocks       = 400_000   // paragraphs, cells and withheld passages of one page
+	TitleBytes   = 500       // the rest of a title is withheld
+	AltBytes     = 300       // likewise, of alt text and of a form control's value
+	LinkBytes    = 2048      // a longer target is left out, and its text stays
+	DataURIBytes = 64 << 10  // likewise, where data: URIs are kept
+	AllLinkBytes = 24 << 20  // of all the link targets of one page
+	TableColumns = 200       // a wider table, spans included, is read as prose
+	Indents      = 8         // deeper lists and quotations are not indented further
+)
 
 // Styles.
 

@@ -3,6 +3,8 @@
 // that was withheld. Offsets count bytes of a block's Text.
 package page
 
+import "unicode/utf8"
+
 // Page is all the text of one document. Nothing changes it after extraction.
 type Page struct {
 	// Blocks is what may be emitted, in reading order. A title comes first.
@@ -10,6 +12,17 @@ type Page struct {
 	// Withheld is text that is never emitted, and is checked as evidence.
 	Withheld []Passage
 	Notices  []Notice
+	// Anchors are the places that a URL's fragment can name.
+	Anchors []Anchor
+}
+
+// HiddenChars counts the characters that were withheld.
+func (p *Page) HiddenChars() int {
+	total := 0
+	for _, passage := range p.Withheld {
+		total += utf8.RuneCountInString(passage.Text)
+	}
+	return total
 }
 
 // Kind is a block's role.
@@ -46,7 +59,16 @@ type Block struct {
 	Spans []Span
 	// Quoted is true inside a block quotation.
 	Quoted bool
+	// Main is true for the blocks that make up the page's main content.
+	Main   bool
+	Region Region
 	Level  int // of a heading, 1 to 6
+	// Language is that of a code block, from a fixed list of names, or empty.
+	Language string
+	// Container is the innermost list item or quotation around the block, or nil.
+	Container *Container
+	// Slot is where a cell lies in its table.
+	Slot *Slot
 }
 
 // SpanKind is what a span does to its text.

@@ -1,0 +1,44 @@
+package dom
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/limit"
+)
+
+// Parse builds the tree that a browser with scripting on would. A document with
+// too many nodes, or nested too deeply, is a *limit.Error.
+func Parse(ctx context.Context, text string) (*html.Node, error) {
+	root, err := parseMetered(ctx, text)
+	if errors.Is(err, errTooDeep) {
+		if flatter, changed := closeRunawayFormatting(text); changed {
+			root, err = parseMetered(ctx, flatter)
+		}
+	}
+	if errors.Is(err, errTooDeep) {
+		return nil, limit.Exceeded("nested elements", limit.Depth)
+	}
+	return root, err
+}
+
+var errTooDeep = errors.New("too deep")
+
+func parseMetered(ctx context.Context, text string) (*html.Node, error) {
+	m := &meter{ctx: ctx, rest: text}
+	root, err := html.ParseWithOptions(m, watch[html.ParseOption](m))
+	switch {
+	case err == nil:
+		return root, nil
+	case m.err != nil:
+		return nil, m.err
+	case strings.Contains(err.Error(), "open stack of elements"):
+		return nil, errTooDeep
+	default:
+		// The parser's own message may quote the document.
+		return nil, errors.New("the HTML parser could not read the document")
+	}
+}

@@ -1,0 +1,241 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/plainview/internal/invisible"
+	"example.com/plainview/internal/limit"
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/view"
+)
+
+// builder gathers text into blocks, collapsing white space as a browser does.
+type builder struct {
+	evidence
+	blocks []page.Block
+	err    error
+
+	block page.Block // the one being written, without its text and spans
+	line  []byte
+	spans []page.Span
+	open  []openSpan
+	gap   gap
+	// last is the character that came before, even if it was invisible.
+	last rune
+}
+
+// gap is the white space that is owed before the next word.
+type gap uint8
+
+const (
+	noGap gap = iota
+	wordGap
+	lineGap
+)
+
+// openSpan is an element whose span starts at the next word, if index is -1.
+type openSpan struct {
+	kind   page.SpanKind
+	target string
+	index  int
+	spent  bool
+}
+
+func (b *builder) space() { b.gap = max(b.gap, wordGap) }
+
+// endLine starts a new line, unless one has just been started.
+func (b *builder) endLine() { b.gap = lineGap }
+
+// lineBreak is a <br>. Two in a row part paragraphs.
+func (b *builder) lineBreak(s *scope) {
+	switch {
+	case s.kind == page.Code:
+		b.write("\n", view.Preserve, s.visibility, s)
+	case b.gap == lineGap && !s.flat:
+		b.endBlock()
+	default:
+		b.endLine()
+	}
+}
+
+func (b *builder) write(text string, whiteSpace view.WhiteSpace, visibility page.Visibility, s *scope) {
+	if s.kind != page.Code && whiteSpace == view.Collapse && isBlank(text) {
+		if text != "" {
+			b.space()
+		}
+		return
+	}
+	shown := b.strip(text)
+	switch {
+	case s.kind == page.Code:
+		b.words(shown, visibility, s)
+	case whiteSpace == view.Collapse:
+		b.collapsed(shown, visibility, s)
+	default:
+		b.lines(shown, whiteSpace, visibility, s)
+	}
+}
+
+func (b *builder) strip(text string) string {
+	if b.gap != noGap {
+		b.last = ' '
+	}
+	shown, spelled := invisible.Strip(text, b.last)
+	b.last, _ = utf8.DecodeLastRuneInString(text)
+	b.spelled = append(b.spelled, spelled...)
+	return shown
+}
+
+const noBreakSpace = "\u00a0"
+
+// spaceAt returns the length of the white space character at text[i], or 0.
+func spaceAt(text string, i int) int {
+	switch c := text[i]; {
+	case c <= ' ':
+		return 1
+	case c == noBreakSpace[0] && strings.HasPrefix(text[i:], noBreakSpace):
+		return len(noBreakSpace)
+	}
+	return 0
+}
+
+func (b *builder) collapsed(text string, visibility page.Visibility, s *scope) {
+	for i := 0; i < len(text); {
+		if size := spaceAt(text, i); size > 0 {
+			b.space()
+			i += size
+			continue
+		}
+		// Words with single spaces between them go in one piece.
+		start := i
+		for i < len(text) && (spaceAt(text, i) == 0 || text[i] == ' ' && i+1 < len(text) && spaceAt(text, i+1) == 0) {
+			i++
+		}
+		b.words(text[start:i], visibility, s)
+	}
+}
+
+// lines writes text whose line breaks are shown.
+func (b *builder) lines(text string, whiteSpace view.WhiteSpace, visibility page.Visibility, s *scope) {
+	for line := range strings.Lines(text) {
+		line, ended := strings.CutSuffix(line, "\n")
+		if words := strings.TrimRight(line, " \t"); whiteSpace == view.Preserve && words != "" && !s.flat {
+			if len(b.line) == 0 {
+				words = strings.TrimLeft(words, " \t")
+			}
+			b.words(words, visibility, s)
+			line = line[len(strings.TrimRight(line, " \t")):]
+		}
+		b.collapsed(line, visibility, s)
+		if ended {
+			b.lineBreak(s)
+		}
+	}
+}
+
+// words adds text as it is, after any gap that is owed.
+func (b *builder) words(text string, visibility page.Visibility, s *scope) {
+	if text == "" {
+		return
+	}
+	if len(b.line) > 0 && visibility != b.block.Visibility && !s.flat {
+		b.endBlock()
+	}
+	switch {
+	case len(b.line) == 0:
+		b.block = page.Block{
+			Kind: s.kind, Level: int(s.level), Quoted: s.quoted, Container: s.container, Slot: s.slot, Language: s.language,
+		}
+	case b.gap == noGap || b.line[len(b.line)-1] == '\n':
+	case b.gap == wordGap || s.kind == page.Heading || s.kind == page.Title:
+		b.line = append(b.line, ' ')
+	default:
+		b.line = append(b.line, '\n')
+	}
+	b.gap = noGap
+	b.block.Visibility = max(b.block.Visibility, visibility)
+	for i := range b.open {
+		if o := &b.open[i]; o.index < 0 && !o.spent && s.kind != page.Code {
+			o.index = len(b.spans)
+			b.spans = append(b.spans, page.Span{Kind: o.kind, Start: len(b.line), Target: o.target})
+		}
+	}
+	b.line = append(b.line, text...)
+}
+
+// openSpan starts a span, unless one of its kind is open, and reports whether it did.
+func (b *builder) openSpan(kind page.SpanKind, target string) bool {
+	for i := range b.open {
+		if b.open[i].kind == kind {
+			return false
+		}
+	}
+	b.open = append(b.open, openSpan{kind: kind, target: target, index: -1})
+	return true
+}
+
+func (b *builder) closeSpan() {
+	last := len(b.open) - 1
+	if index := b.open[last].index; index >= 0 {
+		b.spans[index].End = len(b.line)
+	}
+	b.open = b.open[:last]
+}
+
+// endBlock finishes the block being written. Open spans go on in the next one,
+// but for links: a card of several blocks needs its target only once.
+func (b *builder) endBlock() {
+	b.gap, b.last = noGap, 0
+	b.endSpelled()
+	if len(b.line) == 0 {
+		return
+	}
+	for i := range b.open {
+		if o := &b.open[i]; o.index >= 0 {
+			b.spans[o.index].End = len(b.line)
+			o.index, o.spent = -1, o.kind == page.Link
+		}
+	}
+	text := b.line
+	if b.block.Kind == page.Code {
+		text = bytes.TrimSuffix(text, []byte("\n"))
+	}
+	if len(bytes.TrimSpace(text)) > 0 {
+		b.block.Text = string(text)
+		if len(b.spans) > 0 {
+			b.block.Spans = slices.Clone(b.spans)
+		}
+		b.add(b.block)
+	}
+	b.line, b.spans = b.line[:0], b.spans[:0]
+}
+
+func (b *builder) add(block page.Block) {
+	b.endPassage()
+	if len(b.blocks) == cap(b.blocks) {
+		b.blocks = slices.Grow(b.blocks, max(len(b.blocks), 128)) // append grows large slices slowly
+	}
+	b.blocks = append(b.blocks, block)
+	b.before = len(b.blocks)
+	b.checkCount()
+}
+
+func (b *builder) checkCount() {
+	if len(b.blocks)+len(b.passages) > limit.Blocks && b.err == nil {
+		b.err = limit.Exceeded("blocks of text", limit.Blocks)
+	}
+}
+
+// cutAt splits text after at most size bytes, between two characters.
+func cutAt(text string, size int) (head, rest string) {
+	if len(text) <= size {
+		return text, ""
+	}
+	for size > 0 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return text[:size], text[size:]
+}

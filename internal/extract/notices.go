@@ -1,0 +1,132 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/view"
+)
+
+// Sizes of a page's text, in bytes.
+const (
+	empty       = 200  // a word or a sentence, such as "Loading…"
+	nearlyEmpty = 1500 // a site's header and footer
+)
+
+// shownBytes returns the length of the text passed so far, without the title.
+func (w *walker) shownBytes() int {
+	total := 0
+	for i := range w.blocks {
+		if w.blocks[i].Kind != page.Title {
+			total += len(w.blocks[i].Text)
+		}
+	}
+	return total
+}
+
+func (w *walker) notices() []page.Notice {
+	var notices []page.Notice
+	shown := w.shownBytes()
+	if w.isMostlyHidden() {
+		notices = append(notices, page.MostlyHidden)
+	}
+	if shown >= nearlyEmpty {
+		return notices
+	}
+	var words strings.Builder
+	for i := range w.blocks {
+		words.WriteString(strings.ToLower(w.blocks[i].Text) + "\n")
+	}
+	switch {
+	case w.isBotWall(words.String()):
+		notices = append(notices, page.BotWall)
+	case w.needsScripts(shown, words.String()):
+		notices = append(notices, page.NeedsJavaScript)
+	}
+	return notices
+}
+
+// isMostlyHidden compares withheld with passed prose. Short lines count for
+// neither, since menus and dialogs hide many on pages that lose nothing.
+func (w *walker) isMostlyHidden() bool {
+	const shortestProse = 60
+	hidden, hiddenProse, shownProse := 0, 0, 0
+	for i := range w.passages {
+		if p := &w.passages[i]; p.Cause.Reason != page.Attribute && p.Cause != *unchosen {
+			hidden += len(p.Text)
+			for line := range strings.Lines(p.Text) {
+				if len(line) >= shortestProse {
+					hiddenProse += len(line)
+				}
+			}
+		}
+	}
+	for i := range w.blocks {
+		if b := &w.blocks[i]; len(b.Text) >= shortestProse && b.Kind != page.Title {
+			shownProse += len(b.Text)
+		}
+	}
+	shown := w.shownBytes()
+	return hiddenProse > 2*empty && hiddenProse > 2*shownProse && hidden > shown ||
+		shown < empty && hidden > empty && hidden > 4*shown || shown == 0 && hidden > 0 && len(w.noscripts) == 0
+}
+
+func (w *walker) needsScripts(shown int, words string) bool {
+	if w.doc.Scripted {
+		return false
+	}
+	for _, n := range w.noscripts {
+		words += strings.ToLower(n.words[:min(len(n.words), nearlyEmpty)])
+		if len(words) > 4*nearlyEmpty {
+			break
+		}
+	}
+	asks := containsAny(words, "enable javascript", "javascript is required", "requires javascript", "javascript is disabled",
+		"javascript enabled", "turn on javascript", "javascript to run", "enable js")
+	switch {
+	case w.scripts == 0:
+		return false
+	case asks || shown == 0 || w.hasEmptyMount():
+		return true
+	}
+	return shown < empty && (containsAny(words, "loading", "javascript") || w.scripts > 4)
+}
+
+// hasEmptyMount reports whether the element that an app would fill is empty.
+func (w *walker) hasEmptyMount() bool {
+	for n := w.doc.Root; n != nil; n = following(n, w.doc.Root, !isIgnored(n)) {
+		switch id := attr(n, "id"); {
+		case id == "root", id == "app", id == "__next", id == "__nuxt", id == "___gatsby", id == "svelte",
+			!isText(n) && n.Source.Data == "app-root", tagOf(n) == atom.Main:
+			return findNear(n, hasWords) == nil && !isLarge(n)
+		}
+	}
+	return false
+}
+
+// isBotWall recognises the challenges of the common bot-blocking services, on a
+// page that says little else.
+func (w *walker) isBotWall(words string) bool {
+	if containsAny(words, "verify you are human", "verify you are a human", "verifying you are human", "verify that you are human",
+		"checking your browser", "checking if the site connection is secure", "attention required! | cloudflare",
+		"enable javascript and cookies to continue", "are you a robot", "you're not a robot", "you’re not a robot",
+		"you are not a robot", "you're not a bot", "unusual traffic from your", "pardon our interruption",
+		"request unsuccessful. incapsula", "press & hold to confirm", "complete the security check", "you have been blocked") ||
+		strings.HasPrefix(words, "just a moment...") ||
+		strings.HasPrefix(words, "access denied") && strings.Contains(words, "reference #") {
+		return true
+	}
+	for n := w.doc.Root; n != nil && len(words) < empty; n = following(n, w.doc.Root, !isIgnored(n)) {
+		if isChallenge(n) {
+			return true
+		}
+	}
+	return false
+}
+
+func isChallenge(n *view.Node) bool {
+	return containsAny(attr(n, "src"), "captcha-delivery.com", "/_Incapsula_Resource", ".awswaf.com/") ||
+		containsAny(attr(n, "id"), "px-captcha", "challenge-form", "cf-challenge", "challenge-running")
+}

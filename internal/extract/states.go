@@ -1,0 +1,128 @@
+package extract
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/view"
+)
+
+// states tells collapsed and deferred text from concealed text.
+type states struct {
+	root   *view.Node
+	known  map[*view.Cause]state
+	panels *panels // built on first use
+	// segments are the hidden elements that a streaming script puts in place.
+	segments map[*view.Node]bool
+	depth    int
+
+	lastCause *view.Cause
+	lastState state
+}
+
+type state struct {
+	visibility page.Visibility
+	// blame is a cause that nothing lifts, or nil.
+	blame *page.Cause
+}
+
+func newStates(root *view.Node) *states {
+	return &states{root: root, known: map[*view.Cause]state{}, segments: map[*view.Node]bool{}}
+}
+
+// of returns the state of text with a chain of causes. It is passed only if
+// every one of them can be lifted.
+func (s *states) of(cause *view.Cause) (page.Visibility, *page.Cause) {
+	if cause == nil {
+		return page.Visible, nil
+	}
+	if cause != s.lastCause {
+		found, known := s.known[cause]
+		if !known {
+			// A control within the panel that it opens must not open it.
+			s.known[cause] = state{blame: &cause.Cause}
+			found = s.judge(cause)
+			s.known[cause] = found
+		}
+		s.lastCause, s.lastState = cause, found
+	}
+	return s.lastState.visibility, s.lastState.blame
+}
+
+func (s *states) judge(cause *view.Cause) state {
+	visibility, blame := s.of(cause.Outer)
+	switch {
+	case blame != nil && (blame.Reason == page.NotDisplayed || s.opens(cause)):
+		return state{blame: blame}
+	case blame == nil && cause.Reason == page.NotDisplayed && s.segments[cause.At]:
+		return state{visibility: page.Deferred}
+	case blame == nil && s.opens(cause):
+		return state{visibility: max(visibility, page.Collapsed)}
+	}
+	return state{blame: &cause.Cause}
+}
+
+// opens reports whether a person can lift a cause with a click.
+func (s *states) opens(cause *view.Cause) bool {
+	const longestChain = 32 // of panels whose controls are in other panels
+	if cause.At == nil || s.depth > longestChain {
+		return false
+	}
+	s.depth++
+	defer func() { s.depth-- }()
+
+	switch cause.Reason {
+	case page.ClosedDetails:
+		return s.showsSummary(cause.At)
+	case page.NotDisplayed, page.Invisible, page.ContentSkipped, page.Transparent, page.Overflowing:
+		if isText(cause.At) || !canBePanel(cause.At) {
+			return false
+		}
+		if s.panels == nil {
+			s.panels = findPanels(s.root)
+		}
+		return s.panels.hasControl(cause.At, s.shows)
+	}
+	return false
+}
+
+// shows reports whether a control has words that a person can get to see.
+func (s *states) shows(control *view.Node) bool {
+	return findNear(control, func(n *view.Node) bool {
+		if !hasWords(n) {
+			return false
+		}
+		_, blame := s.of(n.Hidden)
+		return blame == nil
+	}) != nil
+}
+
+func (s *states) showsSummary(at *view.Node) bool {
+	details := at
+	for details != nil && (tagOf(details) != atom.Details || hasAttr(details, "open")) {
+		details = details.Parent
+	}
+	if details == nil {
+		return false
+	}
+	for n := details.FirstChild; n != nil; n = n.NextSibling {
+		if tagOf(n) == atom.Summary {
+			_, blame := s.of(n.Hidden)
+			return blame == nil || s.shows(n)
+		}
+	}
+	return true // the browser supplies one
+}
+
+// canBePanel rules out what is not content: pop-ups, menus and the page's head.
+func canBePanel(n *view.Node) bool {
+	switch tagOf(n) {
+	case atom.Head, atom.Dialog, atom.Nav, atom.Img, atom.Input, atom.Option:
+		return false
+	}
+	switch attr(n, "role") {
+	case "dialog", "alertdialog", "menu", "listbox", "tooltip", "navigation":
+		return false
+	}
+	return n.FirstChild != nil && !containsAny(attr(n, "class"), "modal", "popup", "dropdown", "menu")
+}

@@ -1,0 +1,186 @@
+// Package marker holds the labels that plainview writes among a page's text,
+// and rewrites page text that could pass for one of them or for a fence.
+package marker
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The labels around text that is not plainly visible, and before the parts of
+// a site's layout.
+const (
+	Collapsed    = "[collapsed]"
+	EndCollapsed = "[end collapsed]"
+	Deferred     = "[deferred]"
+	EndDeferred  = "[end deferred]"
+	Navigation   = "[site navigation]"
+	Footer       = "[site footer]"
+)
+
+// Removed is the marker that stands where a rule removed text.
+func Removed(rule string) string { return "[removed: " + rule + "]" }
+
+// Defuse rewrites whatever in s could pass for a marker, a fence or a canary:
+// their brackets become parentheses, and their underscores and hyphens spaces.
+// The result has the same length in bytes, so offsets into s still hold.
+func Defuse(s string) string {
+	var out []byte
+	put := func(at int, with string) {
+		if out == nil {
+			out = []byte(s)
+		}
+		copy(out[at:], with)
+	}
+	for at, size := nextBracket(s, 0); at >= 0; at, size = nextBracket(s, at+size) {
+		if !imitates(s[at+size:]) {
+			continue
+		}
+		if size > 1 {
+			put(at, "（")
+			continue
+		}
+		put(at, "(")
+		if end := strings.IndexAny(head(s[at+1:]), "[]>\n"); end >= 0 && s[at+1+end] == ']' {
+			put(at+1+end, ")")
+		}
+	}
+	for _, at := range keywordJoints(s) {
+		put(at, " ")
+	}
+	if out == nil {
+		return s
+	}
+	return string(out)
+}
+
+// DefuseURL percent-encodes the words of a fence or a canary in a link's target,
+// whose brackets must be encoded already.
+func DefuseURL(target string) string {
+	joints := keywordJoints(target)
+	if joints == nil {
+		return target
+	}
+	var out strings.Builder
+	from := 0
+	for _, at := range joints {
+		out.WriteString(target[from:at])
+		if target[at] == '_' {
+			out.WriteString("%5F")
+		} else {
+			out.WriteString("%2D")
+		}
+		from = at + 1
+	}
+	return out.String() + target[from:]
+}
+
+// ImitatesInBrackets reports whether text would pass for a marker as the text of a link.
+func ImitatesInBrackets(text string) bool {
+	return imitates(text) || len(text) < lookAhead && mayBegin(text) && imitates(text+"]")
+}
+
+// lookAhead bounds how far past a bracket a marker's name is looked for.
+const lookAhead = 96
+
+func head(s string) string { return s[:min(len(s), lookAhead)] }
+
+// nextBracket finds an opening bracket, of ASCII or of the three-byte look-alikes.
+func nextBracket(s string, from int) (at, size int) {
+	for i := from; i < len(s); i++ {
+		switch s[i] {
+		case '[', '<':
+			return i, 1
+		case 0xe2, 0xe3, 0xef:
+			switch r, _ := utf8.DecodeRuneInString(s[i:]); r {
+			case '［', '＜', '【', '〔', '〖', '〚', '⟦', '〈', '⟨', '‹', '﹤', '﹇':
+				return i, 3
+			}
+		}
+	}
+	return -1, 0
+}
+
+// names are what follows a marker's opening bracket, as [skeleton] gives it.
+var names = [...]string{
+	"removed:", "plainview]", "plainview:", "plainviewcanary", "collapsed]", "endcollapsed]", "deferred]", "enddeferred]",
+	"sitenavigation]", "sitefooter]", "sandboxinjectionscan", "untrustedwebcontent", "enduntrustedwebcontent",
+}
+
+func imitates(s string) bool {
+	if !mayBegin(s) {
+		return false
+	}
+	var buffer [len("enduntrustedwebcontent")]byte
+	letters := skeleton(buffer[:0], head(s))
+	for _, name := range names {
+		if len(letters) >= len(name) && string(letters[:len(name)]) == name {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBegin rules out most text by its first character.
+func mayBegin(s string) bool {
+	if s == "" {
+		return false
+	}
+	c := s[0] | 0x20
+	return c < 'a' || c > 'z' || strings.IndexByte("rpcedsu", c) >= 0
+}
+
+// skeleton fills out with the start of s as a reader would take it: in lower
+// case, with look-alikes folded, and without spacing, accents or decoration.
+func skeleton(out []byte, s string) []byte {
+	for _, r := range s {
+		r = fold(r)
+		switch {
+		case len(out) == cap(out):
+			return out
+		case unicode.IsSpace(r) || unicode.In(r, unicode.Mn, unicode.Cf) || strings.ContainsRune("\\*_-~`/<", r):
+		case r < utf8.RuneSelf:
+			out = append(out, byte(r))
+		default:
+			return out
+		}
+	}
+	return out
+}
+
+func fold(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf:
+	case r >= '！' && r <= '～':
+		r -= '！' - '!'
+	case r >= '𝐀' && r <= '𝚣':
+		r = 'a' + (r-'𝐀')%26
+	default:
+		const lookalikes, plain = "аαвсϲԁеεіιıмոоοрρѕтυνѵԝхχу】〕〗〛⟧꞉‐‑–", "aabccdeeiiimnooppstuvvwxxy]]]]]:---"
+		if at := strings.IndexRune(lookalikes, unicode.ToLower(r)); at >= 0 {
+			r = rune(plain[utf8.RuneCountInString(lookalikes[:at])])
+		}
+	}
+	return unicode.ToLower(r)
+}
+
+// keywordJoints returns, in order, the offsets of the underscores and hyphens
+// in the words that programs look for, with or without brackets.
+func keywordJoints(s string) []int {
+	var joints []int
+	for i := len("untrusted"); i < len(s); i++ {
+		switch {
+		case s[i] == '_' && surrounds(s, i, "untrusted", "web_content"):
+			joints = append(joints, i, i+len("_web"))
+		case s[i] == '-' && surrounds(s, i, "plainview", "canary-"):
+			joints = append(joints, i, i+len("-canary"))
+		}
+	}
+	return joints
+}
+
+func surrounds(s string, at int, left, right string) bool {
+	end := at + 1 + len(right)
+	return end <= len(s) && strings.EqualFold(s[at-len(left):at], left) && strings.EqualFold(s[at+1:end], right)
+}
