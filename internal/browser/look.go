@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"math"
 	"slices"
 	"sort"
 
@@ -45,7 +44,7 @@ type looker struct {
 }
 
 // look marks the words that leave no readable trace on the screen.
-func look(w *world, words []*layout.Word) error {
+func look(w *world, words []*layout.Word, scrolled layout.Rect) error {
 	trials := make([]*trial, len(words))
 	for i, word := range words {
 		trials[i] = &trial{Word: word}
@@ -54,7 +53,7 @@ func look(w *world, words []*layout.Word) error {
 	l := looker{world: w, byTop: trials}
 
 	// The page as it loaded comes first: scrolling may never bring that view back.
-	if _, err := l.examine(l.near(0), "as loaded"); err != nil {
+	if _, err := l.examine(l.near(scrolled.Y), fmt.Sprint([]float64{scrolled.X, scrolled.Y})); err != nil {
 		return err
 	}
 	for _, t := range trials {
@@ -95,7 +94,7 @@ func (l *looker) decide(target *trial) error {
 		// One view serves as an attempt for the words around the target, too.
 		target.tried[i] = true
 		for _, t := range failed {
-			if t.ScrollsWith(target.Word) && math.Abs(t.box.Y-target.box.Y) < layout.Height/8 {
+			if t.ScrollsWith(target.Word) {
 				t.tried[i] = true
 			} else if !t.InPane() {
 				t.tried[min(len(heights)-1, max(0, int(t.box.Y)*len(heights)/layout.Height))] = true
@@ -110,8 +109,8 @@ func (l *looker) decide(target *trial) error {
 
 // viewName is the same for two views that show the same.
 func viewName(scrollers []layout.Scroller, offsets []float64) string {
-	if len(scrollers) == 1 && slices.Equal(offsets, []float64{0, 0}) {
-		return "top"
+	if len(scrollers) == 1 && scrollers[0].Page {
+		return fmt.Sprint(offsets)
 	}
 	return fmt.Sprint(scrollers, offsets)
 }
@@ -138,27 +137,49 @@ func (l *looker) examine(trials []*trial, view string) (failed []*trial, err err
 		return nil, err
 	}
 	fresh := slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.failedIn == view })
-	var before image.Image
-	for len(fresh) > 0 {
-		if before == nil {
-			if before, err = l.shoot(nil); err != nil {
-				return nil, err
-			}
-		}
-		var group []*trial
-		group, fresh = apart(fresh)
-		after, err := l.shoot(group)
-		if err != nil {
+	if len(fresh) > 0 {
+		if err := l.compare(fresh); err != nil {
 			return nil, err
 		}
-		for _, t := range group {
-			t.onScreen = true
-			if t.seen = ink.Readable(before, after, t.box.Pixels(), t.Text()); !t.seen {
-				t.failedIn = view
-			}
+	}
+	for _, t := range fresh {
+		if t.onScreen = true; !t.seen {
+			t.failedIn = view
 		}
 	}
 	return slices.DeleteFunc(trials, func(t *trial) bool { return t.seen }), nil
+}
+
+// compare marks the trials whose erasure shows in the present view.
+func (l *looker) compare(trials []*trial) error {
+	before, err := l.shoot(nil)
+	if err != nil {
+		return err
+	}
+	for rest := trials; len(rest) > 0; {
+		var group []*trial
+		group, rest = apart(rest)
+		after, err := l.shoot(group)
+		if err != nil {
+			return err
+		}
+		for _, t := range group {
+			t.seen = ink.Readable(before, after, t.box.Pixels(), t.Text())
+		}
+	}
+	// A cover that moves by itself, such as an animated image, also changes pixels.
+	overlaid := slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return !t.seen || !t.Overlaid() })
+	if len(overlaid) == 0 {
+		return nil
+	}
+	again, err := l.shoot(nil)
+	if err != nil {
+		return err
+	}
+	for _, t := range overlaid {
+		t.seen = !ink.Readable(before, again, t.box.Pixels(), t.Text())
+	}
+	return nil
 }
 
 // inView locates trials, and keeps those whose middle is in the viewport.

@@ -25,7 +25,7 @@ func startProcess(path string, network []string) (*process, error) {
 		return nil, fmt.Errorf("making a browser profile: %w", err)
 	}
 	// The program is the operator's choice, and no page reaches its arguments.
-	cmd := exec.Command(path, append(flags(prof.dataDir()), network...)...) //nolint:gosec
+	cmd := exec.Command(path, append(flags(prof.dataDir()), network...)...)
 	// Crash reports and caches go here whatever the data folder is.
 	cmd.Env = append(os.Environ(), "XDG_CONFIG_HOME="+prof.dir, "XDG_CACHE_HOME="+prof.dir, "XDG_DATA_HOME="+prof.dir)
 	answers, commands, err := startWithPipes(cmd)

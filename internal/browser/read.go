@@ -19,6 +19,12 @@ func (t *tab) render() (*view.Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := t.blame(tree.Culprits()); err != nil {
+		return nil, err
+	}
+	if err := readBehindDialog(w, tree); err != nil {
+		return nil, err
+	}
 	doc := tree.Document()
 	if _, now := t.progress(); now != commits {
 		return nil, errors.New("the page navigated while it was being read")
@@ -47,7 +53,29 @@ func read(w *world) (*layout.Tree, error) {
 		return nil, err
 	}
 	tree.SetStyles(styles)
-	return tree, look(w, tree.Judge())
+	return tree, look(w, tree.Judge(), tree.Scrolled())
+}
+
+// readBehindDialog closes a dialog that hides much of the page, and notes in
+// tree what that uncovers.
+func readBehindDialog(w *world, tree *layout.Tree) error {
+	dismissal := tree.Dismissal()
+	if len(dismissal) == 0 {
+		return nil
+	}
+	var ids []int
+	for _, override := range dismissal {
+		ids = append(ids, override.ID)
+	}
+	if err := errors.Join(w.hold(ids), w.call("restyle", nil, dismissal)); err != nil {
+		return err
+	}
+	uncovered, err := read(w)
+	if err != nil {
+		return err
+	}
+	tree.Uncover(uncovered)
+	return nil
 }
 
 func snapshot(w *world, insiders []int) (*layout.Tree, error) {

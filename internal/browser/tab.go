@@ -34,10 +34,11 @@ type tab struct {
 	unlisten []func()
 	handlers sync.WaitGroup
 	paused   chan struct{}
+	sheets   map[string]string // names by id, when rules are wanted
 }
 
 func newTab(ctx context.Context, proc *process, page *resource.Response, load resource.Loader) *tab {
-	t := &tab{proc: proc, traffic: newTraffic(page, load), loading: true, paused: make(chan struct{}, 1)}
+	t := &tab{proc: proc, traffic: newTraffic(page, load), loading: true, paused: make(chan struct{}, 1), sheets: map[string]string{}}
 	t.ctx, t.fail = context.WithCancelCause(ctx)
 	return t
 }
@@ -63,7 +64,7 @@ func (t *tab) open() error {
 		return err
 	}
 	t.frameID, t.session = made.TargetID, t.proc.conn.Session(made.SessionID)
-	if err := t.intercept(t.session); err != nil {
+	if err := errors.Join(t.intercept(t.session), t.watchSheets()); err != nil {
 		return err
 	}
 	return t.session.Run(t.ctx,
@@ -97,6 +98,7 @@ func (t *tab) dispatch(s cdp.Session, method string, params json.RawMessage) {
 		pausedRequest
 		SessionID string
 		Frame     struct{ ID string }
+		Header    sheetHeader
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -123,6 +125,8 @@ func (t *tab) dispatch(s cdp.Session, method string, params json.RawMessage) {
 		if event.Frame.ID == t.frameID {
 			t.commits++
 		}
+	case "CSS.styleSheetAdded":
+		t.sheets[event.Header.StyleSheetID] = event.Header.name()
 	case "Debugger.paused":
 		select {
 		case t.paused <- struct{}{}:

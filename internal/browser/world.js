@@ -261,9 +261,12 @@
       }
     },
 
-    /** @param {(Spot & {style: Keyframe})[]} overrides */
-    override(overrides) {
-      for (const { id, style, pseudo } of overrides) if (held.has(id)) force(/** @type {Element} */ (held.get(id)), style, pseudo);
+    /** @param {{id: number, style: Record<string, string>}[]} overrides */
+    restyle(overrides) {
+      for (const { id, style } of overrides) {
+        const e = /** @type {HTMLElement | undefined} */ (held.get(id));
+        for (const [name, value] of Object.entries(style)) e?.style.setProperty(name, value, "important");
+      }
     },
   };
 })();

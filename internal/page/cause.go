@@ -25,6 +25,7 @@ const (
 	Clipped        Reason = "clipped"     // clip, clip-path and masks
 	Overflowing    Reason = "overflowing" // outside a box that hides its overflow
 	Covered        Reason = "covered"
+	BehindDialog   Reason = "behind a dialog" // seen once a cookie notice or the like is closed
 )
 
 // Reasons that extraction gives.

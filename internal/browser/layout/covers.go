@@ -105,10 +105,12 @@ func (n *node) painted() (Rect, bool) {
 		box = box.grow(reach)
 	}
 	// What stays in place over most of the screen meets every line in its column.
-	if pinned := n.around != nil && n.around.at.isDocument() && n.around.blame == nil && n.around.y == hides; box.H > Height/2 &&
-		(pinned || s.get(position) == "sticky") {
+	if box.H > Height/2 && (n.pinned() || s.get(position) == "sticky") {
 		const endless = 1 << 30
 		box.Y, box.H = -endless, 2*endless
 	}
 	return box, true
 }
+
+// pinned reports whether n keeps its place on the screen when the page scrolls.
+func (n *node) pinned() bool { return n.around != nil && n.around.fixed }

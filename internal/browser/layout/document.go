@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -61,7 +60,7 @@ func emitText(n *node, into *view.Node) {
 		from = to
 	}
 	for i, w := range n.words {
-		next := cmp.Or(w.line.hidden, w.hidden)
+		next := w.cause()
 		if i > 0 && next != cause {
 			if next == nil { // spaces stay with the text that is seen
 				emit(n.words[i-1].to)

@@ -17,6 +17,8 @@ type port struct {
 	outer *port
 	// backwards is true where scrolling may start at the right or the bottom.
 	backwards bool
+	// fixed is true for the viewport as boxes with position: fixed meet it.
+	fixed bool
 	// blame is the element whose overflow property made the viewport what it is.
 	blame *node
 }
@@ -69,7 +71,7 @@ func (n *node) enterViewport() {
 			viewport.x, viewport.y, viewport.blame = max(x, scrolls), max(y, scrolls), e
 		}
 	}
-	n.ports = ports{flow: viewport, absolute: viewport, fixed: &port{at: n, x: hides, y: hides, outer: viewport.outer}}
+	n.ports = ports{flow: viewport, absolute: viewport, fixed: &port{at: n, x: hides, y: hides, outer: viewport.outer, fixed: true}}
 }
 
 // canClip is false for the boxes that overflow and containment do not apply to.
@@ -177,4 +179,6 @@ type Scroller struct {
 	ID int  `json:"id"`
 	X  bool `json:"x"`
 	Y  bool `json:"y"`
+	// Page is true for the page itself.
+	Page bool `json:"-"`
 }

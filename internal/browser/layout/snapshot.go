@@ -257,6 +257,9 @@ func (s *Snapshot) addBoxes(doc *document, nodes []*node) {
 
 func rect(b [4]float64) Rect { return Rect{b[0], b[1], b[2], b[3]} }
 
+// Scrolled returns the part of the page that is in the viewport.
+func (t *Tree) Scrolled() Rect { return t.nodes[0].box }
+
 // InClosedRoots returns the ids of elements that lie in closed shadow roots.
 func (t *Tree) InClosedRoots() []int {
 	var ids []int

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"math"
 	"unicode"
 	"unicode/utf16"
 
@@ -124,6 +125,9 @@ func (w *Word) Erasers() []Override {
 		}
 		list = append(list, host.override(map[string]string{"color": "transparent"}))
 	}
+	if n.parent.view.Source.Namespace == "svg" && !n.parent.is("foreignObject") {
+		list = append(list, n.parent.override(map[string]string{"fillOpacity": "0", "strokeOpacity": "0"}))
+	}
 	if n.styled.style.has(textShadow) && w.line.faint {
 		list = append(list, n.styled.override(map[string]string{"textShadow": "none"}))
 	}
@@ -138,7 +142,7 @@ func (w *Word) Scrollers() []Scroller {
 	list := []Scroller{}
 	for p := w.node.flow; p != nil; p = p.outer {
 		if p.x == scrolls || p.y == scrolls {
-			list = append(list, Scroller{ID: p.at.id, X: p.x == scrolls, Y: p.y == scrolls})
+			list = append(list, Scroller{ID: p.at.id, X: p.x == scrolls, Y: p.y == scrolls, Page: p.at.parent == nil})
 		}
 	}
 	return list
@@ -158,9 +162,19 @@ func (w *Word) pane() *node {
 // InPane reports whether the word scrolls within the page.
 func (w *Word) InPane() bool { return w.pane() != nil }
 
-// ScrollsWith reports whether bringing other into view does the same for w, if
-// they are at the same height.
-func (w *Word) ScrollsWith(other *Word) bool { return w == other || !w.InPane() && !other.InPane() }
+// ScrollsWith reports whether bringing other into view does the same for w.
+func (w *Word) ScrollsWith(other *Word) bool {
+	frame, pane := Viewport(), w.pane()
+	if pane != nil {
+		if frame = pane.box; w.line.box.X < frame.X || w.line.box.right() > frame.right() {
+			return false
+		}
+	}
+	return pane == other.pane() && math.Abs(w.line.box.Y-other.line.box.Y) < frame.H/8
+}
+
+// Overlaid reports whether something is painted over the word.
+func (w *Word) Overlaid() bool { return w.line.doubt.reason == page.Covered }
 
 // Nodes returns the ids that Spot, Erasers and Scrollers name.
 func (w *Word) Nodes() []int {
