@@ -68,7 +68,7 @@ func (r *feedReader) read(ctx context.Context) (ok bool, err error) {
 		switch t := token.(type) {
 		case xml.EndElement:
 			if depth--; depth == 0 {
-				return true, nil
+				return len(r.entries) > 0 || r.feed.title != "", nil
 			}
 			current = &r.feed
 		case xml.StartElement:

@@ -16,13 +16,15 @@ import (
 type builder struct {
 	evidence
 	blocks []page.Block
+	linked []int // for each block, the bytes of its text that are in links
 	err    error
 
-	block page.Block // the one being written, without its text and spans
-	line  []byte
-	spans []page.Span
-	open  []openSpan
-	gap   gap
+	block   page.Block // the one being written, without its text and spans
+	line    []byte
+	spans   []page.Span
+	open    []openSpan
+	gap     gap
+	inLinks int
 	// last is the character that came before, even if it was invisible.
 	last rune
 }
@@ -164,6 +166,9 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 		}
 	}
 	b.line = append(b.line, text...)
+	if s.inLink {
+		b.inLinks += len(text)
+	}
 }
 
 // openSpan starts a span, unless one of its kind is open, and reports whether it did.
@@ -210,7 +215,7 @@ func (b *builder) endBlock() {
 		}
 		b.add(b.block)
 	}
-	b.line, b.spans = b.line[:0], b.spans[:0]
+	b.line, b.spans, b.inLinks = b.line[:0], b.spans[:0], 0
 }
 
 func (b *builder) add(block page.Block) {
@@ -218,7 +223,7 @@ func (b *builder) add(block page.Block) {
 	if len(b.blocks) == cap(b.blocks) {
 		b.blocks = slices.Grow(b.blocks, max(len(b.blocks), 128)) // append grows large slices slowly
 	}
-	b.blocks = append(b.blocks, block)
+	b.blocks, b.linked = append(b.blocks, block), append(b.linked, b.inLinks)
 	b.before = len(b.blocks)
 	b.checkCount()
 }

@@ -56,7 +56,7 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	}
 
 	p := &page.Page{Blocks: w.blocks, Withheld: w.passages, Anchors: w.anchors, Notices: w.notices()}
-	maincontent.Label(p.Blocks, w.boxes)
+	maincontent.Label(p.Blocks, w.linked, w.boxes)
 	moveLayoutLast(p)
 	return p, nil
 }

@@ -14,7 +14,9 @@ import (
 func (w *walker) phrase(n *view.Node, tag atom.Atom, s scope) {
 	switch tag {
 	case atom.A:
-		if target := w.target(attr(n, "href"), &s); target != "" {
+		href, isLink := n.Attr("href")
+		s.inLink = s.inLink || isLink
+		if target := w.target(href, &s); target != "" {
 			w.spanned(n, page.Link, target, s)
 		} else {
 			w.children(n, s)

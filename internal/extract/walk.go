@@ -49,9 +49,9 @@ type scope struct {
 	visibility page.Visibility
 	// flat is true within a cell, a heading or code, which make one block
 	// whatever they hold.
-	flat                  bool
-	quoted, inMenu, inRow bool
-	inFormula, inTwin     bool
+	flat                          bool
+	quoted, inLink, inMenu, inRow bool
+	inFormula, inTwin             bool
 }
 
 var (

@@ -24,6 +24,10 @@ const (
 	AllLinkBytes = 24 << 20  // of all the link targets of one page
 	TableColumns = 200       // a wider table, spans included, is read as prose
 	Indents      = 8         // deeper lists and quotations are not indented further
+
+	MarkdownParts = 600_000       // lines, blocks, inline marks and table cells of served Markdown
+	MarkdownDepth = 64            // of its nested lists and quotations
+	MarkdownSteps = 2_000_000_000 // its inline marks, each times the bytes of its block
 )
 
 // Styles.

@@ -78,7 +78,13 @@ func DefuseURL(target string) string {
 
 // ImitatesInBrackets reports whether text would pass for a marker as the text of a link.
 func ImitatesInBrackets(text string) bool {
-	return imitates(text) || len(text) < lookAhead && mayBegin(text) && imitates(text+"]")
+	tail := text[max(len(text)-lookAhead, 0):]
+	for at, size := nextBracket(tail, 0); at >= 0; at, size = nextBracket(tail, at+size) {
+		if imitates(tail[at+size:] + "]") {
+			return true
+		}
+	}
+	return mayBegin(text) && imitates(head(text)+"]")
 }
 
 // lookAhead bounds how far past a bracket a marker's name is looked for.

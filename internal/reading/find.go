@@ -30,7 +30,7 @@ func find(doc *render.Document, words string) *render.Document {
 		b := doc.Blocks[i]
 		isRow := b.Header > 0
 		leads := b.Level > 0 || strings.HasSuffix(doc.Text[:b.End], ":") || b.End-b.Start < shortLead && !isRow && !isItem(doc, b)
-		if leads && i+1 < len(doc.Blocks) && doc.Blocks[i+1].Level == 0 {
+		if leads && i+1 < len(doc.Blocks) && doc.Blocks[i+1].Level == 0 && doc.Blocks[i+1].Region == b.Region {
 			chosen[i+1] = true
 		}
 	}

@@ -90,7 +90,7 @@ func (l *line) blockMarkup(s string) int {
 		rest := strings.TrimLeft(s, "-=|:_ \t") // a rule, an underline or a table's second row
 		live = s[0] == '-' && spaceAt(1) || rest == "" || rest[0] == '\n'
 	case '[':
-		live = l.mayDefine || len(s) > 2 && s[2] == ']' && strings.IndexByte(" xX", s[1]) >= 0
+		live = l.mayDefine || isCheckbox(s)
 	default:
 		digits := len(s) - len(strings.TrimLeft(s, "0123456789"))
 		if digits < len(s) && (s[digits] == '.' || s[digits] == ')') && spaceAt(digits+1) && (digits > 0 || l.afterDigit()) {
@@ -101,6 +101,10 @@ func (l *line) blockMarkup(s string) int {
 		return 0
 	}
 	return -1
+}
+
+func isCheckbox(s string) bool {
+	return len(s) > 2 && s[2] == ']' && strings.IndexByte(" \t\nxX", s[1]) >= 0
 }
 
 func (l *line) afterDigit() bool {
@@ -129,7 +133,7 @@ func (l *line) isLive(at, to int) bool {
 	case '&':
 		return beginsEntity(l.text[at+1:])
 	case '[':
-		return l.inLink || before == '!'
+		return l.inLink || before == '!' || at == 0 && l.setting == inHeading && isCheckbox(l.text)
 	case ']':
 		return l.inLink
 	case '(':

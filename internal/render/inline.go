@@ -102,16 +102,21 @@ func (l *line) link(s page.Span) {
 		return
 	}
 	l.openBracket("[")
-	quote := ""
-	if marker.ImitatesInBrackets(text) {
-		quote = `"`
-	}
+	quote := quoteFor(text)
 	l.markup(quote)
 	l.inLink = true
 	l.write(s.Start, s.End)
 	l.inLink = false
 	l.markup(quote)
 	l.closeLink(target)
+}
+
+// quoteFor returns what goes around text so that brackets make no marker of it.
+func quoteFor(text string) string {
+	if marker.ImitatesInBrackets(text) {
+		return `"`
+	}
+	return ""
 }
 
 // openBracket keeps an exclamation mark before it from making an image.
@@ -141,8 +146,6 @@ func (l *line) image(s page.Span) {
 	outer := l.inLink
 	live := l.markdown && s.Target != ""
 	switch {
-	case live && marker.ImitatesInBrackets(l.text[s.Start:s.End]):
-		l.markup("![image: ")
 	case live:
 		l.markup("![")
 	case outer:
@@ -151,7 +154,10 @@ func (l *line) image(s page.Span) {
 		l.openBracket("[image: ")
 	}
 	l.inLink = true
+	quote := quoteFor(l.text[s.Start:s.End])
+	l.markup(quote)
 	l.words(s.Start, s.End)
+	l.markup(quote)
 	l.inLink = outer
 	if live {
 		l.closeLink(marker.DefuseURL(s.Target))

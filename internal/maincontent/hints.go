@@ -1,0 +1,132 @@
+package maincontent
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// hint is what an element's tag, role and names say about it.
+type hint uint16
+
+const (
+	declaredNavigation hint = 1 << iota // by its tag or role
+	namedNavigation
+	header
+	footer
+	mainPart
+	article
+	body     // named as the text of an article
+	aside    // beside the content, such as a sidebar or a box of related links
+	trimming // within the content, such as a byline or buttons for sharing
+	comments
+)
+
+func hintOf(b *Box) hint {
+	var h hint
+	switch b.Tag {
+	case atom.Html, atom.Body:
+		return 0 // their classes describe the whole page
+	case atom.Nav:
+		h = declaredNavigation
+	case atom.Header:
+		h = header
+	case atom.Footer:
+		h = footer
+	case atom.Main:
+		return mainPart
+	case atom.Article:
+		h = article
+	case atom.Aside, atom.Dialog, atom.Form:
+		h = aside
+	case atom.Button, atom.Select, atom.Label, atom.Figcaption, atom.Address:
+		h = trimming
+	}
+	switch b.Role {
+	case "navigation", "menubar", "menu", "search":
+		h |= declaredNavigation
+	case "banner":
+		h |= header
+	case "contentinfo":
+		h |= footer
+	case "main":
+		return mainPart
+	case "complementary", "dialog", "alertdialog":
+		h |= aside
+	}
+	// A heading's or a section's id is made of its words, which may be any.
+	if b.Tag != atom.Section && strings.Count(b.ID, "-") < 3 && !isHeading(b.Tag) {
+		h |= hintOfName(b.ID)
+	}
+	for class := range strings.SplitSeq(b.Class, " ") {
+		h |= hintOfName(class)
+	}
+	return h
+}
+
+func isHeading(tag atom.Atom) bool {
+	return tag == atom.H1 || tag == atom.H2 || tag == atom.H3 || tag == atom.H4 || tag == atom.H5 || tag == atom.H6
+}
+
+// hintOfName reads a class or an id, whose words are parted by signs or capitals.
+func hintOfName(name string) hint {
+	if len(name) < 2 || len(name) > 80 {
+		return 0
+	}
+	var h hint
+	var buffer [80]byte
+	word, isFirst, ofArticle := buffer[:0], true, false
+	for i := 0; i <= len(name); i++ {
+		var c byte
+		if i < len(name) {
+			c = name[i]
+		}
+		isLower, isUpper := c >= 'a' && c <= 'z', c >= 'A' && c <= 'Z'
+		if len(word) > 0 && !isLower && (!isUpper || name[i-1] >= 'a') {
+			switch string(word) {
+			case "has", "with", "no", "not", "is", "without":
+				return h // as in "has-sidebar"
+			case "category", "tag", "author", "format", "type":
+				if isFirst && i < len(name) && string(word) != "author" {
+					return 0 // WordPress adds a post's tags to its classes
+				}
+			case "article", "entry", "post", "story", "blog", "markdown":
+				ofArticle = true
+			case "body", "content", "text":
+				h |= body * hint(count(ofArticle))
+			}
+			h |= hintOfWord(word)
+			word, isFirst = word[:0], false
+		}
+		switch {
+		case isLower || isUpper:
+			word = append(word, c|0x20)
+		case c == ':' || c == '[':
+			return 0 // a utility class
+		}
+	}
+	return h
+}
+
+func hintOfWord(word []byte) hint {
+	switch string(word) {
+	case "nav", "navbar", "navigation", "navi", "menu", "menubar", "mainmenu", "submenu", "topnav", "subnav", "sidenav",
+		"breadcrumb", "breadcrumbs", "topbar", "skip", "navbox":
+		return namedNavigation
+	case "header", "masthead":
+		return header
+	case "footer", "colophon", "copyright":
+		return footer
+	case "sidebar", "aside", "related", "relatedposts", "recommended", "recommendations", "popular", "trending", "teaser",
+		"teasers", "newsletter", "subscribe", "subscription", "signup", "login", "cookie", "cookies", "consent", "gdpr", "modal",
+		"popup", "promo", "ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "outbrain", "taboola", "respond",
+		"pagination", "pager", "paywall", "upsell", "cta", "donate", "toolbar":
+		return aside
+	case "share", "sharing", "sharedaddy", "shariff", "social", "tags", "meta", "metadata", "postmetadata", "byline", "author",
+		"bio", "caption", "credit", "credits", "print", "feedback", "signature", "btn", "button", "editsection", "disclaimer":
+		return trimming
+	case "comment", "comments", "commentlist", "disqus", "kommentare", "kommentar":
+		return comments
+	}
+	return 0
+}
