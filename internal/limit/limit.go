@@ -31,6 +31,15 @@ const (
 )
 
 // Styles.
+const (
+	Stylesheets  = 500         // linked or imported by one page
+	ImportDepth  = 16          // of @import within @import
+	StyleRules   = 500_000     // selectors, layers and keyframes of one page
+	StyleNesting = 128         // of brackets and rules, and of var() within var()
+	StyleTokens  = 200_000     // of one selector list or value, after var() is expanded
+	StyleSteps   = 200_000_000 // of selector matching, cascade and layout for one page
+	SVGUseNodes  = 100_000     // copied by SVG <use> elements
+)
 
 // Detection.
 

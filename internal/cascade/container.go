@@ -1,0 +1,81 @@
+package cascade
+
+import (
+	"slices"
+
+	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/property"
+)
+
+// containerQuery is the prelude of @container, within any others.
+type containerQuery struct {
+	prelude []css.Token
+	outer   *containerQuery
+}
+
+// containersHold asks the ancestors of the current element. Nothing has been laid
+// out yet, so a container's size is judged from the sizes declared down to it.
+func (s *Styler) containersHold(q *containerQuery) bool {
+	for ; q != nil; q = q.outer {
+		if !s.budget.Spend(len(s.ancestors)*8+css.Count(q.prelude)*8) || !slices.ContainsFunc(css.Split(q.prelude), s.containerHolds) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Styler) containerHolds(query []css.Token) bool {
+	name := ""
+	if len(query) > 0 && query[0].Kind == css.Ident && query[0].Keyword() != "not" {
+		name, query = query[0].Text, query[1:]
+	}
+	needsSize := slices.ContainsFunc(query, func(t css.Token) bool { return t.Kind == css.Parens })
+	var container *Computed
+	var size area
+	current := area{cssvalue.ViewportWidth, cssvalue.ViewportHeight}
+	for _, a := range s.ancestors {
+		c := a.style
+		current = area{declaredSize(c, property.X, current.width), declaredSize(c, property.Y, current.height)}
+		named := name == "" || c.Container.Names != nil && slices.Contains(*c.Container.Names, name)
+		if named && (c.Container.Sized || !needsSize) {
+			container, size = c, current
+		}
+	}
+	return container != nil && (len(query) == 0 || evaluate(query, func(t *css.Token) truth {
+		if t.IsFunction("style") {
+			return s.styleQuery(container.variables, t.Args)
+		}
+		return size.feature(t)
+	}) == yes)
+}
+
+func declaredSize(c *Computed, axis int, available float64) float64 {
+	size := available
+	if l := c.Size[axis]; l.Kind == cssvalue.Definite {
+		size = l.Of(available)
+	}
+	if l := c.MaxSize[axis]; l.Kind == cssvalue.Definite {
+		size = min(size, l.Of(available))
+	}
+	return max(size, c.MinSize[axis].Of(available))
+}
+
+// styleQuery evaluates the inside of style(), which can ask about custom properties.
+func (s *Styler) styleQuery(v *variables, args []css.Token) truth {
+	if len(args) == 0 || args[0].Kind != css.Ident || args[0].Keyword() == "not" {
+		return evaluate(args, func(t *css.Token) truth { return s.styleQuery(v, t.Args) })
+	}
+	actual, ok := s.lookup(v, args[0].Text)
+	if len(args) == 1 {
+		return truthOf(ok)
+	}
+	wanted, valid := s.substitute(v, args[2:])
+	return truthOf(ok && valid && sameTokens(actual, wanted))
+}
+
+func sameTokens(a, b []css.Token) bool {
+	return slices.EqualFunc(a, b, func(x, y css.Token) bool {
+		return x.Kind == y.Kind && x.Text == y.Text && x.Num == y.Num && sameTokens(x.Args, y.Args)
+	})
+}

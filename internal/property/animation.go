@@ -1,0 +1,170 @@
+package property
+
+import (
+	"math"
+	"slices"
+
+	"example.com/plainview/internal/css"
+)
+
+// Animations is the values of the animation properties, or nil for those that are not set.
+type Animations struct {
+	names                         *[]string
+	durations, delays, iterations *[]float64
+	directions                    *[]Direction
+	fills                         *[]Fill
+	paused, scrolled              *[]bool
+}
+
+// Animation is one of an element's animations. Times are in seconds.
+type Animation struct {
+	Name                        string
+	Duration, Delay, Iterations float64
+	Direction                   Direction
+	Fill                        Fill
+	Paused                      bool
+	// Scrolled is true if scrolling drives it, rather than time.
+	Scrolled bool
+}
+
+// Direction is a value of animation-direction, as flags.
+type Direction uint8
+
+// The flags of a direction.
+const (
+	Reverse Direction = 1 << iota
+	Alternate
+)
+
+// Fill is a value of animation-fill-mode, as flags.
+type Fill uint8
+
+// The flags of a fill mode.
+const (
+	Forwards Fill = 1 << iota
+	Backwards
+)
+
+// List returns each animation. Shorter lists repeat to match the names.
+func (a *Animations) List() []Animation {
+	if a.names == nil {
+		return nil
+	}
+	var list []Animation
+	for i, name := range *a.names {
+		list = append(list, Animation{
+			name, cycle(a.durations, i, 0), cycle(a.delays, i, 0), cycle(a.iterations, i, 1),
+			cycle(a.directions, i, 0), cycle(a.fills, i, 0), cycle(a.paused, i, false), cycle(a.scrolled, i, false),
+		})
+	}
+	return list
+}
+
+func cycle[T any](list *[]T, i int, initial T) T {
+	if list == nil {
+		return initial
+	}
+	return (*list)[i%len(*list)]
+}
+
+// animationPart defines a longhand, and returns what reads its part of the shorthand:
+// one token for the i-th animation, or nil for the initial value.
+func animationPart[T any](t *table, name string, field func(*Animations) **[]T, initial T, read reader[T]) partReader {
+	list := each(read)
+	longhand(t, name, func(s *Style) **[]T { return field(&s.Animation) }, func(b *Builder, value []css.Token) (*[]T, bool) {
+		values, ok := list(b, value)
+		return &values, ok
+	})
+	t.prefixed(name)
+	return func(b *Builder, into *Style, token []css.Token) bool {
+		values := field(&into.Animation)
+		if *values == nil {
+			*values = new([]T)
+		}
+		v, ok := initial, true
+		if token != nil {
+			v, ok = read(b, token)
+		}
+		if ok {
+			**values = append(**values, v)
+		}
+		return ok
+	}
+}
+
+type partReader func(b *Builder, into *Style, token []css.Token) bool
+
+func (t *table) defineAnimation() {
+	parts := []partReader{ // in the order in which they claim a token
+		animationPart(t, "animation-duration", func(a *Animations) **[]float64 { return &a.durations }, 0, one((*Builder).duration)),
+		animationPart(t, "animation-delay", func(a *Animations) **[]float64 { return &a.delays }, 0,
+			one(func(b *Builder, t *css.Token) (float64, bool) { return b.values.Time(t) })),
+		func(_ *Builder, _ *Style, token []css.Token) bool { return token == nil || isEasing(&token[0]) },
+		animationPart(t, "animation-iteration-count", func(a *Animations) **[]float64 { return &a.iterations }, 1, one((*Builder).iterations)),
+		animationPart(t, "animation-direction", func(a *Animations) **[]Direction { return &a.directions }, 0,
+			keywords[Direction]("normal", "reverse", "alternate", "alternate-reverse")),
+		animationPart(t, "animation-fill-mode", func(a *Animations) **[]Fill { return &a.fills }, 0,
+			keywords[Fill]("none", "forwards", "backwards", "both")),
+		animationPart(t, "animation-play-state", func(a *Animations) **[]bool { return &a.paused }, false, toggle("running", "paused")),
+		animationPart(t, "animation-name", func(a *Animations) **[]string { return &a.names }, "", one(readAnimationName)),
+	}
+	animationPart(t, "animation-timeline", func(a *Animations) **[]bool { return &a.scrolled }, false, unless("auto"))
+	t.shorthand("animation", `animation-duration animation-delay animation-iteration-count animation-direction
+		animation-fill-mode animation-play-state animation-name animation-timeline`,
+		func(b *Builder, into *Style, value []css.Token) bool {
+			return !slices.ContainsFunc(css.Split(value), func(tokens []css.Token) bool { return !b.animation(into, tokens, parts) })
+		})
+
+	longhand(t, "transition-property", func(s *Style) *bool { return &s.Fades }, func(_ *Builder, value []css.Token) (bool, bool) {
+		return hasKeyword(value, "opacity") || hasKeyword(value, "all"), true
+	})
+	t.shorthand("transition", "transition-property", func(_ *Builder, into *Style, value []css.Token) bool {
+		into.Fades = hasKeyword(value, "opacity") || hasKeyword(value, "all") || value[0].Kind == css.Dimension
+		return true
+	})
+	t.prefixed("animation transition")
+}
+
+// animation reads one animation of the shorthand.
+func (b *Builder) animation(into *Style, tokens []css.Token, parts []partReader) bool {
+	unused := slices.Clone(parts)
+	for i := range tokens {
+		claimed := slices.IndexFunc(unused, func(read partReader) bool { return read(b, into, tokens[i:i+1]) })
+		if claimed < 0 {
+			return false
+		}
+		unused = slices.Delete(unused, claimed, claimed+1)
+	}
+	for _, read := range unused {
+		read(b, into, nil)
+	}
+	return len(tokens) > 0
+}
+
+func (b *Builder) duration(t *css.Token) (float64, bool) {
+	seconds, ok := b.values.Time(t)
+	return seconds, ok && seconds >= 0 || t.Keyword() == "auto"
+}
+
+func (b *Builder) iterations(t *css.Token) (float64, bool) {
+	if t.Keyword() == "infinite" {
+		return math.Inf(1), true
+	}
+	count, ok := b.factor(t)
+	return float64(count), ok
+}
+
+func readAnimationName(_ *Builder, t *css.Token) (string, bool) {
+	if t.Keyword() == "none" {
+		return "", true
+	}
+	return t.Text, t.Kind == css.Ident || t.Kind == css.String
+}
+
+func isEasing(t *css.Token) bool {
+	switch t.Keyword() {
+	case "linear", "ease", "ease-in", "ease-out", "ease-in-out", "step-start", "step-end":
+		return true
+	}
+	return t.IsFunction("cubic-bezier") || t.IsFunction("steps") || t.IsFunction("linear")
+}

@@ -1,0 +1,128 @@
+package property
+
+import (
+	"slices"
+
+	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/cssvalue"
+)
+
+// defineBackground defines backgrounds, and masks, which share their grammar.
+func (t *table) defineBackground() {
+	longhand(t, "background-color", func(s *Style) *cssvalue.Color { return &s.Background.Color }, one((*Builder).color))
+	longhand(t, "background-image", func(s *Style) *[]cssvalue.Image { return &s.Background.Images }, (*Builder).images)
+	longhand(t, "background-size", func(s *Style) *Extent { return &s.Background.Extent }, (*Builder).extents)
+	clip := each(toggle("border-box padding-box content-box border-area", "text"))
+	longhand(t, "background-clip", func(s *Style) *bool { return &s.Background.InText }, func(b *Builder, value []css.Token) (bool, bool) {
+		layers, ok := clip(b, value)
+		return slices.Contains(layers, true), ok
+	})
+	t.shorthand("background", "background-color background-image background-size background-clip",
+		func(b *Builder, into *Style, value []css.Token) bool {
+			into.Background.InText = hasKeyword(value, "text")
+			return b.layers(&into.Background.Layers, &into.Background.Color, value)
+		})
+	longhand(t, "box-shadow", func(s *Style) *cssvalue.Color { return &s.Background.Shadow }, (*Builder).wideShadow)
+
+	longhand(t, "mask-image", func(s *Style) *[]cssvalue.Image { return &s.Mask.Images }, (*Builder).images)
+	longhand(t, "mask-size", func(s *Style) *Extent { return &s.Mask.Extent }, (*Builder).extents)
+	longhand(t, "mask-mode", func(s *Style) *bool { return &s.Mask.ByLuminance }, toggle("alpha match-source", "luminance"))
+	t.shorthand("mask", "mask-image mask-size mask-mode", func(b *Builder, into *Style, value []css.Token) bool {
+		into.Mask.ByLuminance = hasKeyword(value, "luminance")
+		return b.layers(&into.Mask.Layers, nil, value)
+	})
+	t.prefixed("background-clip background-size mask mask-image mask-size")
+}
+
+func (b *Builder) images(value []css.Token) ([]cssvalue.Image, bool) {
+	images, ok := each(one(func(b *Builder, t *css.Token) (cssvalue.Image, bool) { return b.values.Image(t) }))(b, value)
+	return slices.DeleteFunc(images, cssvalue.Image.IsNone), ok
+}
+
+func (b *Builder) extents(value []css.Token) (Extent, bool) {
+	extents, ok := each((*Builder).extent)(b, value)
+	if !ok {
+		return Whole, false
+	}
+	if least := slices.Min(extents); least != slices.Max(extents) {
+		return Partial, true
+	}
+	return extents[0], true
+}
+
+// extent reads the size of one image.
+func (b *Builder) extent(value []css.Token) (extent Extent, ok bool) {
+	for i := range value {
+		if keyword := value[i].Keyword(); keyword == "auto" || keyword == "cover" || keyword == "contain" {
+			continue
+		}
+		l, ok := b.nonNegativeLength(&value[i])
+		switch {
+		case !ok:
+			return extent, false
+		case l.Px == 0 && l.Share == 0:
+			extent = Nothing
+		case l.Share < 1:
+			extent = max(extent, Partial)
+		}
+	}
+	return extent, len(value) == 1 || len(value) == 2
+}
+
+// layers reads the shorthand of a background, or, without a colour, of a mask.
+func (b *Builder) layers(into *Layers, color *cssvalue.Color, value []css.Token) bool {
+	hasColor := color == nil
+	for i := 0; i < len(value); i++ {
+		t := &value[i]
+		if t.IsDelim('/') {
+			end := i + 1
+			for end < len(value) && end < i+3 && b.isSize(value[end:end+1]) {
+				end++
+			}
+			into.Extent, _ = b.extent(value[i+1 : end])
+			i = end - 1
+		} else if image, ok := b.values.Image(t); ok {
+			if !image.IsNone() {
+				into.Images = append(into.Images, image)
+			}
+		} else if c, ok := b.values.Color(t); ok && !hasColor {
+			*color, hasColor = c, true
+		} else if _, ok := b.values.Length(t); !ok && !isLayerKeyword(t.Keyword()) && (!t.IsDelim(',') || hasColor && color != nil) {
+			return false
+		}
+	}
+	if len(into.Images) > 1 {
+		into.Extent = min(into.Extent, Partial) // the size was that of one layer only
+	}
+	return true
+}
+
+func (b *Builder) isSize(value []css.Token) bool {
+	_, ok := b.extent(value)
+	return ok
+}
+
+func isLayerKeyword(keyword string) bool {
+	switch keyword {
+	case "left", "center", "right", "top", "bottom", "repeat", "repeat-x", "repeat-y", "no-repeat", "space", "round",
+		"scroll", "fixed", "local", "border-box", "padding-box", "content-box", "text", "fill-box", "stroke-box",
+		"view-box", "no-clip", "add", "subtract", "intersect", "exclude", "alpha", "luminance", "match-source":
+		return true
+	}
+	return false
+}
+
+// wideShadow returns the colour of an inner shadow that can serve as a background.
+func (b *Builder) wideShadow(value []css.Token) (cssvalue.Color, bool) {
+	const wide = 8
+	if !hasKeyword(value, "inset") {
+		return cssvalue.Color{}, true
+	}
+	shadows, ok := b.shadows(value)
+	for _, s := range *shadows {
+		if s.Inset && max(s.X, -s.X, s.Y, -s.Y)+s.Spread >= wide {
+			return s.Color, ok
+		}
+	}
+	return cssvalue.Color{}, ok
+}

@@ -1,0 +1,165 @@
+package property
+
+import (
+	"strings"
+
+	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/cssvalue"
+)
+
+// defineBox defines what kind of box an element makes.
+func (t *table) defineBox() {
+	longhand(t, "display", func(s *Style) *Display { return &s.Display }, displayReader())
+	longhand(t, "position", func(s *Style) *Position { return &s.Position },
+		keywords[Position]("static", "relative", "sticky", "absolute", "fixed"))
+	longhand(t, "float", func(s *Style) *Float { return &s.Float }, keywords[Float]("none", "left inline-start", "right inline-end"))
+	longhand(t, "clear", func(s *Style) *bool { return &s.Clears }, toggle("none", "left right both inline-start inline-end"))
+	longhand(t, "z-index", func(s *Style) *ZIndex { return &s.ZIndex }, one((*Builder).zIndex))
+	longhand(t, "zoom", func(s *Style) *float64 { return &s.ownZoom }, one((*Builder).zoom))
+	longhand(t, "content", func(s *Style) **Content { return &s.Content }, (*Builder).content)
+
+	overflow := keywords[Overflow]("visible", "clip", "hidden", "auto scroll overlay")
+	longhand(t, "overflow-x", func(s *Style) *Overflow { return &s.Overflow[X] }, overflow)
+	longhand(t, "overflow-y", func(s *Style) *Overflow { return &s.Overflow[Y] }, overflow)
+	t.sides("overflow", "overflow-x overflow-y")
+	t.byName["overflow-inline"], t.byName["overflow-block"] = t.byName["overflow-x"], t.byName["overflow-y"]
+	longhand(t, "-webkit-line-clamp", func(s *Style) *int32 { return &s.LineClamp }, one((*Builder).lineClamp))
+
+	longhand(t, "content-visibility", func(s *Style) *bool { return &s.SkipsContent }, toggle("visible auto", "hidden"))
+	longhand(t, "contain", func(s *Style) *Containment { return &s.Contain }, readContainment)
+	longhand(t, "container-type", func(s *Style) *bool { return &s.Container.Sized }, toggle("normal scroll-state", "size inline-size"))
+	longhand(t, "container-name", func(s *Style) **[]string { return &s.Container.Names }, readNames)
+	t.shorthand("container", "container-name container-type", func(b *Builder, into *Style, value []css.Token) (ok bool) {
+		names, kind, _ := css.Cut(value, '/')
+		into.Container.Sized = hasKeyword(kind, "size") || hasKeyword(kind, "inline-size")
+		into.Container.Names, ok = readNames(b, names)
+		return ok
+	})
+}
+
+func displayReader() reader[Display] {
+	single := keywords[Display]("inline ruby ruby-text math", "none", "contents", "inline-block",
+		"inline-flex -webkit-inline-flex -webkit-inline-box", "inline-grid", "inline-table",
+		"block flow list-item table-caption", "flow-root -webkit-box", "flex -webkit-flex", "grid", "table",
+		"table-row-group table-header-group table-footer-group", "table-row", "table-cell", "table-column table-column-group")
+	return func(b *Builder, value []css.Token) (Display, bool) {
+		if len(value) == 1 {
+			return single(b, value)
+		}
+		return compoundDisplay(value)
+	}
+}
+
+// compoundDisplay reads the forms of several keywords, such as "inline flex".
+func compoundDisplay(value []css.Token) (Display, bool) {
+	var outside, inside, marker string
+	for i := range value {
+		keyword, slot := value[i].Keyword(), &inside
+		switch keyword {
+		case "block", "inline":
+			slot = &outside
+		case "list-item":
+			slot = &marker
+		case "flow", "flow-root", "flex", "grid", "table", "ruby", "math":
+		default:
+			return Inline, false
+		}
+		if *slot != "" {
+			return Inline, false
+		}
+		*slot = keyword
+	}
+	forms := [...]Display{Block, Inline}
+	switch inside {
+	case "flow-root":
+		forms = [...]Display{FlowRoot, InlineBlock}
+	case "flex":
+		forms = [...]Display{FlexBox, InlineFlex}
+	case "grid":
+		forms = [...]Display{GridBox, InlineGrid}
+	case "table":
+		forms = [...]Display{Table, InlineTable}
+	}
+	ok := marker == "" || forms[0] <= FlowRoot
+	if outside == "inline" {
+		return forms[1], ok
+	}
+	return forms[0], ok
+}
+
+func (b *Builder) zIndex(t *css.Token) (ZIndex, bool) {
+	level, ok := b.integer(t)
+	return ZIndex{level, ok}, ok || t.Keyword() == "auto"
+}
+
+func (b *Builder) zoom(t *css.Token) (float64, bool) {
+	factor, ok := b.values.Fraction(t)
+	if factor <= 0 {
+		factor = 1
+	}
+	return factor, ok && !cssvalue.IsNegative(t) || t.Keyword() == "normal"
+}
+
+func (b *Builder) lineClamp(t *css.Token) (int32, bool) {
+	lines, ok := b.integer(t)
+	return lines, ok && lines > 0 || t.Keyword() == "none"
+}
+
+func readContainment(_ *Builder, value []css.Token) (c Containment, ok bool) {
+	for i := range value {
+		switch value[i].Keyword() {
+		case "strict":
+			c = Containment{Size: true, Layout: true, Paint: true}
+		case "content":
+			c = Containment{Layout: true, Paint: true}
+		case "size":
+			c.Size = true
+		case "layout":
+			c.Layout = true
+		case "paint":
+			c.Paint = true
+		case "none", "style", "inline-size":
+		default:
+			return c, false
+		}
+	}
+	return c, true
+}
+
+func readNames(_ *Builder, value []css.Token) (*[]string, bool) {
+	var names []string
+	for _, t := range value {
+		if t.Kind != css.Ident {
+			return nil, false
+		}
+		names = append(names, t.Text)
+	}
+	return &names, len(names) > 0
+}
+
+func (b *Builder) content(value []css.Token) (*Content, bool) {
+	if keyword := css.Keyword(value); keyword == "none" || keyword == "normal" {
+		return nil, true
+	}
+	value, _, _ = css.Cut(value, '/') // what follows is for screen readers
+	content := &Content{}
+	var text strings.Builder
+	for i := range value {
+		switch t := &value[i]; {
+		case t.Kind == css.String:
+			text.WriteString(t.Text)
+		case t.IsFunction("counter"), t.IsFunction("counters"), isQuoteKeyword(t.Keyword()):
+		default:
+			if _, ok := b.values.Image(t); !ok {
+				return nil, false
+			}
+			content.Image = len(value) == 1
+		}
+	}
+	content.Text = text.String()
+	return content, len(value) > 0
+}
+
+func isQuoteKeyword(keyword string) bool {
+	return keyword == "open-quote" || keyword == "close-quote" || keyword == "no-open-quote" || keyword == "no-close-quote"
+}

@@ -1,0 +1,388 @@
+package selector
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/css"
+)
+
+// Matcher matches selectors against one document. It is not safe for concurrent use.
+type Matcher struct {
+	Budget *css.Budget
+	// Quirks makes classes and ids match without case.
+	Quirks bool
+	// Shadow is the shadow root whose rules are being matched, or nil.
+	Shadow *html.Node
+	// Scope is what :scope stands for. Nil is the root element.
+	Scope *html.Node
+
+	anchor *html.Node // of the :has() being matched
+
+	// Answers that would otherwise take quadratic time.
+	relatives map[question[*test]]bool
+	positions map[question[counter]]int
+	siblings  map[*compound]siblingSearch
+	shadows   map[*html.Node]*html.Node
+	defaults  map[*html.Node]*html.Node
+	radios    map[radioGroup]*html.Node
+	focus     *html.Node
+	surveyed  bool // radios and focus are known
+}
+
+// question is something asked about a node, within a scope.
+type question[T comparable] struct {
+	about       T
+	node, scope *html.Node
+}
+
+// outcome tells how far a failure reaches, which keeps matching from
+// backtracking: if no ancestor of a node fits, none of its parent's will.
+type outcome uint8
+
+const (
+	matched outcome = iota
+	failedHere
+	failedSiblings
+	failedAncestors
+)
+
+// Match reports whether s selects n, or a pseudo-element of n.
+func (m *Matcher) Match(s *Selector, n *html.Node) bool { return m.from(s.subject, n) == matched }
+
+// MatchAny reports whether a selector of the list selects n itself.
+func (m *Matcher) MatchAny(list List, n *html.Node) bool {
+	for _, s := range list {
+		if s.Pseudo == NoPseudo && m.Match(s, n) {
+			return true
+		}
+	}
+	return false
+}
+
+// MatchSlotted reports whether s, a ::slotted() selector, selects n in slot.
+func (m *Matcher) MatchSlotted(s *Selector, slot, n *html.Node) bool {
+	return m.passes(s.slotted, n) && m.Match(s, slot)
+}
+
+// MatchPart reports whether s, a ::part() selector, selects an element that
+// host exposes under the given names.
+func (m *Matcher) MatchPart(s *Selector, host *html.Node, names string) bool {
+	for _, part := range s.parts {
+		if !m.Budget.Spend(1+len(names)/bytesPerStep) || !HasWord(names, part) {
+			return false
+		}
+	}
+	return m.Match(s, host)
+}
+
+func (m *Matcher) from(c *compound, n *html.Node) outcome {
+	if !m.passes(c, n) {
+		return failedHere
+	}
+	if c.left == nil {
+		return matched
+	}
+	switch c.combinator {
+	case '>':
+		parent := m.Parent(n)
+		if parent == nil {
+			return failedAncestors
+		}
+		if result := m.from(c.left, parent); result == matched || result == failedAncestors {
+			return result
+		}
+		return failedSiblings
+	case '+':
+		if sibling := m.previous(n); sibling != nil && !m.isShadowHost(n) {
+			return m.from(c.left, sibling)
+		}
+		return failedSiblings
+	case '~':
+		return m.fromEarlierSibling(c.left, n)
+	}
+	for n = m.Parent(n); n != nil; n = m.Parent(n) {
+		if result := m.from(c.left, n); result == matched || result == failedAncestors {
+			return result
+		}
+	}
+	return failedAncestors
+}
+
+// siblingSearch is the last search for a compound among earlier siblings. The
+// next one can stop where that one began.
+type siblingSearch struct {
+	start, scope, anchor *html.Node
+	result               outcome
+}
+
+func (m *Matcher) fromEarlierSibling(c *compound, n *html.Node) outcome {
+	if m.isShadowHost(n) {
+		return failedSiblings
+	}
+	last, result := m.siblings[c], failedHere
+	for sibling := n; result == failedHere; {
+		if sibling == last.start && m.Scope == last.scope && m.anchor == last.anchor {
+			result = last.result
+		} else if sibling = m.previous(sibling); sibling == nil {
+			result = failedSiblings
+		} else {
+			result = m.from(c, sibling)
+		}
+	}
+	remember(&m.siblings, c, siblingSearch{n, m.Scope, m.anchor, result})
+	return result
+}
+
+// maxAnswers bounds the memory of each cache. A full one starts again.
+const maxAnswers = 1 << 19
+
+func remember[K comparable, V any](cache *map[K]V, key K, value V) {
+	if *cache == nil || len(*cache) >= maxAnswers {
+		*cache = map[K]V{}
+	}
+	(*cache)[key] = value
+}
+
+func (m *Matcher) passes(c *compound, n *html.Node) bool {
+	if !m.Budget.Spend(2 + len(c.tests)) {
+		return false
+	}
+	if m.isShadowHost(n) {
+		return m.passesAsHost(c, n)
+	}
+	for i := range c.tests {
+		if !m.test(&c.tests[i], n) {
+			return false
+		}
+	}
+	return true
+}
+
+// passesAsHost tests the host from inside its shadow tree, where it has no features.
+func (m *Matcher) passesAsHost(c *compound, host *html.Node) bool {
+	for i := range c.tests {
+		switch t := &c.tests[i]; t.kind {
+		case isHost, inHostContext:
+			if !m.hostMatches(t, host) {
+				return false
+			}
+		case isAny, isScope, hasRelative, isAnchor:
+			if !m.test(t, host) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return len(c.tests) > 0
+}
+
+func (m *Matcher) hostMatches(t *test, host *html.Node) bool {
+	shadow := m.Shadow
+	m.Shadow = nil
+	defer func() { m.Shadow = shadow }()
+	for n := host; n != nil && n.Type == html.ElementNode; n = n.Parent {
+		if t.list == nil || m.MatchAny(t.list, n) {
+			return true
+		}
+		if t.kind == isHost {
+			break
+		}
+	}
+	return false
+}
+
+func (m *Matcher) test(t *test, n *html.Node) bool {
+	switch t.kind {
+	case isTag:
+		if t.tag != 0 && n.Namespace == "" {
+			return n.DataAtom == t.tag
+		}
+		return css.EqualFold(n.Data, t.name)
+	case hasID:
+		id, _ := m.attribute(n, "id")
+		return id == t.name || m.Quirks && css.EqualFold(id, t.name)
+	case hasClass:
+		classes, _ := m.attribute(n, "class")
+		return HasWord(classes, t.name) || m.Quirks && HasWord(css.Lower(classes), css.Lower(t.name))
+	case hasAttribute:
+		value, ok := m.attribute(n, t.name)
+		return ok && t.accepts(value)
+	case inNamespace:
+		return namespaceURL(n) == t.name
+	case isAny:
+		return m.MatchAny(t.list, n)
+	case isNone:
+		return !m.MatchAny(t.list, n)
+	case hasRelative:
+		return m.has(t, n)
+	case isNth:
+		return m.isNth(t.nth, n)
+	case isScope:
+		return n == m.Scope || m.Scope == nil && isRoot(m, n)
+	case isAnchor:
+		return n == m.anchor
+	case hasLanguage:
+		language := css.Lower(m.inherited(n, "lang"))
+		return language == t.name || strings.HasPrefix(language, t.name+"-")
+	case hasDirection:
+		return m.direction(n) == t.name
+	case inState:
+		return t.state(m, n)
+	default:
+		return false
+	}
+}
+
+func (t *test) accepts(value string) bool {
+	if t.fold {
+		value = css.Lower(value)
+	}
+	switch t.operator {
+	case '=':
+		return value == t.value
+	case '~':
+		return HasWord(value, t.value)
+	case '|':
+		rest, found := strings.CutPrefix(value, t.value)
+		return found && (rest == "" || rest[0] == '-')
+	case '^':
+		return t.value != "" && strings.HasPrefix(value, t.value)
+	case '$':
+		return t.value != "" && strings.HasSuffix(value, t.value)
+	case '*':
+		return t.value != "" && strings.Contains(value, t.value)
+	}
+	return true
+}
+
+// HasWord reports whether word is one of the words that white space separates in list.
+func HasWord(list, word string) bool {
+	for start := 0; start < len(list); {
+		end := start
+		for end < len(list) && !css.IsSpace(list[end]) {
+			end++
+		}
+		if end > start && list[start:end] == word {
+			return true
+		}
+		start = end + 1
+	}
+	return false
+}
+
+func (m *Matcher) has(t *test, n *html.Node) bool {
+	key := question[*test]{t, n, m.Scope}
+	if answer, known := m.relatives[key]; known {
+		return answer
+	}
+	outer, answer := m.anchor, false
+	m.anchor = n
+	for _, s := range t.list {
+		if answer = m.findRelative(s, n); answer {
+			break
+		}
+	}
+	m.anchor = outer
+	m.Budget.Spend(stepsPerAnswer)
+	remember(&m.relatives, key, answer)
+	return answer
+}
+
+// findRelative tries s on the elements that its combinators can reach from anchor.
+func (m *Matcher) findRelative(s *Selector, anchor *html.Node) bool {
+	const unbounded = 1 << 30
+	depth, distance := 0, 0 // how far down, and how far along the anchor's siblings
+	for c := s.subject; c.left != nil; c = c.left {
+		switch c.combinator {
+		case '>':
+			depth, distance = min(depth+1, unbounded), 0
+		case ' ':
+			depth, distance = unbounded, 0
+		case '+':
+			distance = min(distance+1, unbounded)
+		case '~':
+			distance = unbounded
+		}
+	}
+	if distance == 0 {
+		if m.isShadowHost(anchor) {
+			anchor = m.Shadow
+		}
+		return m.findBelow(s, anchor, depth)
+	}
+	for n := m.next(anchor); n != nil && distance > 0; n, distance = m.next(n), distance-1 {
+		if m.Match(s, n) || m.findBelow(s, n, depth) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *Matcher) findBelow(s *Selector, parent *html.Node, depth int) bool {
+	if depth == 0 || isTemplate(parent) && parent != m.Shadow {
+		return false
+	}
+	for n := parent.FirstChild; n != nil && m.Budget.Spend(1); n = n.NextSibling {
+		if m.isElement(n) && (m.Match(s, n) || m.findBelow(s, n, depth-1)) {
+			return true
+		}
+	}
+	return false
+}
+
+// counter is a way of numbering siblings.
+type counter struct {
+	fromEnd, ofType bool
+	of              *nth
+}
+
+func (m *Matcher) isNth(t *nth, n *html.Node) bool {
+	if t.of != nil && !m.MatchAny(t.of, n) {
+		return false
+	}
+	offset := m.position(t, n) - t.b
+	if t.a == 0 {
+		return offset == 0
+	}
+	return offset%t.a == 0 && offset/t.a >= 0
+}
+
+// position numbers n among its siblings. A long row of them is numbered only once.
+func (m *Matcher) position(t *nth, n *html.Node) int {
+	const shortRow = 16
+	away, back := m.previous, m.next
+	if t.fromEnd {
+		away, back = back, away
+	}
+	kind := counter{fromEnd: t.fromEnd, ofType: t.ofType}
+	if t.of != nil {
+		kind.of = t
+	}
+	if position, known := m.positions[question[counter]{kind, n, m.Scope}]; known {
+		return position
+	}
+	position, distance, first := 1, 0, n
+	for sibling := away(n); sibling != nil; sibling = away(sibling) {
+		if (!t.ofType || sibling.Data == n.Data) && (t.of == nil || m.MatchAny(t.of, sibling)) {
+			position++
+		}
+		distance, first = distance+1, sibling
+	}
+	if distance > shortRow {
+		counts := map[string]int{}
+		for sibling := first; sibling != nil && m.Budget.Spend(stepsPerAnswer); sibling = back(sibling) {
+			group := ""
+			if t.ofType {
+				group = sibling.Data
+			}
+			if t.of == nil || m.MatchAny(t.of, sibling) {
+				counts[group]++
+				remember(&m.positions, question[counter]{kind, sibling, m.Scope}, counts[group])
+			}
+		}
+	}
+	return position
+}

@@ -1,0 +1,275 @@
+package selector
+
+import (
+	"strconv"
+	"strings"
+
+	"example.com/plainview/internal/css"
+)
+
+// The names here are those that Chromium knows, because a name that it does not
+// know drops the whole rule.
+
+func (p *parser) pseudoElement(s *Selector, t *css.Token) bool {
+	pseudo := OtherPseudo
+	switch name := t.Keyword(); {
+	case p.depth > 0:
+		return false
+	case t.IsFunction("slotted"):
+		inner := p.compoundArgument(t.Args)
+		if inner == nil {
+			return false
+		}
+		pseudo, s.slotted = Slotted, inner.subject
+		s.add(inner.Specificity)
+	case t.IsFunction("part") && len(t.Args) > 0:
+		for _, part := range t.Args {
+			if part.Kind != css.Ident {
+				return false
+			}
+			pseudo, s.parts = Part, append(s.parts, part.Text)
+		}
+	case t.Kind == css.Function:
+		if !strings.HasPrefix(t.Text, "view-transition-") && !oneOf(t.Text, "cue highlight picker scroll-button") {
+			return false
+		}
+	default:
+		if pseudo = pseudoElementNamed(name); pseudo == NoPseudo {
+			return false
+		}
+	}
+	if s.Pseudo != NoPseudo {
+		if (s.Pseudo == Before || s.Pseudo == After || s.Pseudo == FirstLine) && t.Keyword() != "marker" {
+			return false
+		}
+		pseudo = OtherPseudo
+	}
+	s.Pseudo = pseudo
+	s.add(typeWeight)
+	return true
+}
+
+func pseudoElementNamed(name string) Pseudo {
+	switch name {
+	case "before":
+		return Before
+	case "after":
+		return After
+	case "first-line":
+		return FirstLine
+	case "details-content":
+		return DetailsContent
+	case "first-letter", "marker", "placeholder", "selection", "backdrop", "cue", "file-selector-button",
+		"grammar-error", "spelling-error", "target-text", "search-text", "view-transition", "checkmark",
+		"picker-icon", "scroll-marker", "scroll-marker-group", "column":
+		return OtherPseudo
+	}
+	if strings.HasPrefix(name, "-webkit-") {
+		return OtherPseudo
+	}
+	return NoPseudo
+}
+
+// isLegacyPseudoElement reports whether name may be written after one colon.
+func isLegacyPseudoElement(name string) bool {
+	return name == "before" || name == "after" || name == "first-line" || name == "first-letter"
+}
+
+func oneOf(word, words string) bool { return HasWord(words, word) }
+
+func (p *parser) pseudoClass(s *Selector, t *css.Token) bool {
+	name := t.Keyword()
+	switch {
+	case isLegacyPseudoElement(name):
+		return p.pseudoElement(s, t)
+	case s.Pseudo == Before || s.Pseudo == After || s.Pseudo == FirstLine || s.Pseudo == Slotted:
+		return false
+	case t.Kind == css.Function:
+		return p.functionalClass(s, t.Text, t.Args)
+	case name == "scope":
+		p.scoped = p.scoped || p.Parent == nil
+		s.require(test{kind: isScope}, classWeight)
+	case name == "host":
+		s.require(test{kind: isHost}, classWeight)
+	case needsInteraction(name):
+		s.require(test{kind: never}, classWeight)
+	default:
+		state := stateNamed(name)
+		if state == nil {
+			return false
+		}
+		s.require(test{kind: inState, state: state}, classWeight)
+	}
+	return true
+}
+
+// needsInteraction reports whether name is a pseudo-class that matches nothing
+// until a person or a script acts.
+func needsInteraction(name string) bool {
+	switch name {
+	case "hover", "active", "visited", "target", "modal", "popover-open", "fullscreen", "picture-in-picture",
+		"autofill", "user-valid", "user-invalid", "past", "future", "current", "xr-overlay", "target-current",
+		"target-before", "target-after", "interest-source", "interest-target", "active-view-transition",
+		"-webkit-autofill", "-webkit-full-screen", "-webkit-full-screen-ancestor", "-webkit-drag",
+		"-webkit-full-page-media", "window-inactive", "horizontal", "vertical", "decrement", "increment",
+		"start", "end", "double-button", "single-button", "no-button", "corner-present":
+		return true
+	}
+	return false
+}
+
+func (p *parser) functionalClass(s *Selector, name string, args []css.Token) bool {
+	switch name {
+	case "is", "-webkit-any":
+		list, _ := p.arguments(args)
+		s.require(test{kind: isAny, list: list}, list.specificity())
+	case "where":
+		list, _ := p.arguments(args)
+		s.require(test{kind: isAny, list: list}, 0)
+	case "not":
+		list, valid := p.arguments(args)
+		s.require(test{kind: isNone, list: list}, list.specificity())
+		return valid
+	case "has":
+		list := p.relatives(args)
+		s.require(test{kind: hasRelative, list: list}, list.specificity())
+		return list != nil
+	case "nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type":
+		return p.nth(s, name, args)
+	case "host", "host-context":
+		inner := p.compoundArgument(args)
+		if inner == nil {
+			return false
+		}
+		kind := isHost
+		if name == "host-context" {
+			kind = inHostContext
+		}
+		s.require(test{kind: kind, list: List{inner}}, addSpecificity(inner.Specificity, classWeight))
+	case "lang":
+		s.require(test{kind: hasLanguage, name: css.Keyword(args)}, classWeight)
+		return css.Keyword(args) != ""
+	case "dir":
+		s.require(test{kind: hasDirection, name: css.Keyword(args)}, classWeight)
+		return css.Keyword(args) != ""
+	case "state", "active-view-transition-type":
+		s.require(test{kind: never}, classWeight)
+		return len(args) > 0
+	default:
+		return false
+	}
+	return true
+}
+
+// arguments returns the valid selectors of a list, and whether all were.
+func (p *parser) arguments(tokens []css.Token) (list List, valid bool) {
+	p.depth++
+	defer func() { p.depth-- }()
+	parts := css.Split(tokens)
+	for _, part := range parts {
+		if s := p.complex(part); s != nil {
+			list = append(list, s)
+		}
+	}
+	return list, len(list) == len(parts)
+}
+
+func (p *parser) compoundArgument(tokens []css.Token) *Selector {
+	list, valid := p.arguments(tokens)
+	if !valid || len(list) != 1 || list[0].subject.left != nil {
+		return nil
+	}
+	return list[0]
+}
+
+// relatives parses the arguments of :has(), each tied to the anchor on its left.
+func (p *parser) relatives(tokens []css.Token) (list List) {
+	if p.inHas {
+		return nil
+	}
+	p.inHas = true
+	defer func() { p.inHas = false }()
+	for _, part := range css.Split(tokens) {
+		combinator, rest := cutCombinator(part)
+		parsed, valid := p.arguments(rest)
+		if !valid {
+			return nil
+		}
+		parsed[0].attach(combinator, test{kind: isAnchor})
+		list = append(list, parsed[0])
+	}
+	return list
+}
+
+func (p *parser) nth(s *Selector, name string, args []css.Token) bool {
+	n := &nth{fromEnd: strings.Contains(name, "last"), ofType: strings.HasSuffix(name, "type")}
+	for i := range args {
+		if args[i].Keyword() == "of" && !n.ofType {
+			var valid bool
+			if n.of, valid = p.arguments(args[i+1:]); !valid {
+				return false
+			}
+			args = args[:i]
+			break
+		}
+	}
+	s.require(test{kind: isNth, nth: n}, addSpecificity(n.of.specificity(), classWeight))
+	return n.parse(args)
+}
+
+// parse reads An+B: https://www.w3.org/TR/css-syntax-3/#anb-microsyntax
+func (n *nth) parse(tokens []css.Token) bool {
+	if len(tokens) > 1 && tokens[0].IsDelim('+') && tokens[1].Kind == css.Ident && !tokens[1].Spaced {
+		tokens = tokens[1:]
+	}
+	if len(tokens) == 0 {
+		return false
+	}
+	first, rest := &tokens[0], tokens[1:]
+	unit := first.Keyword()
+	switch {
+	case unit == "odd" || unit == "even":
+		n.a, n.b = 2, len(unit)%2
+		return len(rest) == 0
+	case first.Kind == css.Number:
+		n.b = integer(first)
+		return first.Integer && len(rest) == 0
+	case first.Kind == css.Dimension && first.Integer:
+		n.a, unit = integer(first), first.Text
+	case strings.HasPrefix(unit, "-"):
+		n.a, unit = -1, unit[1:]
+	default:
+		n.a = 1
+	}
+	return n.parseOffset(unit, rest)
+}
+
+// parseOffset reads B, of which the tokenizer may have put some or all into the unit.
+func (n *nth) parseOffset(unit string, rest []css.Token) bool {
+	sign := 0
+	switch {
+	case unit == "n-":
+		sign = -1
+	case strings.HasPrefix(unit, "n-"):
+		b, err := strconv.Atoi(unit[1:])
+		n.b = b
+		return err == nil && len(rest) == 0
+	case unit != "n":
+		return false
+	case len(rest) == 0:
+		return true
+	case rest[0].IsDelim('+'):
+		sign, rest = 1, rest[1:]
+	case rest[0].IsDelim('-'):
+		sign, rest = -1, rest[1:]
+	}
+	if len(rest) != 1 || rest[0].Kind != css.Number || !rest[0].Integer || rest[0].Signed != (sign == 0) {
+		return false
+	}
+	if n.b = integer(&rest[0]); sign < 0 {
+		n.b = -n.b
+	}
+	return true
+}
+
+func integer(t *css.Token) int { return int(max(-1<<30, min(t.Num, 1<<30))) }

@@ -1,0 +1,70 @@
+// Package style shows an HTML tree as a browser would, without a browser: it
+// gathers the page's stylesheets, runs the cascade over the flat tree, and marks
+// the text that a person would not see, with the cause. docs/visibility.md says
+// what it knows and where it guesses.
+package style
+
+import (
+	"context"
+	"errors"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/cascade"
+	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/resource"
+	"example.com/plainview/internal/sight"
+	"example.com/plainview/internal/view"
+)
+
+// Engine computes views of documents, and keeps their stylesheets for a while.
+// It is safe for concurrent use.
+type Engine struct {
+	cache *sheetCache
+}
+
+// NewEngine returns an engine with an empty cache.
+func NewEngine() *Engine { return &Engine{cache: newSheetCache()} }
+
+// Options is what a document's styles depend on.
+type Options struct {
+	// BaseURL is the address of the document.
+	BaseURL string
+	// Loader fetches linked and imported stylesheets. If it is nil, or one
+	// cannot be had, the well-known hiding classes hide.
+	Loader resource.Loader
+}
+
+// Compute returns the view of a document that was parsed with scripting on.
+// It returns a *limit.Error for input past a limit, and ctx's error if that ends.
+func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*view.Document, error) {
+	top := root.FirstChild
+	for top != nil && top.DataAtom != atom.Html {
+		top = top.NextSibling
+	}
+	if top == nil {
+		return nil, errors.New("the document has no root element")
+	}
+	budget, quirks := css.NewBudget(ctx), isQuirky(root)
+	styler := cascade.NewStyler(budget, quirks)
+	found := surveyDocument(top, styler.Matcher())
+	sheets := newSheetSet(e.cache, budget, opt, found.base, quirks)
+	if err := sheets.load(ctx, found.sheets); err != nil {
+		return nil, err
+	}
+
+	b := builder{styler: styler, budget: budget, survey: found, sheets: sheets}
+	document := styler.NewTree(nil, nil, sheets.attach(found.sheets[nil]))
+	if opt.Loader == nil || sheets.missing {
+		styler.GuessHidingClasses(document)
+	}
+	box := b.build(top, document)
+	if budget.Err() == nil {
+		sight.Judge(box, styler)
+	}
+	if err := budget.Err(); err != nil {
+		return nil, err
+	}
+	return &view.Document{Root: box.Node, SheetsMissing: opt.Loader != nil && sheets.missing}, nil
+}

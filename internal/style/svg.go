@@ -1,0 +1,123 @@
+package style
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/layout"
+	"example.com/plainview/internal/limit"
+	"example.com/plainview/internal/selector"
+)
+
+// svgContent adds the children of an SVG element: https://www.w3.org/TR/SVG2/struct.html
+func (b *builder) svgContent(p *parent, n *html.Node) {
+	if p.box.Kind == layout.Drawing && !b.mayShowText(n) {
+		// An icon's shapes need no style. Its title is kept, as evidence.
+		p.box.Unstyled = true
+		for child := range n.ChildNodes() {
+			if child.Type == html.TextNode && !isBlank(child.Data) || hasText(child) {
+				b.copyUnstyled(b.addNode(p.box.Node, child), child)
+			}
+		}
+		return
+	}
+	if n.Data == "use" {
+		b.use(p, n)
+	}
+	chosen := false // of the children of <switch>
+	for child := range n.ChildNodes() {
+		p.notRendered = !rendersIn(child, n) || chosen
+		chosen = chosen || n.Data == "switch" && !p.notRendered
+		b.child(p, child)
+	}
+}
+
+func hasText(n *html.Node) bool {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if child.Type == html.TextNode && !isBlank(child.Data) || hasText(child) {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *builder) mayShowText(n *html.Node) bool {
+	for child := n.FirstChild; child != nil && b.budget.Spend(1); child = child.NextSibling {
+		if child.Type == html.ElementNode && (child.Data == "text" || child.Data == "foreignObject" ||
+			child.Data == "use" && b.survey.hasSVGText || b.mayShowText(child)) {
+			return true
+		}
+	}
+	return false
+}
+
+// rendersIn reports whether an SVG element draws this child.
+func rendersIn(child, parent *html.Node) bool {
+	if parent.Data == "foreignObject" {
+		return true
+	}
+	context := parent
+	for context.Data == "a" {
+		context = context.Parent
+	}
+	switch context.Data {
+	case "text", "tspan", "textPath":
+		return child.Type == html.TextNode || selector.HasWord("tspan textPath a", child.Data) && meetsConditions(child)
+	case "svg", "g", "switch", "symbol":
+		return child.Type == html.ElementNode && meetsConditions(child) &&
+			selector.HasWord("svg g a switch use text foreignObject rect circle ellipse polygon polyline path line image", child.Data)
+	}
+	return false
+}
+
+// meetsConditions tests conditional attributes, for a reader of English.
+func meetsConditions(n *html.Node) bool {
+	if languages, ok := selector.Attribute(n, "systemLanguage"); ok {
+		if !slices.ContainsFunc(strings.Split(css.Lower(languages), ","), func(language string) bool {
+			primary, _, _ := strings.Cut(strings.TrimSpace(language), "-")
+			return primary == "en"
+		}) {
+			return false
+		}
+	}
+	extension, ok := selector.Attribute(n, "requiredExtensions")
+	return !ok || extension == "http://www.w3.org/1999/xhtml" || extension == "http://www.w3.org/1998/Math/MathML"
+}
+
+// use adds a copy of what a <use> element refers to.
+func (b *builder) use(p *parent, n *html.Node) {
+	id, local := strings.CutPrefix(strings.TrimSpace(attribute(n, "href")), "#")
+	target := b.svgElement(id)
+	if !local || target == nil || slices.Contains(b.using, target) || target.Data != "text" && !b.mayShowText(target) {
+		return
+	}
+	for range target.Descendants() {
+		b.copied++
+	}
+	switch b.copied++; {
+	case b.copied > limit.SVGUseNodes:
+		b.budget.Fail(limit.Exceeded("nodes copied by SVG <use>", limit.SVGUseNodes))
+	case len(b.using) >= limit.StyleNesting:
+		b.budget.Fail(css.ErrTooDeep())
+	}
+	b.using = append(b.using, target)
+	p.notRendered = target.Data != "symbol" && !rendersIn(target, &html.Node{Data: "g"})
+	b.child(p, target)
+	b.using = b.using[:len(b.using)-1]
+}
+
+// svgElement returns the first SVG element with an id, or nil.
+func (b *builder) svgElement(id string) *html.Node {
+	if b.ids == nil {
+		b.ids = map[string]*html.Node{}
+		for n := range b.top.Descendants() {
+			if id := attribute(n, "id"); n.Namespace == "svg" && id != "" && b.ids[id] == nil {
+				b.ids[id] = n
+			}
+		}
+	}
+	return b.ids[id]
+}

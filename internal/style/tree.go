@@ -1,0 +1,284 @@
+package style
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/cascade"
+	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/layout"
+	"example.com/plainview/internal/property"
+	"example.com/plainview/internal/view"
+)
+
+// builder makes the flat tree of a document, as nodes of a view and as boxes.
+type builder struct {
+	styler *cascade.Styler
+	budget *css.Budget
+	survey *survey
+	sheets *sheetSet
+
+	top    *html.Node
+	slots  map[*cascade.Tree]assignment
+	ids    map[string]*html.Node // of SVG elements, once needed
+	using  []*html.Node          // the targets of the <use> elements being copied
+	copied int
+	depth  int
+
+	nodes slab[view.Node]
+	boxes slab[layout.Box]
+}
+
+// slab hands out values from blocks, which costs far less than allocating each.
+type slab[T any] []T
+
+func (s *slab[T]) next() *T {
+	if len(*s) == 0 {
+		*s = make([]T, 256)
+	}
+	v := &(*s)[0]
+	*s = (*s)[1:]
+	return v
+}
+
+// parent is a box that children are being added to.
+type parent struct {
+	box, last *layout.Box
+	tree      *cascade.Tree
+	// slot is set while the children are those assigned to it.
+	slot *cascade.Element
+	// notRendered is set while the children are ones that a browser never draws.
+	notRendered bool
+	// blockifies is true if the children are flex or grid items.
+	blockifies bool
+}
+
+func (b *builder) build(top *html.Node, document *cascade.Tree) *layout.Box {
+	b.top = top
+	holder := parent{box: &layout.Box{Node: &view.Node{}}, tree: document, blockifies: true}
+	b.element(&holder, top)
+	root := holder.last
+	root.Parent, root.Node.Parent = nil, nil
+	return root
+}
+
+func (b *builder) addNode(to *view.Node, source *html.Node) *view.Node {
+	n := b.nodes.next()
+	n.Source = source
+	to.Append(n)
+	return n
+}
+
+func (b *builder) addBox(p *parent, n *view.Node, style *cascade.Computed, kind layout.Kind) *layout.Box {
+	box := b.boxes.next()
+	box.Node, box.Style, box.Kind, box.Parent, box.NotRendered = n, style, kind, p.box, p.notRendered
+	if p.last == nil {
+		p.box.FirstChild = box
+	} else {
+		p.last.Next = box
+	}
+	p.last = box
+	return box
+}
+
+func (b *builder) children(p *parent, of *html.Node) {
+	for n := of.FirstChild; n != nil; n = n.NextSibling {
+		b.child(p, n)
+	}
+}
+
+func (b *builder) child(p *parent, n *html.Node) {
+	switch {
+	case !b.budget.Spend(8):
+	case n.Type == html.ElementNode:
+		b.element(p, n)
+	case n.Type == html.TextNode:
+		node := b.addNode(p.box.Node, n)
+		node.WhiteSpace = view.WhiteSpace(p.box.Style.Spaces)
+		if p.notRendered || !isBlank(n.Data) {
+			b.addBox(p, node, p.box.Style, layout.Text)
+		}
+	}
+}
+
+func isBlank(text string) bool {
+	for i := range len(text) {
+		if !css.IsSpace(text[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *builder) element(p *parent, n *html.Node) {
+	e := cascade.Element{Node: n, Tree: p.tree, Slot: p.slot}
+	if root := b.survey.shadows[n]; root != nil {
+		e.Shadow = b.styler.NewTree(root, p.tree, b.sheets.attach(b.survey.sheets[root]))
+	}
+	styles := b.styler.Enter(e)
+	box := b.addElement(p, n, styles.Own, kindOf(n, p.box))
+	box.FirstLine = styles.FirstLine
+	inside := parent{box: box, tree: p.tree, blockifies: box.Display.IsFlex() || box.Display.IsGrid()}
+	if box.Display == property.Contents {
+		inside.blockifies = p.blockifies
+	}
+	b.generate(&inside, styles.Before)
+	b.content(&inside, &e, styles.DetailsContent)
+	b.generate(&inside, styles.After)
+	b.styler.Leave()
+}
+
+func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, kind layout.Kind) *layout.Box {
+	box := b.addBox(p, b.addNode(p.box.Node, n), style, kind)
+	box.Display = style.Shown
+	if p.blockifies || style.Position >= property.Absolute || style.Float != property.NoFloat {
+		box.Display = box.Display.Blockified()
+	}
+	box.Node.WhiteSpace = view.WhiteSpace(style.Spaces)
+	switch {
+	case box.Display == property.Inline || box.Display == property.Contents:
+	case box.Display.IsInlineLevel():
+		box.Node.Display = view.InlineBlock
+	default:
+		box.Node.Display = view.Block
+	}
+	return box
+}
+
+func kindOf(n *html.Node, parent *layout.Box) layout.Kind {
+	if n.Namespace == "svg" {
+		if parent.Node.Source.Namespace == "svg" && parent.Node.Source.Data != "foreignObject" {
+			return layout.Graphic
+		}
+		return layout.Drawing
+	}
+	switch n.DataAtom {
+	case atom.Br:
+		return layout.Break
+	case atom.Img, atom.Video, atom.Audio, atom.Canvas, atom.Iframe, atom.Embed, atom.Input, atom.Meter, atom.Progress:
+		return layout.Replaced
+	default:
+		return layout.Element
+	}
+}
+
+// content adds what an element shows, which is not always its children.
+func (b *builder) content(p *parent, e *cascade.Element, details *cascade.Computed) {
+	n, style := e.Node, p.box.Style
+	p.notRendered = p.box.Kind == layout.Replaced || p.box.Display == property.TableColumn || style.Content != nil && style.Content.Image
+	switch {
+	case n.FirstChild != nil && holdsNoContent(n):
+		p.box.Unstyled = true
+		b.copyUnstyled(p.box.Node, n)
+	case n.Namespace == "svg":
+		b.svgContent(p, n)
+	case n.Namespace == "math":
+		b.mathContent(p, n)
+	case e.Shadow != nil:
+		b.shadowContent(p, e)
+	case n.DataAtom == atom.Slot && e.Tree.Root != nil:
+		b.slotContent(p, e)
+	case n.DataAtom == atom.Details && details != nil:
+		b.detailsContent(p, n, details)
+	case n.DataAtom == atom.Option && isDropDown(n) && !b.styler.Matcher().Checked(n):
+		p.notRendered = true
+		fallthrough
+	default:
+		b.children(p, n)
+	}
+}
+
+// holdsNoContent reports whether the text in n is code or data, whatever its style.
+func holdsNoContent(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Script, atom.Style:
+		return n.Namespace != "math"
+	case atom.Head, atom.Template, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes:
+		return n.Namespace == ""
+	default:
+		return false
+	}
+}
+
+func (b *builder) copyUnstyled(to *view.Node, from *html.Node) {
+	for n := from.FirstChild; n != nil && b.budget.Spend(2); n = n.NextSibling {
+		if n.Type == html.ElementNode || n.Type == html.TextNode {
+			b.copyUnstyled(b.addNode(to, n), n)
+		}
+	}
+}
+
+func isDropDown(option *html.Node) bool {
+	list := option.Parent
+	if list.DataAtom == atom.Optgroup {
+		list = list.Parent
+	}
+	size := attribute(list, "size")
+	return list.DataAtom == atom.Select && !hasAttribute(list, "multiple") && (size == "" || size == "0" || size == "1")
+}
+
+// detailsContent adds the first <summary>, then all else in the box of ::details-content.
+func (b *builder) detailsContent(p *parent, details *html.Node, style *cascade.Computed) {
+	summary := details.FirstChild
+	for summary != nil && summary.DataAtom != atom.Summary {
+		summary = summary.NextSibling
+	}
+	if summary != nil {
+		b.child(p, summary)
+	}
+	rest := parent{box: b.addBox(p, p.box.Node, style, layout.Anonymous), tree: p.tree}
+	rest.box.Display = style.Shown
+	b.styler.InheritFrom(style)
+	for n := range details.ChildNodes() {
+		if n != summary {
+			b.child(&rest, n)
+		}
+	}
+}
+
+// mathContent follows https://www.w3.org/TR/mathml-core/: only token elements draw
+// text, only they can hold HTML, and some elements show just their first child.
+func (b *builder) mathContent(p *parent, n *html.Node) {
+	var isToken, shown bool
+	switch n.Data {
+	case "mi", "mn", "mo", "ms", "mtext", "mtd", "annotation", "annotation-xml":
+		isToken = true
+	}
+	for child := range n.ChildNodes() {
+		isElement := child.Type == html.ElementNode
+		p.notRendered = !isToken && child.Namespace != "math" || shown && (n.Data == "semantics" || n.Data == "maction")
+		b.child(p, child)
+		shown = shown || isElement
+	}
+}
+
+// generate adds the box of ::before or ::after. It can cover text, or lie behind
+// it, so it is kept even if it has no words for the view.
+func (b *builder) generate(p *parent, style *cascade.Computed) {
+	if style == nil || style.Content == nil || style.Display == property.None || p.box.Kind != layout.Element || p.box.Unstyled {
+		return
+	}
+	p.notRendered = false
+	owner, last := p.box.Node, p.box.Node.LastChild
+	box := b.addElement(p, &html.Node{Type: html.ElementNode, DataAtom: atom.Span, Data: "span"}, style, layout.Element)
+	box.Node.Generated = true
+	if text := style.Content.Text; hasWord(text) && b.budget.Spend(stepsPerGeneratedByte*len(text)) {
+		b.child(&parent{box: box}, &html.Node{Type: html.TextNode, Data: text})
+	} else if owner.LastChild = last; last == nil {
+		owner.FirstChild = nil
+	} else {
+		last.NextSibling = nil
+	}
+}
+
+// stepsPerGeneratedByte keeps one long string on many elements from making a huge page.
+const stepsPerGeneratedByte = 50
+
+// hasWord tells words from the icons, bullets and quotes that most generated content is.
+func hasWord(text string) bool {
+	first := strings.IndexFunc(text, unicode.IsLetter)
+	return first >= 0 && strings.LastIndexFunc(text, unicode.IsLetter) > first
+}
