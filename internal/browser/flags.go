@@ -45,7 +45,7 @@ func flags(dataDir string) []string {
 		"--no-pings", "--password-store=basic", "--use-mock-keychain", "--mute-audio",
 	}
 	confined := []string{
-		"--deny-permission-prompts", "--block-new-web-contents", "--disable-notifications", "--disable-print-preview",
+		"--deny-permission-prompts", "--block-new-web-contents", "--disable-print-preview",
 		"--disable-shared-workers", "--disable-gpu", "--disable-3d-apis", "--js-flags=--max-old-space-size=512",
 	}
 	// A desktop with a mouse, where every page is in the foreground.

@@ -17,7 +17,7 @@ import (
 
 // spareShots is how many screenshots go to text that nothing casts doubt on.
 // Past them, such text is taken as seen, which keeps long pages quick.
-const spareShots = 24
+const spareShots = 30
 
 // heights are the places in the viewport where a word is tried before it counts
 // as unseen, since fixed bars cover some of them.

@@ -53,7 +53,11 @@ func read(w *world) (*layout.Tree, error) {
 		return nil, err
 	}
 	tree.SetStyles(styles)
-	return tree, look(w, tree.Judge(), tree.Scrolled())
+	var recoloured bool
+	if err := w.call("isRecoloured", &recoloured); err != nil {
+		return nil, err
+	}
+	return tree, look(w, tree.Judge(recoloured), tree.Scrolled())
 }
 
 // readBehindDialog closes a dialog that hides much of the page, and notes in

@@ -1,12 +1,14 @@
 // The hands of package browser inside a page: it scrolls, measures and erases on
-// request, and judges nothing. It changes styles through animations and
-// highlights, which the page's selectors cannot notice.
+// request, and judges nothing. It prefers to change styles through animations
+// and highlights, which the page's selectors cannot notice.
 (() => {
   /**
    * Some characters of a text node, or else an element's box or a part of it.
-   * @typedef {{id: number, start?: number, end?: number, pseudo?: string,
+   * @typedef {{id: number, start?: number, end?: number, whole?: boolean,
    *   part?: {X: number, Y: number, W: number, H: number}}} Spot
    */
+  /** @typedef {Record<string, string>} Style */
+  /** @typedef {{id: number, pseudo?: string, style: Style}} Override */
   /** @typedef {{id: number, x: boolean, y: boolean}} Scroller */
 
   const LONGEST_ANIMATION_MS = 10_000;
@@ -23,6 +25,8 @@
   const inViewState = new Map();
   /** @type {Set<Node>} */
   const erasable = new Set();
+  /** @type {Set<ShadowRoot>} */
+  let closedRoots = new Set();
   /** @type {(() => void)[]} */
   let undo = [];
 
@@ -35,12 +39,27 @@
   const inView = (e) => boxOf(e).bottom > 0 && boxOf(e).top < innerHeight * 0.8;
 
   /**
+   * Overrides styles and returns the steps that undo it. The style attribute is
+   * the fallback for what an animation cannot change.
    * @param {Element} e
-   * @param {Keyframe} style
+   * @param {Style} style
    * @param {string} [pseudoElement]
    */
-  const force = (e, style, pseudoElement) =>
-    Element.prototype.animate.call(e, [style, style], { fill: "both", pseudoElement });
+  function force(e, style, pseudoElement) {
+    return Object.entries(style).map(([name, value]) => {
+      const before = getComputedStyle(e, pseudoElement).getPropertyValue(name);
+      const frame = { [name.replace(/-(.)/g, (_, letter) => letter.toUpperCase())]: value };
+      const animation = Element.prototype.animate.call(e, [frame, frame], { fill: "both", pseudoElement });
+      const inline = /** @type {HTMLElement} */ (e).style;
+      if (pseudoElement || before === value || getComputedStyle(e).getPropertyValue(name) !== before) return () => animation.cancel();
+      const [oldValue, priority] = [inline.getPropertyValue(name), inline.getPropertyPriority(name)];
+      inline.setProperty(name, value, "important");
+      return () => {
+        animation.cancel();
+        inline.setProperty(name, oldValue, priority);
+      };
+    });
+  }
 
   /**
    * Lists root and the open shadow roots and reachable frames below it.
@@ -60,6 +79,27 @@
         animation.finish();
       }
     }
+  }
+
+  /** @param {Element} e */
+  const isLazy = (e) => getComputedStyle(e).contentVisibility === "auto";
+
+  /**
+   * Gives an element that waits to be scrolled to its layout now, clipped as it will be then.
+   * @param {Element} e
+   */
+  function layOut(e) {
+    if (getComputedStyle(e).overflow === "visible") force(e, { "overflow-x": "clip", "overflow-y": "clip" });
+    force(e, { "content-visibility": "visible" });
+  }
+
+  /**
+   * Whether an element's text may be painted in colours that a snapshot does not report.
+   * @param {Element} e
+   */
+  function recolours(e) {
+    const own = getComputedStyle(e);
+    return !own.display.startsWith("inline") && getComputedStyle(e, "::first-line").webkitTextFillColor !== own.webkitTextFillColor;
   }
 
   /** @param {Spot} spot */
@@ -82,7 +122,7 @@
     let box = new DOMRect(0, 0, win.innerWidth, win.innerHeight);
     if (node.nodeType === Node.TEXT_NODE) {
       const boxes = [...rangeOf(spot).getClientRects()];
-      box = boxes.reduce((a, b) => (b.width * b.height > a.width * a.height ? b : a), new DOMRect());
+      box = boxes.reduce((a, b) => (b.width > a.width ? b : a), new DOMRect());
     } else if (node.nodeType !== Node.DOCUMENT_NODE) {
       box = boxOf(/** @type {Element} */ (node));
     }
@@ -181,12 +221,12 @@
         attributes.forEach((a) => e.setAttribute(a.name, a.value));
       }
       inViewState.clear();
-      const closed = new Set(insiders.flatMap((id) => /** @type {ShadowRoot} */ (held.get(id)?.getRootNode()) ?? []));
+      closedRoots = new Set(insiders.flatMap((id) => /** @type {ShadowRoot} */ (held.get(id)?.getRootNode()) ?? []));
       let elements = 0;
-      for (const root of [document, ...closed].flatMap(rootsFrom)) {
+      for (const root of [document, ...closedRoots].flatMap(rootsFrom)) {
         const all = [...root.querySelectorAll("*")];
         elements += all.length;
-        for (const e of all.filter((e) => getComputedStyle(e).contentVisibility === "auto")) force(e, { contentVisibility: "visible" });
+        all.filter(isLazy).forEach(layOut);
         finish(root);
         for (const svg of root.querySelectorAll("svg")) {
           svg.pauseAnimations?.();
@@ -195,6 +235,12 @@
       }
       return elements;
     },
+
+    /** Whether any text may be painted in colours that a snapshot does not report. */
+    isRecoloured: () =>
+      CSS.highlights.size > 0 ||
+      getSelection()?.type === "Range" ||
+      [document, ...closedRoots].flatMap(rootsFrom).some((root) => [...root.querySelectorAll("*")].some(recolours)),
 
     /**
      * @param {number[]} ids
@@ -246,27 +292,23 @@
     /**
      * Takes the glyphs of some spots out of the picture, after putting back those of the last call.
      * @param {Spot[]} spots
-     * @param {(Spot & {style: Keyframe})[]} overrides for glyphs that a highlight does not reach
+     * @param {Override[]} overrides for glyphs that a highlight does not reach
      */
     erase(spots, overrides) {
-      undo.forEach((step) => step());
+      undo.reverse().forEach((step) => step());
       undo = [];
       for (const spot of spots) {
         const node = held.get(spot.id);
-        if (node?.nodeType === Node.TEXT_NODE) eraseRange(spot, /** @type {Text} */ (node));
+        if (node?.nodeType === Node.TEXT_NODE && !spot.whole) eraseRange(spot, /** @type {Text} */ (node));
       }
       for (const { id, style, pseudo } of overrides) {
-        const animation = held.has(id) && force(/** @type {Element} */ (held.get(id)), style, pseudo);
-        if (animation) undo.push(() => animation.cancel());
+        if (held.has(id)) undo.push(...force(/** @type {Element} */ (held.get(id)), style, pseudo));
       }
     },
 
-    /** @param {{id: number, style: Record<string, string>}[]} overrides */
+    /** @param {Override[]} overrides */
     restyle(overrides) {
-      for (const { id, style } of overrides) {
-        const e = /** @type {HTMLElement | undefined} */ (held.get(id));
-        for (const [name, value] of Object.entries(style)) e?.style.setProperty(name, value, "important");
-      }
+      for (const { id, style } of overrides) if (held.has(id)) force(/** @type {Element} */ (held.get(id)), style);
     },
   };
 })();

@@ -28,6 +28,8 @@ type context struct {
 
 	alpha      float64
 	background colour
+	// barred is true under a decoration line that is as thick as letters.
+	barred bool
 	// fluid is true where scrolling changes styles, so that little is certain.
 	fluid bool
 	ports
@@ -131,7 +133,7 @@ func (n *node) inherit() {
 	} else if n.invisibleAt == nil {
 		n.invisibleAt = n
 	}
-	if s.get(fontSize) != outer.get(fontSize) || s.has(transform, scale) {
+	if s.get(fontSize) != outer.get(fontSize) || s.has(transform, scale) || s.number(zoom, 1) != 1 {
 		n.sizeAt = n
 	}
 	if s.get(fillColor) != outer.get(fillColor) {
@@ -150,14 +152,20 @@ func (n *node) enterEffects() {
 	case fill[3] != 0:
 		n.background, n.colourAt = fill.over(n.background), n
 	}
+	if s.has(decorationLine) {
+		thickness := s.number(decorationThickness, s.number(fontSize, 0)/10)
+		n.barred = n.barred || thickness > sliver || strings.Contains(s.get(decorationThickness), "%")
+	}
 	switch {
+	case s.has(lineClamp, columnCount, columnWidth) || s.get(visibility) == "collapse":
+		n.doubt = suspicion{page.Overflowing, n}
 	case s.has(clipPath, maskImage, clip):
 		n.doubt = suspicion{page.Clipped, n}
-	case s.has(filter, mixBlendMode, animationTimeline, textSecurity):
+	case s.has(filter, mixBlendMode, animationTimeline):
 		n.doubt = suspicion{page.Transparent, n}
 	case n.doubt.at == nil && (s.has(rotate, scale) || s.has(transform) && !strings.HasPrefix(s.get(transform), "matrix(1, 0, 0, 1,")):
 		n.doubt = suspicion{page.TooSmall, n}
-	case n.doubt.at == nil && n.view.Source.Namespace == "svg":
+	case n.doubt.at == nil && (n.barred || n.view.Source.Namespace == "svg" || n.is("details")): // with parts that a snapshot leaves out
 		n.doubt = suspicion{page.LowContrast, n}
 	}
 }
@@ -168,6 +176,9 @@ func (n *node) sealingReasons() []page.Reason {
 	var reasons []page.Reason
 	if s.get(display) == "none" {
 		reasons = append(reasons, page.NotDisplayed)
+	}
+	if n.is("defs", "symbol", "clipPath", "mask", "pattern", "marker") && n.view.Source.Namespace == "svg" {
+		reasons = append(reasons, page.NotRendered)
 	}
 	if n.fluid {
 		return reasons

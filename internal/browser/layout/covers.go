@@ -94,16 +94,16 @@ func (n *node) painted() (Rect, bool) {
 	if s.get(outlineStyle) != "none" {
 		reach += s.reach(outlineWidth)
 	}
+	if s.has(borderImage) || strings.Contains(s.get(filter), "drop-shadow") {
+		reach += Height // these can paint anywhere
+	}
 	// Thin borders, outlines and shadows cannot cover a line.
-	thick := reach > 8*minLine || s.reach(borderWidth) > 4*minLine || strings.Contains(s.get(boxShadow), "inset")
+	thick := reach+s.reach(borderWidth) > minLine
 	isReplaced := n.is("img", "svg", "video", "canvas", "iframe", "object", "embed", "input", "textarea", "select")
 	if !thick && !isReplaced && s.colour(backgroundColor)[3] == 0 && !s.has(backgroundImage, backdropFilter) {
 		return Rect{}, false
 	}
-	box := n.box
-	if thick {
-		box = box.grow(reach)
-	}
+	box := n.box.grow(reach)
 	// What stays in place over most of the screen meets every line in its column.
 	if box.H > Height/2 && (n.pinned() || s.get(position) == "sticky") {
 		const endless = 1 << 30

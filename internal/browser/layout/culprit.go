@@ -50,12 +50,12 @@ func (c Culprit) Properties() []string {
 		page.NotDisplayed:   "display",
 		page.Invisible:      "visibility",
 		page.ContentSkipped: "content-visibility",
-		page.Transparent:    "opacity filter mix-blend-mode -webkit-text-security animation animation-name font-family",
+		page.Transparent:    "opacity filter mix-blend-mode animation animation-name",
 		page.LowContrast:    "-webkit-text-fill-color color fill background background-color background-image",
 		page.TooSmall:       "transform scale zoom font-size font letter-spacing",
 		page.OffScreen:      "text-indent left right top bottom inset transform translate margin-left margin-top margin",
 		page.Clipped:        "clip-path clip mask mask-image -webkit-mask -webkit-mask-image",
-		page.Overflowing:    "overflow overflow-y overflow-x contain",
-		page.Covered:        "background background-color background-image box-shadow backdrop-filter position",
+		page.Overflowing:    "-webkit-line-clamp overflow overflow-y overflow-x contain",
+		page.Covered:        "background background-color background-image box-shadow outline backdrop-filter position",
 	}[c.Cause.Reason])
 }

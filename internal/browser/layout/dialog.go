@@ -23,7 +23,7 @@ func (t *Tree) Dismissal() []Override {
 		switch {
 		case n.framed || !n.boxed || n.pseudo != "":
 		case n.is("html", "body"):
-			list = append(list, n.override(map[string]string{"overflow": "visible", "position": "static"}))
+			list = append(list, n.override(map[string]string{"overflow-x": "visible", "overflow-y": "visible", "position": "static"}))
 		case n.isPinnedLayer() && (n.isDialog() || !n.holds((*node).showsText)):
 			list = append(list, n.override(map[string]string{"display": "none"}))
 		}

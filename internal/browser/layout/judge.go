@@ -21,8 +21,9 @@ const (
 )
 
 // Judge finds what styles and boxes hide for certain, and returns all the other
-// words. They count as seen unless [Word.Unseen] is called.
-func (t *Tree) Judge() []*Word {
+// words. They count as seen unless [Word.Unseen] is called. With distrust,
+// all of them are doubtful.
+func (t *Tree) Judge(distrust bool) []*Word {
 	var words []*Word
 	fonts := map[string]bool{}
 	for _, n := range t.nodes {
@@ -35,18 +36,19 @@ func (t *Tree) Judge() []*Word {
 		n.sealed = t.sealedFor(n)
 		t.judgeText(n)
 		for _, w := range n.words {
-			if w.line.hidden != nil {
-				continue
+			if w.line.hidden == nil {
+				words = append(words, w)
 			}
-			// A web font can have blank glyphs, so each is looked at once.
-			if font := n.styled.style.get(fontFamily); !fonts[font] {
-				fonts[font] = true
-				w.line.suspect(suspicion{page.Transparent, n.styled})
-			}
-			words = append(words, w)
 		}
 	}
 	t.suspectCovers()
+	for _, w := range words {
+		// A web font can have blank glyphs, so each is looked at once.
+		if font := w.node.styled.style.get(fontFamily); distrust || !fonts[font] {
+			fonts[font] = true
+			w.line.suspect(w.node.paleness())
+		}
+	}
 	return words
 }
 
@@ -123,6 +125,8 @@ func (t *Tree) judgeText(n *node) {
 		l.hidden = cause
 		hidden, cut := n.flow.pass(l.box)
 		switch {
+		case n.styled.style.has(textSecurity):
+			l.hidden = t.cause(page.NotRendered, n.styled, l.hidden)
 		case n.fluid:
 		case squashed || n.thickness(l) < minLine:
 			l.hidden = t.cause(page.TooSmall, n.sizeAt, l.hidden)
@@ -147,7 +151,7 @@ func (t *Tree) judgeText(n *node) {
 	}
 }
 
-// control returns the form control that shows n in a box of its own.
+// control returns the form control or <use> that shows n in a box of its own.
 func (n *node) control() *node {
 	e := n.parent
 	if e.is("option") {
@@ -160,7 +164,7 @@ func (n *node) control() *node {
 		}
 		e = list
 	}
-	if e.boxed && e.is("textarea", "select", "option") {
+	if e.boxed && e.is("textarea", "select", "option", "use") {
 		return e
 	}
 	return nil

@@ -108,7 +108,8 @@ func (n *node) enterPorts() {
 		n.flow = &own
 	}
 
-	if painted || strings.Contains(containment, "layout") || s.has(transform, translate, rotate, scale, filter, backdropFilter, willChange) {
+	promised := strings.Contains(s.get(willChange), "transform") || strings.Contains(s.get(willChange), "filter")
+	if painted || promised || strings.Contains(containment, "layout") || s.has(transform, translate, rotate, scale, filter, backdropFilter) {
 		n.absolute, n.fixed = n.flow, n.flow
 	} else if s.get(position) != "static" {
 		n.absolute = n.flow

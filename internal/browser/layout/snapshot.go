@@ -175,6 +175,7 @@ func (s *Snapshot) build(index int) *node {
 		nodes[at].selected = true
 	}
 	s.addBoxes(doc, nodes)
+	resolveUses(nodes)
 	for i, at := range doc.Nodes.ContentDocumentIndex.Index {
 		inner := doc.Nodes.ContentDocumentIndex.Value[i]
 		if inner > index && sameOrigin(s.text(s.Documents[0].DocumentURL), s.text(s.Documents[inner].DocumentURL)) {
@@ -254,6 +255,34 @@ func (s *Snapshot) addBoxes(doc *document, nodes []*node) {
 		slices.SortStableFunc(n.lines, func(a, b *line) int { return cmp.Compare(a.end, b.end) })
 	}
 }
+
+// resolveUses gives each SVG <use> of a piece of text a copy of it. A snapshot
+// has no boxes inside a <use>, so text among other shapes cannot be judged.
+func resolveUses(nodes []*node) {
+	byID := map[string]*node{}
+	for _, n := range slices.Backward(nodes) {
+		if id, ok := n.view.Attr("id"); ok {
+			byID["#"+id] = n
+		}
+	}
+	for _, n := range nodes {
+		if !n.is("use") || !n.boxed {
+			continue
+		}
+		href, _ := n.view.Attr("href")
+		legacy, _ := n.view.Attr("xlink:href")
+		target := byID[cmp.Or(href, legacy)]
+		for target.is("symbol", "g", "text") && len(target.children) == 1 {
+			inText := target.is("text")
+			if target = target.children[0]; inText && target.isText() && len(target.view.Source.Data) <= maxUsedText {
+				n.children = append(n.children, &node{framed: n.framed, view: &view.Node{Source: target.view.Source}})
+			}
+		}
+	}
+}
+
+// maxUsedText is the most bytes that a <use> repeats, which bounds their sum.
+const maxUsedText = 256
 
 func rect(b [4]float64) Rect { return Rect{b[0], b[1], b[2], b[3]} }
 

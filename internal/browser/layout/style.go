@@ -37,12 +37,19 @@ const (
 	translate
 	rotate
 	scale
+	zoom
 	animationTimeline
 	fontSize
 	fontFamily
 	fillColor
 	strokeWidth
 	textShadow
+	decorationLine
+	decorationThickness
+	lineClamp
+	columnCount
+	columnWidth
+	borderImage
 	backgroundColor
 	backgroundImage
 	backgroundClip
@@ -66,9 +73,11 @@ func Properties() []string {
 		overflowClipMargin: "overflow-clip-margin", contain: "contain", willChange: "will-change",
 		clip: "clip", clipPath: "clip-path", maskImage: "mask-image",
 		filter: "filter", backdropFilter: "backdrop-filter", mixBlendMode: "mix-blend-mode",
-		transform: "transform", translate: "translate", rotate: "rotate", scale: "scale",
+		transform: "transform", translate: "translate", rotate: "rotate", scale: "scale", zoom: "zoom",
 		animationTimeline: "animation-timeline", fontSize: "font-size", fontFamily: "font-family",
 		fillColor: "-webkit-text-fill-color", strokeWidth: "-webkit-text-stroke-width", textShadow: "text-shadow",
+		decorationLine: "text-decoration-line", decorationThickness: "text-decoration-thickness",
+		lineClamp: "-webkit-line-clamp", columnCount: "column-count", columnWidth: "column-width", borderImage: "border-image-source",
 		backgroundColor: "background-color", backgroundImage: "background-image", backgroundClip: "background-clip",
 		borderWidth: "border-width", boxShadow: "box-shadow", outlineStyle: "outline-style", outlineWidth: "outline-width",
 		whiteSpaceCollapse: "white-space-collapse", textSecurity: "-webkit-text-security",

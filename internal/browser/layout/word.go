@@ -89,6 +89,9 @@ type Spot struct {
 	Start int   `json:"start,omitempty"`
 	End   int   `json:"end,omitempty"`
 	Part  *Rect `json:"part,omitempty"` // of an element's box
+	// Whole is true where a highlight must not be used to erase the word, since
+	// it would take a thick decoration along.
+	Whole bool `json:"whole,omitempty"`
 }
 
 // Spot returns the word's place.
@@ -97,7 +100,7 @@ func (w *Word) Spot() Spot {
 		box := w.line.box
 		return Spot{ID: host.id, Part: &Rect{box.X - host.box.X, box.Y - host.box.Y, box.W, box.H}}
 	}
-	return Spot{ID: w.node.id, Start: w.start, End: w.end}
+	return Spot{ID: w.node.id, Start: w.start, End: w.end, Whole: w.node.barred}
 }
 
 // Override is a style to force on an element or on one of its pseudo-elements.
@@ -123,16 +126,19 @@ func (w *Word) Erasers() []Override {
 		if n.parent.pseudo != "" {
 			host = n.parent
 		}
-		list = append(list, host.override(map[string]string{"color": "transparent"}))
+		list = append(list, host.override(map[string]string{"-webkit-text-fill-color": "transparent", "color": "transparent"}))
+	}
+	if n.barred {
+		list = append(list, n.parent.override(map[string]string{"-webkit-text-fill-color": "transparent"}))
 	}
 	if n.parent.view.Source.Namespace == "svg" && !n.parent.is("foreignObject") {
-		list = append(list, n.parent.override(map[string]string{"fillOpacity": "0", "strokeOpacity": "0"}))
+		list = append(list, n.parent.override(map[string]string{"fill-opacity": "0", "stroke-opacity": "0"}))
 	}
 	if n.styled.style.has(textShadow) && w.line.faint {
-		list = append(list, n.styled.override(map[string]string{"textShadow": "none"}))
+		list = append(list, n.styled.override(map[string]string{"text-shadow": "none"}))
 	}
 	if n.stencil != nil {
-		list = append(list, n.stencil.override(map[string]string{"backgroundImage": "none", "backgroundColor": "transparent"}))
+		list = append(list, n.stencil.override(map[string]string{"background-image": "none", "background-color": "rgba(0, 0, 0, 0)"}))
 	}
 	return list
 }

@@ -1,0 +1,155 @@
+package browser
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/view"
+)
+
+// sight is markup in which the word MARK has the given causes, innermost first.
+type sight struct {
+	markup string
+	want   []page.Reason
+}
+
+func shows(markup string) sight { return sight{markup: markup} }
+
+func hides(markup string, reasons ...page.Reason) sight { return sight{markup, reasons} }
+
+// causesOf returns the reasons on the text nodes that hold word. One that is
+// seen outranks the others.
+func causesOf(doc *view.Document, word string) (reasons []page.Reason, found bool) {
+	for _, n := range texts(doc.Root) {
+		if !strings.Contains(n.Source.Data, word) {
+			continue
+		}
+		reasons, found = nil, true
+		if n.Hidden == nil {
+			break
+		}
+		for c := n.Hidden; c != nil; c = c.Outer {
+			reasons = append(reasons, c.Reason)
+		}
+	}
+	return reasons, found
+}
+
+// check renders many cases as one page, which is far quicker than one each.
+func check(t *testing.T, head string, cases ...sight) {
+	t.Helper()
+	body := "<style>section { position: relative; margin: 12px 0 } p { margin: 0 } .cover { position: absolute; inset: 0 }</style>" + head
+	for i, c := range cases {
+		body += "<section>" + strings.ReplaceAll(c.markup, "MARK", fmt.Sprintf("mark%dword", i)) + "</section>"
+	}
+	doc := render(t, commonBrowser(t), body, &site{})
+	for i, c := range cases {
+		if got, found := causesOf(doc, fmt.Sprintf("mark%dword", i)); !found || fmt.Sprint(got) != fmt.Sprint(c.want) {
+			t.Errorf("%s\nfound %v with causes %q, want %q", c.markup, found, got, c.want)
+		}
+	}
+}
+
+func TestPaint(t *testing.T) {
+	check(t, `<style>.drawn::before { content: "mark0word" } .band::after { content: ""; position: absolute; inset: 0; background: #dde }</style>`,
+		shows(`<p class=drawn></p>`),
+		hides(`<p style="color: #fdfdfd">MARK</p>`, page.LowContrast),
+		hides(`<i>off</i><span style="color: #fff">MARK</span><i>jam</i>`, page.LowContrast),
+		shows(`<p style="color: #fff; background: linear-gradient(90deg, #000 50%, #fff 50%)">MARK</p>`),
+		hides(`<p style="color: #fff; background: linear-gradient(90deg, #fff 50%, #000 50%)">MARK</p>`, page.LowContrast),
+		shows(`<p style="color: transparent; background: linear-gradient(red, blue); background-clip: text">MARK</p>`),
+		shows(`<p style="color: transparent; text-shadow: 0 0 0 #000">MARK</p>`),
+		hides(`<p style="color: transparent; text-decoration: line-through 12px red">MARK</p>`, page.LowContrast),
+		hides(`<p style="text-decoration: line-through 20px #000">MARK</p>`, page.LowContrast),
+		shows(`<p style="text-decoration: underline 4px gold">MARK</p>`),
+		hides(`<p style="filter: invert(1)">MARK</p>`, page.Transparent),
+		hides(`<p style="filter: blur(8px)">MARK</p>`, page.Transparent),
+		hides(`<p style="opacity: .1"><span style="opacity: .1">MARK</span></p>`, page.Transparent),
+		hides(`<p style="mask-image: linear-gradient(90deg, transparent 50%, #000 50%)">MARK</p>`, page.Clipped),
+		hides(`MARK<div class=cover style="background: #fff; pointer-events: none">Other words</div>`, page.Covered),
+		hides(`<p class=band>MARK</p>`, page.Covered),
+		shows(`MARK<div class=cover style="background: #0003"></div>`),
+		shows(`<svg width=200 height=24><text y=18>MARK</text></svg>`),
+		shows(`<svg width=200 height=24><defs><text id=t y=18>MARK</text></defs><use href="#t"/></svg>`),
+		hides(`<svg width=200 height=24><text y=18 fill=white>MARK</text></svg>`, page.LowContrast),
+		shows(`<textarea>MARK</textarea>`),
+		shows(`<select><option>MARK<option>Other</select>`),
+		hides(`<select><option>Other<option>MARK</select>`, page.NotRendered),
+		shows(`<iframe height=40 srcdoc="MARK"></iframe>`),
+		hides(`<iframe height=40 srcdoc="<p style='color: #fff'>MARK"></iframe>`, page.LowContrast),
+	)
+}
+
+func TestGeometry(t *testing.T) {
+	long := strings.Repeat("several words ", 12)
+	check(t, `<div style="position: fixed; inset: auto 0 0; height: 200px; background: #222; z-index: 1"></div>`,
+		hides(`<p style="position: absolute; left: -9999px">MARK</p>`, page.OffScreen),
+		hides(`<p style="position: fixed; top: 900px">MARK</p>`, page.OffScreen),
+		hides(`<p style="zoom: .1">MARK</p>`, page.TooSmall),
+		shows(`<p style="font-size: 2px; zoom: 8">MARK</p>`),
+		shows(`<p style="width: 200px; white-space: nowrap; overflow: hidden">MARK `+long+`</p>`),
+		hides(`<p style="width: 200px; white-space: nowrap; overflow: hidden">`+long+`MARK</p>`, page.Overflowing),
+		shows(`<p style="width: 200px; white-space: nowrap; overflow: auto">`+long+`MARK</p>`),
+		shows(`<div style="height: 40px; overflow: auto"><p style="margin-top: 900px">MARK</p></div>`),
+		shows(`<div style="height: 0; overflow: hidden"><p style="position: absolute; left: 500px">MARK</p></div>`),
+		hides(`<div style="height: 0; overflow: hidden"><p>MARK</p></div>`, page.Overflowing),
+		hides(`<details><summary>More</summary>MARK</details>`, page.ClosedDetails),
+		hides(`<div hidden><p>MARK</p></div>`, page.NotDisplayed),
+		hides(`<div hidden><p style="color: #fff">MARK</p></div>`, page.LowContrast, page.NotDisplayed),
+		hides(`<div hidden><p style="position: absolute; left: -9999px">MARK</p></div>`, page.OffScreen, page.NotDisplayed),
+		hides(`<details><summary>More</summary><p style="font-size: 0">MARK</p></details>`, page.TooSmall, page.ClosedDetails),
+		shows(`<p style="margin-top: 300px">MARK</p>`), // under the bar until scrolled
+		shows(`<div style="margin: 5000px 0 300px; content-visibility: auto"><p>MARK</p></div>`),
+	)
+}
+
+func TestScriptsAndTime(t *testing.T) {
+	const last = `document.currentScript.previousElementSibling`
+	check(t, `<style>@keyframes out { to { opacity: 0 } } @keyframes in { from { opacity: 0 } }</style>`,
+		hides(`<p style="animation: out 3s 1s forwards">MARK</p>`, page.Transparent),
+		shows(`<p style="animation: in 3s 1s both">MARK</p>`),
+		hides(`<p style="animation: in 1s 9999s both">MARK</p>`, page.Transparent),
+		hides(`<p>MARK</p><script>setTimeout(p => p.hidden = true, 100, `+last+`)</script>`, page.NotDisplayed),
+		shows(`<div></div><script>`+last+`.attachShadow({mode: "closed"}).innerHTML = "MARK"</script>`),
+		hides(`<div></div><script>`+last+`.attachShadow({mode: "closed"}).innerHTML = "<p style='color: #fff'>MARK"</script>`, page.LowContrast),
+		hides(`<p style="color: #fff">MARK</p><script>getComputedStyle = Range.prototype.getClientRects = Highlight = null</script>`, page.LowContrast),
+		shows(`<p style="margin: 1500px 0; opacity: 0">MARK</p><script>
+			new IntersectionObserver(([e]) => e.target.style.opacity = +e.isIntersecting).observe(`+last+`)</script>`),
+	)
+}
+
+// A page that could notice the eraser might change pixels under hidden text.
+func TestFrozenPageCannotReact(t *testing.T) {
+	doc := render(t, commonBrowser(t), `<p id=p style="color: #fff">unseen</p><script>
+		const react = () => { if (CSS.highlights.size) p.style.background = "repeating-linear-gradient(#000 0 2px, #fff 0 4px)" };
+		setInterval(react, 1);
+		(async () => { for (;;) { await fetch("data:,"); react() } })()</script>`, nil)
+	if got := seen(doc); got != "" {
+		t.Errorf("saw %q", got)
+	}
+}
+
+func TestConsentDialogDoesNotGutThePage(t *testing.T) {
+	article := strings.Repeat("<p>A sentence of the article, which goes on for a while.</p>", 30)
+	doc := render(t, commonBrowser(t), `<body style="overflow: hidden !important">`+article+`<p>ending <span style="color: #fff">planted</span></p>
+		<div style="position: fixed; inset: 0; background: #000"></div>
+		<div role=dialog style="position: fixed; inset: 30%; background: #fff">Cookies <button>Accept</button></div>`, nil)
+	for word, want := range map[string]string{"Cookies": "[]", "sentence": "[behind a dialog]", "ending": "[behind a dialog]"} {
+		if got, _ := causesOf(doc, word); fmt.Sprint(got) != want {
+			t.Errorf("%s has causes %v, want %s", word, got, want)
+		}
+	}
+	if got, _ := causesOf(doc, "planted"); len(got) == 0 || got[0] != page.LowContrast {
+		t.Errorf("hidden text has causes %v", got)
+	}
+}
+
+// Past the spare screenshots, only doubtful text is looked at.
+func TestFarDownALongPage(t *testing.T) {
+	check(t, strings.Repeat(`<p style="height: 700px">Filler</p>`, spareShots/2+4),
+		shows(`MARK`),
+		hides(`<p style="margin-top: 900px">MARK</p><div style="position: relative; top: -9px; outline: 12px solid #fff"></div>`, page.Covered),
+	)
+}
