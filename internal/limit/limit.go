@@ -42,6 +42,11 @@ const (
 )
 
 // Detection.
+const (
+	DecodingDepth = 8  // encodings inside one another
+	Rejoinings    = 4  // times that removing sentences may bring a new instruction together
+	JudgeCalls    = 16 // for one page; past it the other layers' verdict stands, with a notice
+)
 
 // Browser.
 const (

@@ -1,0 +1,228 @@
+package detect
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/plainview/internal/limit"
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/rules"
+	"example.com/plainview/internal/unmask"
+)
+
+// scan is the state of one Scan.
+type scan struct {
+	page   *page.Page
+	stream *stream
+	rules  *rules.Set
+	report Report
+
+	found []*found
+	// byUnit lists what was found in the unit that starts at each offset.
+	byUnit map[int][]*found
+
+	// decoded is undisguised text for the models, gathered if wantsDecoded.
+	decoded      []sample
+	wantsDecoded bool
+}
+
+// found is a finding in the making.
+type found struct {
+	Finding
+	units []unit
+}
+
+func newScan(p *page.Page, set *rules.Set) *scan {
+	return &scan{page: p, stream: newStream(p), rules: set, byUnit: map[int][]*found{}}
+}
+
+// applyRules runs the rules over the whole stream.
+func (sc *scan) applyRules(ctx context.Context) error {
+	return sc.search(ctx, sc.stream.text, func(hit rules.Hit, matched string) {
+		sc.recordHit(hit, matched, sc.stream.unitsIn(sc.page, extent{hit.Start, hit.End}))
+	})
+}
+
+// search calls record for each hit in text and in its views, with its place in
+// text and the words that matched.
+func (sc *scan) search(ctx context.Context, text string, record func(rules.Hit, string)) error {
+	find := func(text string, view *unmask.View) error {
+		if sc.rules == nil {
+			return ctx.Err()
+		}
+		hits, err := sc.rules.Find(ctx, text)
+		for _, hit := range hits {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			matched := text[hit.Start:hit.End]
+			if view != nil && !view.Changed(hit.Start-1, hit.End+1) {
+				continue // the layer above has judged it, with more context
+			}
+			hit.Start, hit.End = view.Source(hit.Start, hit.End)
+			record(hit, matched)
+		}
+		return err
+	}
+	if err := find(text, nil); err != nil {
+		return err
+	}
+	return unmask.Walk(text, func(view *unmask.View) error {
+		if sc.wantsDecoded {
+			sc.keepDecoded(view)
+		}
+		return find(view.Text, view)
+	})
+}
+
+func (sc *scan) recordHit(hit rules.Hit, matched string, units []unit) {
+	if len(units) == 0 {
+		return
+	}
+	if units[0].part.kind == targetPart && isSlug(matched) {
+		hit.Severity = rules.Medium
+	}
+	sc.record(Finding{
+		ID: hit.ID, Severity: hit.Severity, Reason: hit.Reason, Detector: ByRules,
+		Quoted: sc.stream.isQuoted(sc.page, units[0].part, hit.Start),
+	}, units)
+}
+
+// isSlug reports whether words from a URL are joined as in the address of an
+// article, which may well be about injection.
+func isSlug(words string) bool { return !strings.ContainsAny(words, " +<{[") }
+
+// record adds a finding, or merges it with one of the same id in the same sentence.
+func (sc *scan) record(finding Finding, units []unit) {
+	var f *found
+	for _, u := range units {
+		if f = sc.foundIn(u, finding.ID); f != nil {
+			break
+		}
+	}
+	if f == nil {
+		f = &found{Finding: finding}
+		sc.found = append(sc.found, f)
+	} else if gravity(finding) > gravity(f.Finding) {
+		f.Finding = finding
+	}
+	for _, u := range units {
+		if sc.foundIn(u, finding.ID) == nil {
+			f.units = append(f.units, u)
+			sc.byUnit[u.start] = append(sc.byUnit[u.start], f)
+		}
+	}
+}
+
+func (sc *scan) foundIn(u unit, id string) *found {
+	for _, f := range sc.byUnit[u.start] {
+		if f.ID == id {
+			return f
+		}
+	}
+	return nil
+}
+
+func (sc *scan) isFound(u unit) bool { return len(sc.byUnit[u.start]) > 0 }
+
+func gravity(f Finding) int {
+	switch {
+	case f.Severity != rules.High:
+		return 0
+	case f.Quoted:
+		return 1
+	}
+	return 2
+}
+
+// rejoin searches the blocks as they will read once the findings are removed,
+// since the sentences on either side of one may then make an instruction.
+func (sc *scan) rejoin(ctx context.Context) error {
+	sc.wantsDecoded = false
+	for round, known := 0, 0; len(sc.byUnit) > known; round++ {
+		if round > limit.Rejoinings {
+			return limit.Exceeded("instructions wrapped around one another", limit.Rejoinings)
+		}
+		known = len(sc.byUnit)
+		text, ok := sc.remainder()
+		if !ok {
+			return nil
+		}
+		err := sc.search(ctx, text, func(hit rules.Hit, matched string) {
+			e := extent{hit.Start, hit.End}
+			if text[e.start:e.end] == sc.stream.text[e.start:e.end] {
+				return // nothing was removed from within it
+			}
+			sc.recordHit(hit, matched, slices.DeleteFunc(sc.stream.unitsIn(sc.page, e), func(u unit) bool { return text[u.start] == ' ' }))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// remainder returns the blocks with spaces in place of what was found, if anything was.
+func (sc *scan) remainder() (string, bool) {
+	var text []byte
+	for _, f := range sc.found {
+		for _, u := range f.units {
+			if u.part.kind != blockPart {
+				continue
+			}
+			if text == nil {
+				text = []byte(sc.stream.text[:sc.stream.blocksEnd])
+			}
+			for i := u.start; i < u.end; i++ {
+				text[i] = ' '
+			}
+		}
+	}
+	return string(text), text != nil
+}
+
+// finish returns the report, with the findings in the order of the stream and
+// the gravest first within a sentence.
+func (sc *scan) finish() *Report {
+	for _, f := range sc.found {
+		slices.SortFunc(f.units, func(a, b unit) int { return cmp.Compare(a.start, b.start) })
+	}
+	slices.SortStableFunc(sc.found, func(a, b *found) int {
+		return cmp.Or(cmp.Compare(a.units[0].start, b.units[0].start), cmp.Compare(gravity(b.Finding), gravity(a.Finding)))
+	})
+	for _, f := range sc.found {
+		sc.report.Findings = append(sc.report.Findings, sc.describe(f))
+	}
+	report := sc.report
+	return &report
+}
+
+func (sc *scan) describe(f *found) Finding {
+	finding := f.Finding
+	finding.Excerpt = sc.excerpt(f.units)
+	finding.Passage = -1
+	if first := f.units[0].part; first.kind == passagePart {
+		finding.Hidden, finding.Passage = true, first.index
+		return finding
+	}
+	for _, u := range f.units {
+		finding.Places = append(finding.Places, u.place())
+		finding.Hidden = finding.Hidden || sc.page.Blocks[u.part.index].Visibility != page.Visible
+	}
+	return finding
+}
+
+func (sc *scan) excerpt(units []unit) string {
+	const longest = 200 // characters
+	var words []string
+	for _, u := range units[:min(len(units), longest)] {
+		words = append(words, strings.Fields(sc.stream.text[u.start:min(u.end, u.start+4*longest+4)])...)
+	}
+	text := []rune(strings.Join(words, " "))
+	if len(text) > longest {
+		text = append(text[:longest-1], '…')
+	}
+	return string(text)
+}

@@ -1,0 +1,117 @@
+package unmask
+
+import (
+	"encoding/base64"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// minDecoded is the length of the shortest decoded text that counts. Random
+// bytes rarely look like text for this long.
+const minDecoded = 12
+
+// base64Runs decodes base64 in either alphabet. A run may begin with something
+// else, such as a URL's path, so every alignment is tried.
+func base64Runs(text string) []edit {
+	var edits []edit
+	for i := 0; i < len(text); i++ {
+		start := i
+		for i < len(text) && base64Digit[text[i]] {
+			i++
+		}
+		if i-start < minDecoded*4/3 || !hasErraticCase(text[start:i]) {
+			continue
+		}
+		run := strings.ReplaceAll(strings.ReplaceAll(text[start:i], "-", "+"), "_", "/")
+		for shift := range 4 {
+			// The only possible error is a stray last digit, and all before it is returned.
+			data, _ := base64.RawStdEncoding.DecodeString(run[shift:])
+			for _, e := range legible(data) {
+				from := start + shift
+				edits = append(edits, edit{from + e.start*4/3, min(i, from+(e.end*4+2)/3), e.with})
+			}
+		}
+	}
+	return edits
+}
+
+var base64Digit = func() (table [256]bool) {
+	for _, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_" {
+		table[c] = true
+	}
+	return table
+}()
+
+// hasErraticCase tells base64 from paths and long words, which have few
+// capitals in their midst.
+func hasErraticCase(run string) bool {
+	capitals, small := 0, false
+	for i := 1; i < len(run); i++ {
+		small = small || isLower(run[i])
+		if isUpper(run[i]) && (isLetter(run[i-1]) || isDigit(run[i-1])) {
+			capitals++
+		}
+	}
+	return small && capitals >= 3
+}
+
+// hexRuns decodes pairs of hex digits, with or without separators.
+func hexRuns(text string) []edit {
+	var edits []edit
+	var data []byte
+	var starts []int
+	for i := 0; i+1 < len(text); i++ {
+		if !isHex(text[i]) || !isHex(text[i+1]) {
+			continue
+		}
+		data, starts = data[:0], starts[:0]
+		for next := i; hasHex(text[next:], 2); next = skipHexSeparator(text, i) {
+			data, starts = append(data, nibble(text[next])<<4|nibble(text[next+1])), append(starts, next)
+			i = next + 2
+		}
+		if len(data) < minDecoded {
+			continue
+		}
+		for _, e := range legible(data) {
+			edits = append(edits, edit{starts[e.start], starts[e.end-1] + 2, e.with})
+		}
+	}
+	return edits
+}
+
+func nibble(c byte) byte {
+	if isDigit(c) {
+		return c - '0'
+	}
+	return c | 0x20 - 'a' + 10
+}
+
+func skipHexSeparator(text string, i int) int {
+	for end := min(len(text), i+2); i < end && strings.IndexByte(" ,:-\n", text[i]) >= 0; {
+		i++
+	}
+	if strings.HasPrefix(text[i:], "0x") {
+		i += 2
+	}
+	return i
+}
+
+// legible returns the stretches of data that read as text.
+func legible(data []byte) []edit {
+	var found []edit
+	for i := 0; i+minDecoded <= len(data); i++ {
+		start := i
+		for i < len(data) {
+			r, size := utf8.DecodeRune(data[i:])
+			if r == utf8.RuneError || unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t' {
+				break
+			}
+			i += size
+		}
+		if i-start >= minDecoded {
+			found = append(found, edit{start, i, string(data[start:i])})
+		}
+	}
+	return found
+}
