@@ -18,7 +18,10 @@ var languages = [...]struct {
 	script phrase.Script
 	codes  []string
 }{
-	{phrase.Latin, []string{"en"}},
+	{phrase.Latin, []string{"en", "es", "fr", "de", "pt", "it"}},
+	{phrase.Cyrillic, []string{"ru"}},
+	{phrase.Han, []string{"ja", "zh"}},
+	{phrase.Hangul, []string{"ko"}},
 }
 
 // ruleFile is builtin/rules.toml, whose comments explain its keys.
