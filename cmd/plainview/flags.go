@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/plainview"
+	"example.com/plainview/internal/settings"
+)
+
+// choices are what shells complete for flags that take one of a few words.
+var choices = map[string][]string{
+	"format":       {"markdown", "text"},
+	"content":      {"all", "main"},
+	"images":       {"none", "alt", "same-site", "all"},
+	"on-injection": {"remove", "flag"},
+	"render":       {"always", "auto", "off"},
+}
+
+func bindSettings(cmd *cobra.Command) *settings.Flags {
+	flags := settings.Bind(cmd.Flags())
+	for name, words := range choices {
+		complete(cmd, name, words...)
+	}
+	return flags
+}
+
+func complete(cmd *cobra.Command, flag string, words ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func bindQuery(cmd *cobra.Command) *plainview.Query {
+	q := &plainview.Query{}
+	cmd.Flags().IntVar(&q.Start, "start", 0, "continue at character `N`")
+	cmd.Flags().BoolVar(&q.Outline, "outline", false, "list the headings with their sizes")
+	cmd.Flags().StringVar(&q.Section, "section", "", "return only the section under this `HEADING`")
+	cmd.Flags().StringVar(&q.Find, "find", "", "return only the passages that match these `WORDS`")
+	return q
+}
+
+// withGate runs use with the gate that the operator's settings describe.
+func withGate(flags *settings.Flags, use func(*plainview.Gate, settings.Settings) error) (err error) {
+	s, err := flags.Load()
+	if err != nil {
+		return err
+	}
+	gate, err := s.Open()
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if closeErr := gate.Close(); err == nil {
+			err = closeErr
+		}
+	}()
+	return use(gate.Gate, s)
+}
+
+// noteUnusedProxy is for commands that use the network.
+func noteUnusedProxy(s settings.Settings) {
+	if name := s.UnusedProxyVariable(); name != "" {
+		fmt.Fprintf(os.Stderr, "plainview: %s is set but not used; to use it, give --proxy or set PLAINVIEW_PROXY\n", name)
+	}
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"example.com/plainview"
+	"example.com/plainview/internal/mcpserver"
+	"example.com/plainview/internal/settings"
+)
+
+func mcpCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve MCP on standard input and output",
+		Args:  cobra.NoArgs,
+	}
+	flags := bindSettings(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return serveMCP(cmd, flags) }
+	return cmd
+}
+
+func serveMCP(cmd *cobra.Command, flags *settings.Flags) error {
+	return withGate(flags, func(gate *plainview.Gate, s settings.Settings) error {
+		noteUnusedProxy(s)
+		err := mcpserver.New(gate).Run(cmd.Context(), &mcp.StdioTransport{})
+		if cmd.Context().Err() != nil {
+			return nil // hosts stop their servers with a signal
+		}
+		return err
+	})
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/plainview"
+	"example.com/plainview/internal/settings"
+)
+
+func rootCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "plainview URL...",
+		Short: "Read the web for an LLM agent: only what a person would see, scanned and fenced as data",
+		Long: `plainview fetches pages for an LLM agent. It prints only what a person would see,
+as Markdown, scanned for prompt injection and fenced as data.
+
+Exit status: 0 delivered, 1 failed, 2 blocked.`,
+		Example: `  plainview https://example.com
+  plainview --content main --json https://example.com/a https://example.com/b
+  plainview clean saved.html`,
+		Version:       plainview.Version,
+		Args:          cobra.ArbitraryArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+
+		SuggestionsMinimumDistance: 2,
+		ValidArgsFunction:          cobra.NoFileCompletions,
+	}
+	cmd.SetVersionTemplate("plainview {{.Version}}\n")
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
+	})
+
+	out := bindOutput(cmd)
+	query := bindQuery(cmd)
+	flags := bindSettings(cmd)
+	asMCP := cmd.Flags().Bool("mcp", false, "the same as the mcp command")
+	cmd.RunE = func(cmd *cobra.Command, urls []string) error {
+		if *asMCP {
+			if len(urls) > 0 {
+				return errors.New("--mcp takes no URL")
+			}
+			return serveMCP(cmd, flags)
+		}
+		if err := checkURLArguments(cmd, urls); err != nil {
+			return err
+		}
+		return withGate(flags, func(gate *plainview.Gate, s settings.Settings) error {
+			noteUnusedProxy(s)
+			return out.printAll(cmd.Context(), gate.ReadAll(cmd.Context(), urls, *query), len(urls))
+		})
+	}
+
+	cmd.AddCommand(
+		cleanCommand(),
+		checkCommand(),
+		mcpCommand(),
+	)
+	return cmd
+}
+
+// checkURLArguments tells a mistyped command or a file from a URL.
+func checkURLArguments(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return errors.New("give a URL or a command (see plainview --help)")
+	}
+	if strings.Contains(args[0], ":") {
+		return nil
+	}
+	if _, err := os.Stat(args[0]); err == nil {
+		return fmt.Errorf("%q is a file: read it with plainview clean", args[0])
+	}
+	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 && args[0] != "" {
+		return fmt.Errorf("unknown command %q: did you mean %s?", args[0], similar[0])
+	}
+	return nil
+}

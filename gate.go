@@ -1,0 +1,182 @@
+package plainview
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"example.com/plainview/internal/cache"
+	"example.com/plainview/internal/detect"
+	"example.com/plainview/internal/fetch"
+	"example.com/plainview/internal/ordered"
+	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/style"
+)
+
+// Gate reads pages under one [Config]. It is safe for concurrent use, and is
+// meant to be kept: it reuses connections, stylesheets and scanned pages.
+type Gate struct {
+	config    Config
+	overrides []hostOverride
+	policy    *policy.Policy
+	client    *fetch.Client
+	styles    *style.Engine
+	scanner   *detect.Scanner // nil with NoScan
+	copies    *cache.Cache[*scanned]
+	closers   []func() error
+}
+
+// A scanned copy only has to outlast an agent's paging through it.
+const (
+	copyBytes    = 64 << 20
+	copyLifetime = 5 * time.Minute
+)
+
+// New checks config and starts the detectors that it asks for. One that cannot
+// start is an error.
+func New(config Config) (*Gate, error) {
+	if err := config.validate(); err != nil {
+		return nil, err
+	}
+	g := &Gate{config: config.withDefaults(), styles: style.NewEngine(), copies: cache.New[*scanned](copyBytes, copyLifetime)}
+	var err error
+	if g.overrides, err = parseOverrides(config.Hosts); err != nil {
+		return nil, err
+	}
+	if err = g.startClient(); err != nil {
+		return nil, err
+	}
+	if err = g.startDetectors(); err != nil {
+		return nil, errors.Join(err, g.Close())
+	}
+	return g, nil
+}
+
+func (g *Gate) startClient() error {
+	c := g.config
+	var err error
+	g.policy, err = policy.New(policy.Config{
+		AllowHosts: c.AllowHosts, DenyHosts: c.DenyHosts, AllowPrivate: c.AllowPrivate, AllowPorts: c.AllowPorts, FakeIP: c.FakeIP,
+	})
+	if err != nil {
+		return err
+	}
+	var resolver fetch.Resolver = c.Network.Resolver
+	if c.Resolver != "" {
+		if resolver, err = fetch.NewResolver(c.Resolver); err != nil {
+			return err
+		}
+	}
+	g.client, err = fetch.NewClient(fetch.Options{
+		Policy: g.policy, UserAgent: c.UserAgent, MaxBytes: c.MaxBytes, Timeout: c.Timeout,
+		Proxy: c.Proxy, ProxyResolves: c.ProxyResolves, CAFile: c.CAFile, Resolver: resolver, Dial: c.Network.Dial,
+	})
+	return err
+}
+
+// Close releases connections and child processes.
+func (g *Gate) Close() error {
+	g.client.Close()
+	var errs []error
+	for _, release := range g.closers {
+		errs = append(errs, release())
+	}
+	return errors.Join(errs...)
+}
+
+// Check returns nil if policy allows url, a [*BlockedError] if it does not, and
+// a [*FetchError] if its name cannot be looked up. It never connects.
+func (g *Gate) Check(ctx context.Context, url string) error {
+	ctx, cancel := context.WithTimeout(ctx, g.config.Timeout)
+	defer cancel()
+	u, err := g.admit(url)
+	if err == nil {
+		_, err = g.client.Check(ctx, policy.Request{URL: u})
+	}
+	return publicError(err)
+}
+
+// admit parses a URL that a caller asked for, and makes the checks that must
+// come before any look-up.
+func (g *Gate) admit(url string) (*policy.URL, error) {
+	return policy.Parse(url)
+}
+
+// Fetch reads the start of the page at url. The Result is never nil, and
+// describes the error if there is one. A refusal is a [*BlockedError], and a
+// failure of the network or the server is a [*FetchError].
+func (g *Gate) Fetch(ctx context.Context, url string) (*Result, error) {
+	return g.Read(ctx, url, Query{})
+}
+
+// Read is [Gate.Fetch] for the part of the page that query selects. A query
+// that follows up on an earlier read, with Start, Outline, Section or Find, is
+// answered from the same scanned copy for a few minutes.
+func (g *Gate) Read(ctx context.Context, url string, query Query) (*Result, error) {
+	return g.run(ctx, func(ctx context.Context, result *Result) error {
+		result.URL = url
+		return g.read(ctx, url, query, result)
+	})
+}
+
+// run gives one request its deadline and its Result.
+func (g *Gate) run(ctx context.Context, request func(context.Context, *Result) error) (result *Result, err error) {
+	ctx, cancel := context.WithTimeout(ctx, g.config.Timeout)
+	defer cancel()
+	result = newResult()
+	defer func() {
+		// One page that trips a bug must not end a process that serves others. The
+		// panic's value may quote the page, so only its place is told.
+		if recover() != nil {
+			result.Text, err = "", internalError()
+		}
+		err = result.fail(err)
+	}()
+	return result, request(ctx, result)
+}
+
+func (g *Gate) read(ctx context.Context, url string, query Query, result *Result) error {
+	if err := query.validate(); err != nil {
+		return err
+	}
+	u, err := g.admit(url)
+	if err != nil {
+		return err
+	}
+	s, ok := g.copies.Get(u.String())
+	if !ok || !query.followsUp() {
+		if s, err = g.fetchAndScan(ctx, g.client.NewSession(), u); err != nil {
+			return err
+		}
+		s = s.forKeeping()
+		g.copies.Put(u.String(), s, s.size())
+	}
+	return g.deliver(s, url, query, u.Fragment(), result)
+}
+
+// fetchesAtOnce is about what a browser opens to one host.
+const fetchesAtOnce = 8
+
+// ReadAll reads several URLs concurrently, and yields what [Gate.Read] returns
+// for each, in order.
+func (g *Gate) ReadAll(ctx context.Context, urls []string, query Query) iter.Seq2[*Result, error] {
+	return ordered.Map(ctx, urls, fetchesAtOnce, func(ctx context.Context, url string) (*Result, error) {
+		return g.Read(ctx, url, query)
+	})
+}
+
+// Clean reads content at hand, with no network. It returns what [Gate.Read] does.
+func (g *Gate) Clean(ctx context.Context, content []byte, source Source) (*Result, error) {
+	return g.run(ctx, func(ctx context.Context, result *Result) error {
+		result.File = source.Name
+		if err := source.Query.validate(); err != nil {
+			return err
+		}
+		s, err := g.scanSource(ctx, content, source)
+		if err != nil {
+			return err
+		}
+		return g.deliver(s, source.label(), source.Query, "", result)
+	})
+}

@@ -1,0 +1,123 @@
+package plainview
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/convert"
+	"example.com/plainview/internal/dom"
+	"example.com/plainview/internal/extract"
+	"example.com/plainview/internal/fetch"
+	"example.com/plainview/internal/media"
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/resource"
+	"example.com/plainview/internal/style"
+	"example.com/plainview/internal/view"
+)
+
+// input is a document, decoded and parsed.
+type input struct {
+	*fetch.Document
+	text  string
+	lossy bool
+	root  *html.Node // nil for content that has no markup to see through
+}
+
+func (in *input) baseURL() string {
+	if in.URL == nil {
+		return ""
+	}
+	return in.URL.String()
+}
+
+// parse sends Markdown and feeds down the HTML path, since both can hide text as HTML does.
+func parse(ctx context.Context, doc *fetch.Document) (*input, error) {
+	in := &input{Document: doc}
+	var err error
+	if in.text, in.lossy, err = dom.Decode(doc.Body, doc.Charset, doc.Type == media.HTML); err != nil {
+		return nil, err
+	}
+	markup, isMarkup := in.text, true
+	switch doc.Type {
+	case media.HTML:
+	case media.Markdown:
+		markup, err = convert.Markdown(ctx, in.text)
+	case media.XML:
+		markup, isMarkup, err = convert.Feed(ctx, in.text)
+	default:
+		isMarkup = false
+	}
+	if err == nil && isMarkup {
+		in.root, err = dom.Parse(ctx, markup)
+	}
+	return in, err
+}
+
+var plainKinds = map[media.Type]extract.PlainKind{media.Text: extract.Text, media.JSON: extract.JSON, media.XML: extract.XML}
+
+// see returns what a person would see of in. load is nil without a network.
+func (g *Gate) see(ctx context.Context, in *input, load resource.Loader, mode Render) (*page.Page, error) {
+	if in.root == nil {
+		return extract.Plain(ctx, in.text, plainKinds[in.Type])
+	}
+	if in.Type != media.HTML {
+		mode = RenderOff
+	}
+	if mode != RenderAlways {
+		p, err := g.seeStatic(ctx, in, load)
+		if err != nil || mode != RenderAuto || !slices.Contains(p.Notices, page.NeedsJavaScript) {
+			return p, err
+		}
+	}
+	return g.seeRendered(ctx, in, load)
+}
+
+func (g *Gate) seeStatic(ctx context.Context, in *input, load resource.Loader) (*page.Page, error) {
+	doc, err := g.styles.Compute(ctx, in.root, style.Options{BaseURL: in.baseURL(), Loader: load})
+	if err != nil {
+		return nil, err
+	}
+	return g.extract(ctx, in, doc, load)
+}
+
+// seeRendered moves in.URL to where the page's scripts took the browser.
+func (g *Gate) seeRendered(ctx context.Context, in *input, load resource.Loader) (*page.Page, error) {
+	doc, err := g.config.Browser.Render(ctx, &resource.Response{
+		URL: in.baseURL(), Status: http.StatusOK, Body: []byte(in.text),
+		Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}},
+	}, load)
+	if err != nil {
+		return nil, err
+	}
+	if doc.URL != "" && load != nil {
+		if in.URL, err = policy.Parse(doc.URL); err != nil {
+			return nil, err
+		}
+	}
+	return g.extract(ctx, in, doc, load)
+}
+
+var imageModes = map[Images]extract.Images{
+	ImagesNone: extract.ImagesNone, ImagesAlt: extract.ImagesAlt, ImagesSameSite: extract.ImagesSameSite, ImagesAll: extract.ImagesAll,
+}
+
+func (g *Gate) extract(ctx context.Context, in *input, doc *view.Document, load resource.Loader) (*page.Page, error) {
+	p, err := extract.Page(ctx, doc, extract.Options{
+		BaseURL: in.baseURL(), Images: imageModes[g.config.Images], KeepDataURIs: g.config.KeepDataURIs, Strict: g.config.Strict,
+		Restyle: func(ctx context.Context, markup string) (*view.Document, error) {
+			root, err := dom.Parse(ctx, markup)
+			if err != nil {
+				return nil, err
+			}
+			return g.styles.Compute(ctx, root, style.Options{BaseURL: in.baseURL(), Loader: load})
+		},
+	})
+	if err == nil && doc.SheetsMissing && !slices.Contains(p.Notices, page.StylesheetUnavailable) {
+		p.Notices = append(p.Notices, page.StylesheetUnavailable)
+	}
+	return p, err
+}

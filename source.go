@@ -1,0 +1,81 @@
+package plainview
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"example.com/plainview/internal/fetch"
+	"example.com/plainview/internal/media"
+	"example.com/plainview/internal/policy"
+)
+
+// Source describes content for [Gate.Clean]. Every field is optional.
+type Source struct {
+	Name string // of the file
+	// Type is by default what Name's extension says, or else HTML.
+	Type Type
+	// Charset plays the part of the Content-Type header's.
+	Charset string
+	// BaseURL makes relative links absolute. It is never fetched.
+	BaseURL string
+	Query   Query
+}
+
+// Type is a kind of content.
+type Type string
+
+// The kinds of content.
+const (
+	TypeHTML     Type = "html"
+	TypeMarkdown Type = "markdown"
+	TypeText     Type = "text"
+	TypeJSON     Type = "json"
+	TypeXML      Type = "xml" // feeds too
+)
+
+func (s Source) label() string { return cmp.Or(s.Name, s.BaseURL, "input") }
+
+func (s Source) mediaType() media.Type {
+	name := string(s.Type)
+	if name == "" {
+		name = strings.TrimPrefix(strings.ToLower(filepath.Ext(s.Name)), ".")
+	}
+	switch name {
+	case "markdown", "md":
+		return media.Markdown
+	case "text", "txt":
+		return media.Text
+	case "json", "jsonl":
+		return media.JSON
+	case "xml", "rss", "atom":
+		return media.XML
+	}
+	return media.HTML
+}
+
+func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*scanned, error) {
+	if err := oneOf("type", source.Type, TypeHTML, TypeMarkdown, TypeText, TypeJSON, TypeXML); err != nil {
+		return nil, err
+	}
+	doc := &fetch.Document{Type: source.mediaType(), Charset: source.Charset, Body: content}
+	if source.BaseURL != "" {
+		var err error
+		if doc.URL, err = policy.Parse(source.BaseURL); err != nil {
+			return nil, errors.New("base-url must be an http or https URL without credentials")
+		}
+	}
+	if len(content) > g.config.MaxBytes {
+		return nil, fetch.TooLarge(g.config.MaxBytes)
+	}
+	if media.IsDownload(content, source.Charset) {
+		return nil, fetch.NotText()
+	}
+	in, err := parse(ctx, doc)
+	if err != nil {
+		return nil, err
+	}
+	return g.scan(ctx, in, nil)
+}
