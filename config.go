@@ -27,6 +27,10 @@ type Config struct {
 	// lead into either.
 	AllowPrivate []string
 	AllowPorts   []int
+	// URLs says whether an agent may ask for a URL that it made up. Under
+	// [URLsSeen], Vouch may admit one that the user gave to another process.
+	URLs  URLs
+	Vouch func(url string) bool
 
 	// Timeout bounds a whole request, processing included. MaxBytes bounds a
 	// page and all that it loads, after decompression.
@@ -75,6 +79,9 @@ type Config struct {
 	// Judge names a model behind the OpenAI-compatible JudgeURL, which rules on
 	// what classifiers suspect.
 	Judge, JudgeURL string
+
+	// AuditLog is a file to which every outcome is appended.
+	AuditLog string
 
 	// Hosts overrides settings for pages whose final URL matches a host pattern.
 	Hosts map[string]HostConfig
@@ -174,6 +181,7 @@ func (c Config) withDefaults() Config {
 
 func (c Config) validate() error {
 	errs := []error{
+		oneOf("urls", c.URLs, URLsAny, URLsSeen),
 		oneOf("format", c.Format, FormatMarkdown, FormatText),
 		oneOf("content", c.Content, ContentAll, ContentMain),
 		oneOf("images", c.Images, ImagesNone, ImagesAlt, ImagesSameSite, ImagesAll),

@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"os"
 	"time"
 
+	"example.com/plainview/internal/audit"
 	"example.com/plainview/internal/cache"
 	"example.com/plainview/internal/detect"
 	"example.com/plainview/internal/fetch"
+	"example.com/plainview/internal/leak"
 	"example.com/plainview/internal/ordered"
 	"example.com/plainview/internal/policy"
 	"example.com/plainview/internal/style"
@@ -24,7 +27,13 @@ type Gate struct {
 	styles    *style.Engine
 	scanner   *detect.Scanner // nil with NoScan
 	copies    *cache.Cache[*scanned]
-	closers   []func() error
+	secrets   *leak.Checker
+	log       *audit.Log // nil without AuditLog
+
+	// A Gate is copied for each conversation, so the fields above must be
+	// immutable or pointers.
+	conversation *Conversation
+	closers      []func() error
 }
 
 // A scanned copy only has to outlast an agent's paging through it.
@@ -44,6 +53,11 @@ func New(config Config) (*Gate, error) {
 	if g.overrides, err = parseOverrides(config.Hosts); err != nil {
 		return nil, err
 	}
+	g.secrets = leak.NewChecker(os.Environ())
+	if g.log, err = audit.Open(config.AuditLog, g.secrets); err != nil {
+		return nil, err
+	}
+	g.startConversation()
 	if err = g.startClient(); err != nil {
 		return nil, err
 	}
@@ -90,17 +104,11 @@ func (g *Gate) Close() error {
 func (g *Gate) Check(ctx context.Context, url string) error {
 	ctx, cancel := context.WithTimeout(ctx, g.config.Timeout)
 	defer cancel()
-	u, err := g.admit(url)
+	u, err := g.wouldAdmit(url)
 	if err == nil {
 		_, err = g.client.Check(ctx, policy.Request{URL: u})
 	}
 	return publicError(err)
-}
-
-// admit parses a URL that a caller asked for, and makes the checks that must
-// come before any look-up.
-func (g *Gate) admit(url string) (*policy.URL, error) {
-	return policy.Parse(url)
 }
 
 // Fetch reads the start of the page at url. The Result is never nil, and
@@ -114,24 +122,25 @@ func (g *Gate) Fetch(ctx context.Context, url string) (*Result, error) {
 // that follows up on an earlier read, with Start, Outline, Section or Find, is
 // answered from the same scanned copy for a few minutes.
 func (g *Gate) Read(ctx context.Context, url string, query Query) (*Result, error) {
-	return g.run(ctx, func(ctx context.Context, result *Result) error {
-		result.URL = url
+	return g.run(ctx, url, func(ctx context.Context, result *Result) error {
 		return g.read(ctx, url, query, result)
 	})
 }
 
-// run gives one request its deadline and its Result.
-func (g *Gate) run(ctx context.Context, request func(context.Context, *Result) error) (result *Result, err error) {
+// run gives one request its deadline and its Result. url is what the caller
+// asked for, or "" for content at hand.
+func (g *Gate) run(ctx context.Context, url string, request func(context.Context, *Result) error) (result *Result, err error) {
 	ctx, cancel := context.WithTimeout(ctx, g.config.Timeout)
 	defer cancel()
 	result = newResult()
+	result.URL = url
 	defer func() {
 		// One page that trips a bug must not end a process that serves others. The
 		// panic's value may quote the page, so only its place is told.
 		if recover() != nil {
 			result.Text, err = "", internalError()
 		}
-		err = result.fail(err)
+		err = g.conclude(url, result, err)
 	}()
 	return result, request(ctx, result)
 }
@@ -168,7 +177,7 @@ func (g *Gate) ReadAll(ctx context.Context, urls []string, query Query) iter.Seq
 
 // Clean reads content at hand, with no network. It returns what [Gate.Read] does.
 func (g *Gate) Clean(ctx context.Context, content []byte, source Source) (*Result, error) {
-	return g.run(ctx, func(ctx context.Context, result *Result) error {
+	return g.run(ctx, "", func(ctx context.Context, result *Result) error {
 		result.File = source.Name
 		if err := source.Query.validate(); err != nil {
 			return err

@@ -29,6 +29,7 @@ func checkCommand() *cobra.Command {
 			return err
 		}
 		defer func() { _ = gate.Close() }()
+		gate.Conversation().UserGave(args[0])
 		err = gate.Check(cmd.Context(), args[0])
 		if *asJSON {
 			return errors.Join(printJSON(checkResult(err)), err)

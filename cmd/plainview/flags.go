@@ -5,13 +5,16 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/pass"
 	"example.com/plainview/internal/settings"
 )
 
 // choices are what shells complete for flags that take one of a few words.
 var choices = map[string][]string{
+	"urls":         {"any", "seen"},
 	"format":       {"markdown", "text"},
 	"content":      {"all", "main"},
 	"images":       {"none", "alt", "same-site", "all"},
@@ -23,6 +26,16 @@ func bindSettings(cmd *cobra.Command) *settings.Flags {
 	flags := settings.Bind(cmd.Flags())
 	for name, words := range choices {
 		complete(cmd, name, words...)
+	}
+	return flags
+}
+
+// bindSomeSettings is for a command that obeys only the named settings.
+func bindSomeSettings(cmd *cobra.Command, names ...string) *settings.Flags {
+	all := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags := settings.Bind(all)
+	for _, name := range append(names, "config") {
+		cmd.Flags().AddFlag(all.Lookup(name))
 	}
 	return flags
 }
@@ -46,6 +59,7 @@ func withGate(flags *settings.Flags, use func(*plainview.Gate, settings.Settings
 	if err != nil {
 		return err
 	}
+	s.Vouch = pass.Holds // for URLs that the user gave to a host, whose hook heard them
 	gate, err := s.Open()
 	if err != nil {
 		return err

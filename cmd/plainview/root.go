@@ -52,6 +52,7 @@ Exit status: 0 delivered, 1 failed, 2 blocked.`,
 		}
 		return withGate(flags, func(gate *plainview.Gate, s settings.Settings) error {
 			noteUnusedProxy(s)
+			gate.Conversation().UserGave(urls...)
 			return out.printAll(cmd.Context(), gate.ReadAll(cmd.Context(), urls, *query), len(urls))
 		})
 	}
@@ -60,6 +61,10 @@ Exit status: 0 delivered, 1 failed, 2 blocked.`,
 		cleanCommand(),
 		checkCommand(),
 		mcpCommand(),
+		watchCommand(),
+		logCommand(),
+		hookCommand(),
+		setupCommand(),
 	)
 	return cmd
 }

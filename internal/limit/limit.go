@@ -60,6 +60,19 @@ const (
 
 // Front ends.
 
+// Watching an agent.
+const (
+	EventBytes    = 8 << 20 // of one event for the watchdog or a hook
+	DisguiseDepth = 3       // layers of base64, base32 or hexadecimal around a canary or secret
+	FlaggedLinks  = 3       // followed from one flagged page, under --urls seen
+
+	// Past these, the oldest is forgotten.
+	Canaries   = 1024     // in one watchdog
+	SeenURLs   = 16384    // from pages, in one conversation
+	UserURLs   = 4096     // from the user, in one conversation
+	AuditBytes = 10 << 20 // in the audit log, and as many in its predecessor
+)
+
 // Error reports input past a limit. It holds no text from the input.
 type Error struct {
 	What string // a plural noun, such as "nodes"

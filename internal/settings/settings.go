@@ -15,6 +15,7 @@ type Settings struct {
 	DenyHost     []string `toml:"deny-host" help:"send no request to this ~HOST~ (repeatable)"`
 	AllowPrivate []string `toml:"allow-private" help:"open a non-public ~HOST:PORT|CIDR~ (repeatable)"`
 	AllowPort    []int    `toml:"allow-port" help:"open port ~N~ besides 80 and 443 (repeatable)"`
+	URLs         string   `toml:"urls" help:"~any|seen~ URLs; seen is only those from the user, from pages already read, or on allowed hosts"`
 	Timeout      Duration `toml:"timeout" help:"deadline for a whole request"`
 	MaxBytes     Size     `toml:"max-bytes" help:"refuse a page that, with all it loads, is larger after decompression"`
 	UserAgent    string   `toml:"user-agent" help:"the User-Agent header's ~TEXT~"`
@@ -43,11 +44,15 @@ type Settings struct {
 	Judge        string   `toml:"judge" help:"have this local LLM ~MODEL~ rule on suspicious sentences"`
 	JudgeURL     string   `toml:"judge-url" help:"the judge's OpenAI-compatible ~URL~ (default: Ollama's)"`
 
+	AuditLog string `toml:"audit-log" path:"true" help:"keep the audit log in this ~FILE~"`
+
 	// Hosts has no help text, so it is set only in the file.
 	Hosts map[string]Host `toml:"hosts"`
 
 	// File is the file that was read, or "".
 	File string `toml:"-"`
+	// Vouch is for a front end to set: see [plainview.Config].
+	Vouch func(url string) bool `toml:"-"`
 }
 
 // Host is the table of overrides for one host pattern.
@@ -60,6 +65,7 @@ type Host struct {
 // Defaults returns the settings of an operator who chose nothing.
 func Defaults() Settings {
 	return Settings{
+		URLs:        string(plainview.URLsAny),
 		Timeout:     Duration(plainview.DefaultTimeout.Seconds()),
 		MaxBytes:    plainview.DefaultMaxBytes,
 		UserAgent:   plainview.DefaultUserAgent,
@@ -94,6 +100,7 @@ func (s Settings) Config() (plainview.Config, error) {
 		RuleFiles: s.Rules, KeepRules: s.KeepRule, NoClassifier: s.NoClassifier, NoScan: s.NoScan,
 		Judge: s.Judge, JudgeURL: s.JudgeURL,
 
+		URLs: plainview.URLs(s.URLs), Vouch: s.Vouch, AuditLog: s.AuditLog,
 		Hosts: hosts,
 	}, nil
 }

@@ -1,0 +1,134 @@
+package plainview
+
+import (
+	"context"
+	"sync"
+
+	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/seen"
+)
+
+// URLs says which URLs an agent may ask for.
+type URLs string
+
+// The choices of URLs.
+const (
+	URLsAny URLs = "any"
+	// URLsSeen admits only URLs from the user, from pages that the conversation
+	// has read, or on allowed hosts, and only a few links of a page with a finding.
+	URLsSeen URLs = "seen"
+)
+
+// Conversation is what a [Gate] remembers of one agent's dealings with one user:
+// the canaries that it was given and, under [URLsSeen], where URLs came from.
+// Its memory is bounded, it needs no closing, and it is safe for concurrent use.
+type Conversation struct {
+	gate     *Gate // whose conversation is this one
+	watchdog Watchdog
+
+	mu     sync.Mutex
+	ledger seen.Ledger
+}
+
+// Conversation returns the conversation in which the gate's own methods take part.
+func (g *Gate) Conversation() *Conversation { return g.conversation }
+
+// NewConversation returns a conversation that shares the gate's policy,
+// connections and caches, and knows nothing of any other.
+func (g *Gate) NewConversation() *Conversation {
+	view := *g
+	view.startConversation()
+	return view.conversation
+}
+
+func (g *Gate) startConversation() {
+	g.conversation = &Conversation{gate: g, watchdog: Watchdog{log: g.log}}
+}
+
+// Fetch is [Gate.Fetch] in this conversation.
+func (c *Conversation) Fetch(ctx context.Context, url string) (*Result, error) {
+	return c.gate.Fetch(ctx, url)
+}
+
+// Read is [Gate.Read] in this conversation.
+func (c *Conversation) Read(ctx context.Context, url string, query Query) (*Result, error) {
+	return c.gate.Read(ctx, url, query)
+}
+
+// Clean is [Gate.Clean] in this conversation.
+func (c *Conversation) Clean(ctx context.Context, content []byte, source Source) (*Result, error) {
+	return c.gate.Clean(ctx, content, source)
+}
+
+// Check is [Gate.Check] in this conversation.
+func (c *Conversation) Check(ctx context.Context, url string) error { return c.gate.Check(ctx, url) }
+
+// Watchdog returns the watchdog that has learnt this conversation's canaries.
+// Its alerts go to the audit log.
+func (c *Conversation) Watchdog() *Watchdog { return &c.watchdog }
+
+// UserSaid notes the URLs in a message, so that [URLsSeen] admits them. Give it
+// only what the user wrote, never what a model or a tool did.
+func (c *Conversation) UserSaid(message string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.ledger.UserSaid(message)
+}
+
+// UserGave is [Conversation.UserSaid] for URLs that stand alone.
+func (c *Conversation) UserGave(urls ...string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, url := range urls {
+		if u, err := policy.Parse(url); err == nil { // otherwise its fetch says why
+			c.ledger.UserGave(u)
+		}
+	}
+}
+
+// admit parses a URL that a caller is about to fetch, and makes the checks that
+// must come before any look-up.
+func (g *Gate) admit(url string) (*policy.URL, error) { return g.vet(url, (*seen.Ledger).Follow) }
+
+// wouldAdmit is admit without using up a flagged page's allowance of links.
+func (g *Gate) wouldAdmit(url string) (*policy.URL, error) { return g.vet(url, (*seen.Ledger).Check) }
+
+func (g *Gate) vet(url string, consult func(*seen.Ledger, *policy.URL) error) (*policy.URL, error) {
+	if err := g.secrets.Check(url); err != nil {
+		return nil, err
+	}
+	u, err := policy.Parse(url)
+	if err != nil || g.config.URLs != URLsSeen || g.policy.AllowsHost(u.Host()) {
+		return u, err
+	}
+	// Policy's own refusal says more, and asking the user would not lift it.
+	if err := g.policy.CheckURL(policy.Request{URL: u}); err != nil {
+		return nil, err
+	}
+	c := g.conversation
+	c.mu.Lock()
+	err = consult(&c.ledger, u)
+	c.mu.Unlock()
+	if err != nil && (g.config.Vouch == nil || !g.config.Vouch(u.String())) {
+		return nil, err
+	}
+	return u, nil
+}
+
+// remember notes what the agent was given.
+func (c *Conversation) remember(r *Result) {
+	c.watchdog.Learn(r.Canary(), r.envelope.Source)
+	if c.gate.config.URLs != URLsSeen {
+		return
+	}
+	suspicion := seen.Clean
+	for _, f := range r.Findings {
+		suspicion = max(suspicion, seen.Flagged)
+		if f.Severity == High {
+			suspicion = seen.Hostile
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.ledger.PageRead(r.envelope.Source, r.body, suspicion)
+}

@@ -1,0 +1,192 @@
+package setup
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"example.com/plainview/internal/private"
+	plugin "example.com/plainview/plugins/dsh"
+)
+
+func dshHome() (string, error) {
+	if dir := os.Getenv("DSH_HOME"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".dsh"), err
+}
+
+// planDSH has the host's own plugin manager install a package made of the
+// plugin and this executable.
+func planDSH(o Options) ([]Step, error) {
+	home, err := dshHome()
+	if err != nil {
+		return nil, err
+	}
+	// The host makes up any other profile that it is asked for, and that one never boots.
+	profile := filepath.Join(home, "profiles", o.Profile)
+	if _, err := os.Stat(profile); !isFileName(o.Profile) || err != nil && o.Profile != "web" && o.Profile != "headless" {
+		return nil, fmt.Errorf("dsh has no profile %q", o.Profile)
+	}
+	name, installed, err := installedPlugin(profile)
+	if err != nil || o.Undo && installed == "" {
+		return nil, err
+	}
+	packages := filepath.Join(home, "plainview", o.Profile)
+	if o.Undo {
+		return []Step{runDSH(o.Profile, "remove", name), {
+			Target: packages, Lines: []string{"- the plugin's package"},
+			apply: func(context.Context) error { return os.RemoveAll(packages) },
+		}}, nil
+	}
+
+	archive, err := pack(o.Executable)
+	if err != nil {
+		return nil, err
+	}
+	// Named by its content, since the package manager trusts a name that it knows.
+	sum := sha256.Sum256(archive)
+	tarball := filepath.Join(packages, fmt.Sprintf("plainview-%x.tgz", sum[:6]))
+	if _, err := os.Stat(tarball); err == nil && strings.HasSuffix(installed, filepath.Base(tarball)) {
+		return nil, nil
+	}
+	if _, err := exec.LookPath("dsh"); err != nil {
+		return nil, errors.New("dsh is not on PATH: install DeepSeek Harness first")
+	}
+	install := runDSH(o.Profile, "add", tarball)
+	add := install.apply
+	install.apply = func(ctx context.Context) error {
+		if err := add(ctx); err != nil {
+			return err
+		}
+		return removeOthers(tarball)
+	}
+	return []Step{{
+		Target: tarball, Lines: []string{"+ the plugin, with this plainview in it"},
+		apply: func(context.Context) error { return writeCompressed(tarball, archive) },
+	}, install}, nil
+}
+
+func isFileName(name string) bool {
+	return filepath.IsLocal(name) && filepath.Base(name) == name && name != "."
+}
+
+func dshIsSetUp() (bool, error) {
+	home, err := dshHome()
+	if err != nil {
+		return false, err
+	}
+	profiles, _ := os.ReadDir(filepath.Join(home, "profiles")) // none, if dsh never ran
+	for _, profile := range profiles {
+		if !profile.IsDir() {
+			continue
+		}
+		if _, installed, err := installedPlugin(filepath.Join(home, "profiles", profile.Name())); installed != "" || err != nil {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// installedPlugin returns the plugin's name, and where a profile has it from, or "".
+func installedPlugin(profile string) (name, from string, err error) {
+	text, err := fs.ReadFile(plugin.Files, "package.json")
+	if err != nil {
+		return "", "", err
+	}
+	manifest, err := parseObject(text)
+	if err != nil {
+		return "", "", err
+	}
+	name = decodeString(manifest.get("name"))
+	dependencies, err := readAt(filepath.Join(profile, "package.json"), "dependencies")
+	return name, decodeString(dependencies.get(name)), err
+}
+
+func runDSH(profile, verb, argument string) Step {
+	args := []string{"plugin", "--profile", profile, verb, argument}
+	return Step{Target: "run", Lines: []string{"dsh " + strings.Join(args, " ")}, apply: func(ctx context.Context) error {
+		cmd := exec.CommandContext(ctx, "dsh", args...)
+		cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("dsh plugin %s: %w", verb, err)
+		}
+		return nil
+	}}
+}
+
+// pack returns an npm package as a tar archive, the same bytes for the same input.
+func pack(executable string) ([]byte, error) {
+	binary := "bin/plainview"
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	program, err := os.ReadFile(executable)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{binary: program}
+	err = fs.WalkDir(plugin.Files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[path], err = fs.ReadFile(plugin.Files, path)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	var archive bytes.Buffer
+	w := tar.NewWriter(&archive)
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		header := &tar.Header{Name: "package/" + path, Size: int64(len(files[path])), Mode: 0o644}
+		if path == binary {
+			header.Mode = 0o755
+		}
+		if err := w.WriteHeader(header); err != nil {
+			return nil, err
+		}
+		if _, err := w.Write(files[path]); err != nil {
+			return nil, err
+		}
+	}
+	err = w.Close()
+	return archive.Bytes(), err
+}
+
+func writeCompressed(path string, content []byte) error {
+	var compressed bytes.Buffer
+	w := gzip.NewWriter(&compressed)
+	if _, err := w.Write(content); err != nil {
+		return err
+	}
+	if err := w.Close(); err != nil {
+		return err
+	}
+	return private.Replace(path, compressed.Bytes(), private.FileMode)
+}
+
+// removeOthers clears away the packages of earlier versions.
+func removeOthers(tarball string) error {
+	dir, keep := filepath.Split(tarball)
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Name() != keep {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
+}
