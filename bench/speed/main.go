@@ -1,0 +1,66 @@
+//go:build unix
+
+// Command speed measures plainview beside other converters, in one run and in
+// CPU time. It is a module of its own so that users don't download the peers.
+//
+//	npm ci && go run . -pages FOLDER
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"example.com/plainview/internal/dom"
+)
+
+func main() {
+	folder := flag.String("pages", "", "a folder of saved .html pages")
+	rounds := flag.Int("rounds", 3, "times to convert each page; the quickest round counts")
+	only := flag.String("only", "", "measure only the converters whose names hold one of these comma-separated words")
+	profile := flag.String("cpuprofile", "", "write a profile of the conversions to this file")
+	flag.Parse()
+	log.SetFlags(0)
+
+	pages, err := readPages(*folder)
+	if err != nil || len(pages) == 0 {
+		log.Fatalf("no pages in -pages %q: %v", *folder, err)
+	}
+	// With one thread, the collector's work is charged to whoever caused it.
+	runtime.GOMAXPROCS(1)
+	if err := throughput(pages, *rounds, strings.Split(*only, ","), *profile); err != nil {
+		log.Fatal(err)
+	}
+	if *only == "" {
+		fmt.Println()
+		if err := processes(pages); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+type page struct {
+	name string
+	html string // as UTF-8, since not every peer decodes
+}
+
+func readPages(folder string) (pages []page, err error) {
+	err = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".html" {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		html, _, err := dom.Decode(data, "", true)
+		pages = append(pages, page{filepath.Base(path), html})
+		return err
+	})
+	return pages, err
+}
