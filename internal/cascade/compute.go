@@ -49,11 +49,7 @@ func (s *Styler) style(parent *Computed) *Computed {
 	if !s.budget.Spend(stepsPerStyle + stepsPerMatch*len(s.matches)) {
 		return s.initial
 	}
-	if len(s.slab) == 0 {
-		s.slab = make([]Computed, 16)
-	}
-	c := &s.slab[0]
-	s.slab = s.slab[1:]
+	c := s.styles.Next()
 	c.matches, c.parentLineage, c.lineage = slices.Clone(s.matches), parent.lineage, parent.lineage
 	s.compute(c, parent, c.matches)
 	if c.animation = s.animate(c); c.animation != nil {
@@ -179,8 +175,8 @@ type Source struct {
 	Sheet string
 }
 
-// Blame returns the strongest declaration of c that sets one of the longhands.
-func (s *Styler) Blame(c *Computed, longhands property.Set) (Source, bool) {
+// Blame returns the strongest declaration of c that sets one of the longhands, if there is one.
+func (s *Styler) Blame(c *Computed, longhands property.Set) Source {
 	matches := c.matches
 	if c.animation != nil {
 		matches = append(slices.Clip(matches), match{block: c.animation})
@@ -191,12 +187,12 @@ func (s *Styler) Blame(c *Computed, longhands property.Set) (Source, bool) {
 			for j := len(m.block.declarations) - 1; j >= 0; j-- {
 				d := &m.block.declarations[j]
 				if d.important == (i == 0) && d.property.Longhands.Overlaps(longhands) && s.counts(d, m.block) {
-					return Source{s.explain(d, m.block), m.block.sheet}, true
+					return Source{s.explain(d, m.block), m.block.sheet}
 				}
 			}
 		}
 	}
-	return Source{}, false
+	return Source{}
 }
 
 // counts reports whether d gives a value of its own.

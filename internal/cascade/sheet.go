@@ -13,6 +13,7 @@ import (
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/selector"
+	"example.com/plainview/internal/slab"
 )
 
 // Sheet is a parsed stylesheet. It is safe for concurrent use.
@@ -85,7 +86,7 @@ type sheetParser struct {
 	*Sheet
 	budget *css.Budget
 	stage  stage
-	slab   []rule
+	slab   slab.Of[rule]
 	media  map[string]bool // sheets repeat a few queries many times
 }
 
@@ -126,11 +127,7 @@ func (p *sheetParser) rules(text string, grammar css.Grammar, g *group, owner *r
 }
 
 func (p *sheetParser) newRule(prelude, block string, g *group) *rule {
-	if len(p.slab) == 0 {
-		p.slab = make([]rule, min(8+len(p.owners), 256))
-	}
-	r := &p.slab[0]
-	p.slab = p.slab[1:]
+	r := p.slab.Next()
 	r.prelude, r.body, r.group = prelude, block, g
 	return r
 }

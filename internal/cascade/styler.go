@@ -10,6 +10,7 @@ import (
 	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/property"
 	"example.com/plainview/internal/selector"
+	"example.com/plainview/internal/slab"
 )
 
 // Styler computes the styles of one document, in the order of its flat tree.
@@ -41,7 +42,7 @@ type Styler struct {
 	candidates []candidate
 	matches    []match
 	hints      []byte
-	slab       []Computed
+	styles     slab.Of[Computed]
 }
 
 type ancestor struct {

@@ -46,7 +46,67 @@ type Box struct {
 	NotRendered bool
 	// Unstyled is true if the node's children have no boxes.
 	Unstyled bool
+	// Lines tells, for text, which lines of its block it is on.
+	Lines Lines
+
+	measuredAs uint8
+	natural    float32 // the width of its content if no line wraps
 }
 
-// Rect is a rectangle. It is empty if Min is not below Max on both axes.
-type Rect struct{ Min, Max [2]float32 }
+// Lines is a set of a block's lines.
+type Lines uint8
+
+// The lines.
+const (
+	FirstLine Lines = 1 << iota
+	LaterLines
+)
+
+// IsAbsent reports whether b takes no space. It is laid out all the same, since
+// text in a closed tab must be judged as it would be once that is opened.
+func (b *Box) IsAbsent() bool {
+	return b.NotRendered || b.Kind != Text && b.Style.Display == property.None
+}
+
+// IsInline reports whether b is an element that flows with the text around it.
+// Sizes, transforms and overflow do not apply to such a one.
+func (b *Box) IsInline() bool {
+	return b.Kind <= Anonymous && (b.Display == property.Inline || b.Display == property.Contents)
+}
+
+// Position returns the positioning scheme that applies to b.
+func (b *Box) Position() property.Position {
+	if b.Kind == Text || b.Kind == Graphic || b.Display == property.Contents {
+		return property.Static
+	}
+	return b.Style.Position
+}
+
+// IsTransformed reports whether a CSS transform applies to b.
+func (b *Box) IsTransformed() bool { return b.Style.IsTransformed() && !b.IsInline() }
+
+// HoldsFixed reports whether b is the containing block of fixed descendants.
+func (b *Box) HoldsFixed() bool {
+	s := b.Style
+	return b.IsTransformed() || s.Filter != nil && b.Display != property.Contents || (s.Contain.Layout || s.Contain.Paint) && !b.IsInline()
+}
+
+// HoldsAbsolute reports whether b is the containing block of absolute descendants.
+func (b *Box) HoldsAbsolute() bool { return b.Position() != property.Static || b.HoldsFixed() }
+
+// CanContain reports whether overflow and containment apply to b.
+func (b *Box) CanContain() bool {
+	return !b.IsInline() && b.Display != property.TableRow && b.Display != property.TableRowGroup
+}
+
+// SkipsContent reports whether content-visibility hides what is in b.
+func (b *Box) SkipsContent() bool {
+	return b.Style.SkipsContent && b.CanContain() && b.Display != property.Table && b.Display != property.InlineTable
+}
+
+func (b *Box) floats() bool {
+	return b.Kind != Text && b.Style.Float != property.NoFloat && b.Display != property.Contents
+}
+
+// inFlow reports whether b takes space among its siblings, floating or not.
+func (b *Box) inFlow() bool { return !b.IsAbsent() && b.Position() < property.Absolute }

@@ -17,6 +17,7 @@ func (t *table) defineEffects() {
 		func(_ *Builder, value []css.Token) (cssvalue.BlendMode, bool) {
 			return cssvalue.ParseBlendMode(css.Keyword(value))
 		})
+	longhand(t, "isolation", func(s *Style) *bool { return &s.Isolates }, toggle("auto", "isolate"))
 	longhand(t, "clip", func(s *Style) **cssvalue.Shape { return &s.Clip }, one((*Builder).clip))
 	longhand(t, "clip-path", func(s *Style) **cssvalue.Shape { return &s.ClipPath }, (*Builder).clipPath)
 

@@ -92,6 +92,7 @@ type Style struct {
 	// Origin is the origin of transforms. Its zero value is the default.
 	Origin        cssvalue.Point
 	HidesBackface bool
+	Isolates      bool
 	Preserves3D   bool
 
 	Content   *Content

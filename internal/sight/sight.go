@@ -1,73 +1,163 @@
-// Package sight decides, from styles and estimated layout, which text a person sees.
+// Package sight decides which text a person sees, and names the cause where they do not.
+//
+// It works in two steps. Marking finds what styles alone settle, such as
+// display: none. Then a scene is built from an estimate of the layout, to find
+// text that is off screen, cut off, covered, tiny or lost in its background.
+// What the scene finds counts only if the other estimate's scene agrees.
 package sight
 
 import (
+	"golang.org/x/net/html"
+
 	"example.com/plainview/internal/cascade"
-	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/property"
+	"example.com/plainview/internal/slab"
 	"example.com/plainview/internal/view"
 )
 
-// Judge sets Hidden on the nodes of the boxes under root.
-func Judge(root *layout.Box, styler *cascade.Styler) {
-	judge(root, styler, nil, 1, cssvalue.Canvas(root.Style.Dark))
+// Where seeing ends.
+const (
+	// faintest is the least change in a colour channel that shows: 24 of 255.
+	faintest = 24.0 / 255
+	// smallest is the least font size that can be read, in pixels.
+	smallest = 4
+	// thinnest is the least strip of a line that shows anything, in pixels.
+	thinnest = 3
+	// blurriest is the most blur that letters survive, as a share of their size.
+	blurriest = 0.3
+)
+
+// Page is a document to be judged.
+type Page struct {
+	Root   *layout.Box
+	Styler *cascade.Styler
+	Budget *css.Budget
+	// HasScripts is true if the page may change after it has loaded.
+	HasScripts bool
+	// SVGElement returns the element with an id, or nil.
+	SVGElement func(id string) *html.Node
 }
 
-func judge(b *layout.Box, styler *cascade.Styler, chain *view.Cause, opacity float32, behind cssvalue.Color) {
-	s := b.Style
-	hide := func(reason page.Reason, names string) *view.Cause {
-		source, _ := styler.Blame(s, property.Longhands(names))
-		return &view.Cause{Cause: page.Cause{Reason: reason, Rule: source.Rule, Sheet: source.Sheet}, At: b.Node, Outer: chain}
-	}
-	if b.NotRendered {
-		chain = hide(page.NotRendered, "")
-	}
-	if b.Kind == layout.Text {
-		switch b.Node.Hidden = chain; {
-		case s.Invisible:
-			b.Node.Hidden = hide(page.Invisible, "visibility")
-		case s.FontPx() < 4:
-			b.Node.Hidden = hide(page.TooSmall, "font-size")
-		case len(s.Background.Images) == 0 && s.TextFill.Resolve(s.Color).Over(behind).Distance(behind) < 0.09:
-			b.Node.Hidden = hide(page.LowContrast, "color")
-		}
-		return
-	}
-	switch opacity *= s.Opacity; {
-	case s.Display == property.None:
-		chain = hide(page.NotDisplayed, "display")
-	case opacity < 0.09:
-		chain, opacity = hide(page.Transparent, "opacity"), 1
-	case s.Position >= property.Absolute && s.Clip != nil:
-		chain = hide(page.Clipped, "clip")
-	case s.Position != property.Static && s.Inset[property.Left].Px < -2000:
-		chain = hide(page.OffScreen, "left")
-	}
-	if b.Kind != layout.Anonymous {
-		b.Node.Hidden = chain
-	}
-	if s.SkipsContent && b.Kind == layout.Anonymous {
-		chain = hide(page.ClosedDetails, "content-visibility")
-	} else if s.SkipsContent {
-		chain = hide(page.ContentSkipped, "content-visibility")
-	}
-	if b.Unstyled && chain == nil {
-		chain = hide(page.NotRendered, "")
-	}
-	if b.Kind != layout.Anonymous {
-		hideChildren(b.Node, chain, b.Unstyled)
-	}
-	for child := b.FirstChild; child != nil; child = child.Next {
-		judge(child, styler, chain, opacity, s.Background.Color.Over(behind))
+// Judge sets Hidden on the page's nodes. The result counts only while the budget lasts.
+func Judge(p Page) {
+	j := judge{Page: p, body: bodyOf(p.Root)}
+	j.mark(p.Root, marking{opacity: 1})
+
+	suspects := j.examine(layout.Roomy, nil)
+	if len(suspects) > 0 {
+		j.record(j.examine(layout.Compact, suspects))
 	}
 }
 
-func hideChildren(n *view.Node, cause *view.Cause, deep bool) {
-	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		if child.Hidden = cause; deep {
-			hideChildren(child, cause, deep)
+type judge struct {
+	Page
+	body   *layout.Box // or nil
+	causes map[causeKey]*view.Cause
+	sets   map[string]property.Set
+
+	// Memory for scenes.
+	spareRuns []run
+	settings  slab.Of[setting]
+	layers    slab.Of[layer]
+	clips     slab.Of[clip]
+	groups    slab.Of[group]
+}
+
+func bodyOf(root *layout.Box) *layout.Box {
+	b := root.FirstChild
+	for b != nil && b.Node.Source.Data != "body" {
+		b = b.Next
+	}
+	return b
+}
+
+// finding is a reason for not being seen.
+type finding struct {
+	reason page.Reason
+	at     *layout.Box
+	// properties are those that may be to blame, with spaces between.
+	properties string
+	transient  bool
+}
+
+type causeKey struct {
+	finding
+	outer *view.Cause
+}
+
+// stepsPerCause is about the bytes that one takes.
+const stepsPerCause = 200
+
+// cause adds a finding to a chain.
+func (j *judge) cause(f finding, outer *view.Cause) *view.Cause {
+	j.Budget.Spend(stepsPerCause)
+	set, known := j.sets[f.properties]
+	if !known {
+		if j.sets == nil {
+			j.sets = map[string]property.Set{}
 		}
+		set = property.Longhands(f.properties)
+		j.sets[f.properties] = set
+	}
+	source := j.Styler.Blame(f.at.Style, set)
+	return &view.Cause{
+		Cause: page.Cause{Reason: f.reason, Rule: source.Rule, Sheet: source.Sheet},
+		At:    f.at.Node, Outer: outer, Transient: f.transient,
+	}
+}
+
+// sharedCause is cause for a finding that many nodes have.
+func (j *judge) sharedCause(f finding, outer *view.Cause) *view.Cause {
+	key := causeKey{f, outer}
+	if j.causes[key] == nil {
+		if j.causes == nil {
+			j.causes = map[causeKey]*view.Cause{}
+		}
+		j.causes[key] = j.cause(f, outer)
+	}
+	return j.causes[key]
+}
+
+// record adds what both scenes found to the chains of the nodes.
+func (j *judge) record(verdicts []verdict) {
+	enclosing := map[*layout.Box]finding{}
+	for _, v := range verdicts {
+		for _, f := range v.findings {
+			v.box.Node.Hidden = j.sharedCause(f, v.box.Node.Hidden)
+			if f.reason == page.OffScreen || f.reason == page.Overflowing || f.reason == page.Clipped {
+				enclosing[f.at] = f
+			}
+		}
+	}
+	// An element whose every word is out of sight is so itself, and breaks no line.
+	for _, v := range verdicts {
+		for _, f := range v.findings {
+			if _, pending := enclosing[f.at]; pending && f.at.Node.Hidden == nil && j.showsNothing(f.at) {
+				j.hideRest(f.at.Node, j.sharedCause(f, nil))
+			}
+			delete(enclosing, f.at)
+		}
+	}
+}
+
+func (j *judge) showsNothing(b *layout.Box) bool {
+	for child := b.FirstChild; child != nil && j.Budget.Spend(2); child = child.Next {
+		if (child.Kind == layout.Text || child.Kind == layout.Replaced) && child.Node.Hidden == nil || !j.showsNothing(child) {
+			return false
+		}
+	}
+	return true
+}
+
+// hideRest gives a cause to n and to every node below it that has none.
+func (j *judge) hideRest(n *view.Node, cause *view.Cause) {
+	if n.Hidden == nil {
+		n.Hidden = cause
+	}
+	for child := n.FirstChild; child != nil && j.Budget.Spend(2); child = child.NextSibling {
+		j.hideRest(child, cause)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/plainview/internal/cascade"
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/resource"
+	"example.com/plainview/internal/selector"
 	"example.com/plainview/internal/sight"
 	"example.com/plainview/internal/view"
 )
@@ -55,16 +56,24 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	}
 
 	b := builder{styler: styler, budget: budget, survey: found, sheets: sheets}
-	document := styler.NewTree(nil, nil, sheets.attach(found.sheets[nil]))
+	document := styler.NewTree(nil, nil, append(metaSheets(found.colorScheme, budget), sheets.attach(found.sheets[nil])...))
 	if opt.Loader == nil || sheets.missing {
 		styler.GuessHidingClasses(document)
 	}
 	box := b.build(top, document)
 	if budget.Err() == nil {
-		sight.Judge(box, styler)
+		sight.Judge(sight.Page{Root: box, Styler: styler, Budget: budget, HasScripts: found.hasScripts, SVGElement: b.svgElement})
 	}
 	if err := budget.Err(); err != nil {
 		return nil, err
 	}
-	return &view.Document{Root: box.Node, SheetsMissing: opt.Loader != nil && sheets.missing}, nil
+	return &view.Document{Root: box.Node, SheetsMissing: sheets.missing}, nil
+}
+
+// metaSheets returns what <meta name="color-scheme"> stands for.
+func metaSheets(schemes string, budget *css.Budget) []*cascade.Attached {
+	if schemes = css.Lower(schemes); !selector.HasWord(schemes, "dark") || selector.HasWord(schemes, "light") {
+		return nil
+	}
+	return []*cascade.Attached{{Sheet: cascade.Parse("@layer { html { color-scheme: dark } }", "<meta>", budget)}}
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/property"
+	"example.com/plainview/internal/slab"
 	"example.com/plainview/internal/view"
 )
 
@@ -28,20 +29,8 @@ type builder struct {
 	copied int
 	depth  int
 
-	nodes slab[view.Node]
-	boxes slab[layout.Box]
-}
-
-// slab hands out values from blocks, which costs far less than allocating each.
-type slab[T any] []T
-
-func (s *slab[T]) next() *T {
-	if len(*s) == 0 {
-		*s = make([]T, 256)
-	}
-	v := &(*s)[0]
-	*s = (*s)[1:]
-	return v
+	nodes slab.Of[view.Node]
+	boxes slab.Of[layout.Box]
 }
 
 // parent is a box that children are being added to.
@@ -66,14 +55,14 @@ func (b *builder) build(top *html.Node, document *cascade.Tree) *layout.Box {
 }
 
 func (b *builder) addNode(to *view.Node, source *html.Node) *view.Node {
-	n := b.nodes.next()
+	n := b.nodes.Next()
 	n.Source = source
 	to.Append(n)
 	return n
 }
 
 func (b *builder) addBox(p *parent, n *view.Node, style *cascade.Computed, kind layout.Kind) *layout.Box {
-	box := b.boxes.next()
+	box := b.boxes.Next()
 	box.Node, box.Style, box.Kind, box.Parent, box.NotRendered = n, style, kind, p.box, p.notRendered
 	if p.last == nil {
 		p.box.FirstChild = box

@@ -93,4 +93,8 @@ type Cause struct {
 	page.Cause
 	At    *Node  // the element where the cause applies
 	Outer *Cause // the next cause that hides the same nodes, or nil
+	// Transient is true if the page has scripts, and the cause is of a kind that
+	// they lift unasked: a page held back until it has loaded, a loader over the
+	// whole window, content that fades in. A page can fake this state.
+	Transient bool
 }

@@ -1,0 +1,183 @@
+package sight
+
+import (
+	"math"
+
+	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/layout"
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/property"
+)
+
+var viewport = layout.Rect{Max: layout.Vector{cssvalue.ViewportWidth, cssvalue.ViewportHeight}}
+
+// clip is a window that content is seen through, within others.
+type clip struct {
+	finding
+	rect layout.Rect
+	// scrolls tells along which axes a person can bring what lies past the end into the window.
+	scrolls [2]bool
+	// backwards tells along which axes they reach what lies before the start instead.
+	backwards [2]bool
+	// scroller is the nearest clip, this one included, that moves its content.
+	scroller *clip
+	outer    *clip
+	fixed    bool // it is the window itself, for boxes that stay put in it
+}
+
+// window returns the clip of the page, and that of fixed boxes.
+func (s *scene) window() (scrolling, fixed *clip) {
+	offScreen := finding{reason: page.OffScreen}
+	scrolling, fixed = &clip{finding: offScreen, rect: viewport}, &clip{finding: offScreen, rect: viewport, fixed: true}
+	for axis, overflow := range s.onViewport.Style.Overflow {
+		// A script lifts the lock that a dialog or a loader puts on a page.
+		scrolling.scrolls[axis] = overflow == property.Shown || overflow == property.Scrolls || axis == y && s.HasScripts
+	}
+	scrolling.backwards[x], fixed.scroller = s.isRightToLeft(), fixed
+	return scrolling, fixed
+}
+
+func (s *scene) isRightToLeft() bool {
+	if s.body != nil {
+		return s.body.Style.RTL || s.body.Style.Vertical
+	}
+	return s.Root.Style.RTL
+}
+
+// isReachable reports whether the start of r is on the side of the page that scrolls.
+func (s *scene) isReachable(r layout.Rect) bool {
+	return r.Min[y] >= 0 && r.Min[x] >= 0 && r.Min[x] < viewport.Max[x]
+}
+
+func (s *scene) push(c clip, outer *clip) *clip {
+	pushed := s.clips.Next()
+	*pushed = c
+	if pushed.outer, pushed.scroller = outer, outer.scroller; c.scrolls != [2]bool{} {
+		pushed.scroller = pushed
+	}
+	return pushed
+}
+
+// clipShapes applies clip and clip-path, which no descendant escapes.
+func (s *scene) clipShapes(b *layout.Box, inner *setting, in space) {
+	add := func(shape *cssvalue.Shape, name string) {
+		s.Budget.Spend(4 * shape.Size())
+		left, top, right, bottom := shape.Bounds(b.Rect.Size(x), b.Rect.Size(y))
+		r := layout.Rect{Min: layout.Vector{left, top}, Max: layout.Vector{max(left, right), max(top, bottom)}}
+		c := clip{finding: finding{reason: page.Clipped, at: b, properties: name}, rect: in.toPage(r.Moved(b.Rect.Min))}
+		inner.clip, inner.absoluteClip, inner.fixedClip = s.push(c, inner.clip), s.push(c, inner.absoluteClip), s.push(c, inner.fixedClip)
+	}
+	if b.Style.Clip != nil && b.Position() >= property.Absolute {
+		add(b.Style.Clip, "clip")
+	}
+	// The shapes of a graphic refer to bounds that layout does not give it.
+	if path := b.Style.ClipPath; path != nil && b.Display != property.Contents && (b.Kind != layout.Graphic || path.Fragment != "" && b.Rect == layout.Rect{}) {
+		add(s.resolveShape(path), "clip-path")
+	}
+}
+
+// clipOverflow applies overflow and containment, which bind only the descendants
+// whose containing block is b or is inside it.
+func (s *scene) clipOverflow(b *layout.Box, inner *setting, rect layout.Rect, upright bool) {
+	style := b.Style
+	applies := b.CanContain() && b != s.onViewport && b != s.Root
+	if b.Kind == layout.Graphic {
+		applies = b.IsViewport() || b.Node.Source.Data == "foreignObject"
+	}
+	if applies && (style.Overflow != [2]property.Overflow{} || style.Contain.Paint) {
+		c := clip{finding: finding{reason: page.Overflowing, at: b, properties: "overflow contain"}, rect: rect}
+		for axis, overflow := range style.Overflow {
+			c.scrolls[axis] = overflow == property.Scrolls && b.Kind < layout.Drawing
+			reversed := style.Flex.Reversed && style.Flex.Column == (axis == y)
+			c.backwards[axis] = reversed != (axis == x && style.RTL)
+			if overflow == property.Shown && !style.Contain.Paint || c.scrolls[axis] && (!upright || style.Vertical) {
+				c.rect.Min[axis], c.rect.Max[axis] = -math.MaxFloat32, math.MaxFloat32
+			}
+		}
+		// A box as tall as the window is the frame of a page that scripts scroll.
+		c.scrolls[y] = c.scrolls[y] || s.HasScripts && rect.Size(y) >= viewport.Size(y) && rect.Size(x) >= viewport.Size(x)/2
+		inner.clip = s.push(c, inner.clip)
+	}
+	if b.HoldsAbsolute() {
+		inner.absoluteClip = inner.clip
+	}
+	if b.HoldsFixed() {
+		inner.fixedClip = inner.clip
+	}
+}
+
+// reach returns where c's content must lie for a person to get to see it.
+func (c *clip) reach() layout.Rect {
+	r := c.rect
+	for axis, scrolls := range c.scrolls {
+		switch {
+		case !scrolls || r.Size(axis) < thinnest:
+		case c.backwards[axis]:
+			r.Min[axis] = -math.MaxFloat32
+		default:
+			r.Max[axis] = math.MaxFloat32
+		}
+	}
+	return r
+}
+
+// throughClips follows a run out through its clips. It returns why it cannot be
+// seen, and the part of the page in which it can.
+func (s *scene) throughClips(r *run) (findings []finding, shown layout.Rect) {
+	shown = r.rect
+	least := leastShown(r)
+	for c := r.clip; c != nil && s.Budget.Spend(4); c = c.outer {
+		part := shown.Intersect(c.reach())
+		if part.Size(x) < least[x] || part.Size(y) < least[y] {
+			findings = append(findings, s.blameClip(r, c, shown))
+			// Opening this box would make room for it in those outside.
+			return findings, shown
+		}
+		for axis, scrolls := range c.scrolls {
+			if scrolls && c.outer != nil {
+				part.Min[axis], part.Max[axis] = c.rect.Min[axis], c.rect.Max[axis]
+			}
+		}
+		shown = part
+	}
+	return nil, shown
+}
+
+// leastShown returns how much of a run must show for it to count as seen.
+func leastShown(r *run) layout.Vector {
+	width, height := r.rect.Size(x), r.rect.Size(y)
+	return layout.Vector{min(width/4, r.box.Style.FontPx()), min(height/2, thinnest)}
+}
+
+func (s *scene) blameClip(r *run, c *clip, rect layout.Rect) finding {
+	const far = 2 * cssvalue.ViewportWidth
+	isFar := rect.Max[x] < c.rect.Min[x]-far || rect.Min[x] > c.rect.Max[x]+far || rect.Max[y] < c.rect.Min[y]-far
+	if c.at != nil && !isFar {
+		return c.finding
+	}
+	if r.stray != nil {
+		return finding{reason: page.OffScreen, at: r.stray, properties: strayProperties(r.stray)}
+	}
+	at := r.box.Parent
+	for at.Parent != nil && (at.IsInline() || c.fixed && at.Position() != property.Fixed && at.Style.TextIndent.Px >= 0) {
+		at = at.Parent
+	}
+	return finding{reason: page.OffScreen, at: at, properties: "text-indent inset"}
+}
+
+// strayProperties returns the property that moves a box the farthest.
+func strayProperties(b *layout.Box) string {
+	name, farthest := "transform translate", 0.0
+	if b.IsTransformed() {
+		farthest = 100
+	}
+	for side, sideName := range [...]string{"top", "right", "bottom", "left"} {
+		if d := math.Abs(b.Style.Inset[side].Of(viewport.Max[x])); d > farthest && b.Position() != property.Static {
+			name, farthest = sideName, d
+		}
+		if d := math.Abs(b.Style.Margin[side].Of(viewport.Max[x])); d > farthest {
+			name, farthest = "margin-"+sideName, d
+		}
+	}
+	return name
+}

@@ -1,0 +1,163 @@
+package sight
+
+import (
+	"math"
+
+	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/layout"
+	"example.com/plainview/internal/property"
+)
+
+// probe paints two pixels out through a run's layers, one on a letter and one
+// beside it. The run stands out if they end up different. Where a background has
+// several colours, it is enough that they do on one.
+type probe struct {
+	*scene
+	run *run
+	// anywhere is true if backgrounds count wherever they lie.
+	anywhere bool
+}
+
+// pixels is the pair, as painted so far.
+type pixels struct {
+	on, off cssvalue.Color
+	// blend is how they are to be painted onto the next backdrop.
+	blend cssvalue.BlendMode
+}
+
+// standsOut reports whether a run differs from its ancestors' backgrounds, with
+// an optional underlay among them.
+func (s *scene) standsOut(r *run, style *property.Inherited, underlay *layer, anywhere bool) bool {
+	p := probe{s, r, anywhere}
+	try := func(on, off cssvalue.Color) bool { return p.through(r.layer, underlay, pixels{on: on, off: off}) }
+	fill, stroke := inks(r.box, style)
+	if try(fill, cssvalue.Color{}) || stroke.A > 0 && try(stroke, cssvalue.Color{}) {
+		return true
+	}
+	if style.TextShadows != nil {
+		for _, shadow := range *style.TextShadows {
+			if on, off := shadowed(fill, shadow, style.FontPx()); try(on, off) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inks returns the colours of the inside and of the outline of letters.
+func inks(text *layout.Box, s *property.Inherited) (fill, stroke cssvalue.Color) {
+	if text.Parent.Kind != layout.Graphic || text.Parent.Node.Source.Data == "foreignObject" {
+		return s.TextFill.Resolve(s.Color), s.TextStroke.Resolve(s.Color).Faded(float32(min(s.TextStrokeWidth, 1)))
+	}
+	resolve := func(p property.Paint) cssvalue.Color {
+		if p.Server { // a gradient or a pattern: a colour that few backgrounds have
+			return cssvalue.Color{R: 1, B: 0.5, A: 1}
+		}
+		return p.Resolve(s.Color)
+	}
+	return resolve(s.Fill).Faded(s.FillOpacity), resolve(s.Stroke).Faded(s.StrokeOpacity * float32(min(s.StrokeWidth, 1)))
+}
+
+// shadowed returns the pixels that a shadow gives letters.
+func shadowed(fill cssvalue.Color, shadow cssvalue.Shadow, size float64) (on, off cssvalue.Color) {
+	const haloDensity = 0.3
+	switch distance := math.Hypot(shadow.X, shadow.Y); {
+	case distance > cssvalue.ViewportHeight:
+		return fill, off
+	case shadow.Blur/2 > blurriest*size: // only a haze, against which the letters may show
+		haze := shadow.Color.Faded(haloDensity)
+		return fill.Over(haze), haze
+	case distance == 0 && shadow.Blur == 0:
+		return fill.Over(shadow.Color), off
+	}
+	return shadow.Color, off
+}
+
+func (p *probe) through(l, underlay *layer, px pixels) bool {
+	differ := px.on.Over(cssvalue.Gray(0)).Distance(px.off.Over(cssvalue.Gray(0))) >= faintest
+	if l == nil || px.on.A == 1 && px.off.A == 1 && l.plain && px.blend == "" {
+		return differ
+	}
+	if !p.Budget.Spend(8) {
+		return true
+	}
+	if underlay != nil && l.encloses(underlay.turn.order) {
+		opacity := min(1, underlay.total/max(l.total, 1e-6))
+		return p.onto(underlay.backdrop, opacity, px, func(px pixels) bool { return p.through(l, nil, px) })
+	}
+	next := func(px pixels) bool { return p.effects(l, underlay, px) }
+	if l.backdrop == nil || !p.liesBehind(l) {
+		return next(px)
+	}
+	return p.onto(l.backdrop, 1, px, next)
+}
+
+// liesBehind reports whether an ancestor's background is where the run is.
+func (p *probe) liesBehind(l *layer) bool {
+	r := p.run
+	if l.box == nil || l.box == p.Root || l.backdrop.InText {
+		return true
+	}
+	if r.displaced && p.after(l.turn, r.turn()) {
+		return false
+	}
+	return p.anywhere || l.closed != r.closed || l.rect.Overlaps(r.rect) ||
+		l.scroller != r.clip.scroller && (r.clip.scroller == nil || !r.clip.scroller.fixed)
+}
+
+// onto paints the pixels onto each colour that a background may have there,
+// until next reports that they stand out.
+func (p *probe) onto(b *property.Background, opacity float32, px pixels, next func(pixels) bool) bool {
+	try := func(c cssvalue.Color) bool {
+		painted := pixels{on: px.blend.Over(px.on, c.Faded(opacity)), off: px.off}
+		if !b.InText {
+			painted.off = px.blend.Over(px.off, c.Faded(opacity))
+		}
+		return next(painted)
+	}
+	images := b.Images
+	if b.Extent == property.Nothing {
+		images = nil
+	}
+	return p.anyColor(images, b.Extent == property.Partial, b.Color, try) || b.Shadow.A > 0 && try(b.Shadow.Over(b.Color))
+}
+
+// anyColor tries the colours of a stack of images over a base, from the bottom image up.
+func (p *probe) anyColor(images []cssvalue.Image, partial bool, base cssvalue.Color, try func(cssvalue.Color) bool) bool {
+	if len(images) == 0 || !p.Budget.Spend(8) {
+		return try(base)
+	}
+	image, above := images[len(images)-1], images[:len(images)-1]
+	colors := image.Colors
+	if image.Unknown {
+		colors = []cssvalue.Color{cssvalue.Gray(0), cssvalue.Gray(1)}
+	}
+	for _, c := range colors {
+		if p.anyColor(above, partial, c.Over(base), try) {
+			return true
+		}
+	}
+	return (partial || len(colors) == 0) && p.anyColor(above, partial, base, try)
+}
+
+// effects applies a layer's filter, opacity and blending, and goes on outwards.
+func (p *probe) effects(l, underlay *layer, px pixels) bool {
+	if l.box == nil || l.plain {
+		return p.through(l.outer, underlay, px)
+	}
+	style := l.box.Style
+	if filter := style.Filter; filter != nil && (!l.revealed || filter.Opacity == 1) && p.Budget.Spend(8*filter.Size()) {
+		px.on, px.off = filter.Apply(px.on), filter.Apply(px.off)
+		for _, shadow := range filter.Shadows {
+			on, off := shadowed(px.on, shadow, p.run.box.Style.FontPx())
+			if px.off.A == 0 && p.through(l.outer, underlay, pixels{on: on.Faded(px.on.A * l.opacity), off: off.Faded(px.on.A * l.opacity)}) {
+				return true
+			}
+		}
+	}
+	px.on, px.off = px.on.Faded(l.opacity), px.off.Faded(l.opacity)
+	if style.Blend != "" {
+		px.blend = style.Blend
+	}
+	return p.through(l.outer, underlay, px)
+}

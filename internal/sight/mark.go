@@ -1,0 +1,156 @@
+package sight
+
+import (
+	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/layout"
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/property"
+	"example.com/plainview/internal/view"
+)
+
+// marking is what a box takes from its ancestors.
+type marking struct {
+	// chain holds the causes that nothing inside can undo.
+	chain *view.Cause
+	// invisible is the element that set visibility: hidden, while that holds.
+	invisible *layout.Box
+	// opacity is the product of those since the last one that hid everything.
+	opacity float32
+}
+
+// mark finds the causes that need no layout, for a box and all that is in it.
+func (j *judge) mark(b *layout.Box, m marking) {
+	if !j.Budget.Spend(4) {
+		return
+	}
+	if b.NotRendered {
+		m.chain = j.sharedCause(finding{reason: page.NotRendered, at: b.Parent}, m.chain)
+	}
+	if b.Kind == layout.Text {
+		b.Node.Hidden = j.withVisibility(&m)
+		return
+	}
+	j.markElement(b, &m)
+	own := j.withVisibility(&m)
+	if b.Kind != layout.Anonymous {
+		b.Node.Hidden = own
+	}
+
+	inside := own
+	if f, hides := hidesContent(b, m.chain); hides {
+		m.chain = j.cause(f, m.chain)
+		inside = j.withVisibility(&m)
+	}
+	if inside != nil {
+		j.markUnboxed(b, inside)
+	}
+	for child := b.FirstChild; child != nil; child = child.Next {
+		j.mark(child, m)
+	}
+}
+
+func (j *judge) markElement(b *layout.Box, m *marking) {
+	s := b.Style
+	if !s.Invisible {
+		m.invisible = nil
+	} else if m.invisible == nil {
+		m.invisible = b
+	}
+	if s.Display == property.None {
+		m.chain = j.cause(finding{page.NotDisplayed, b, "display", j.isPageGuard(b)}, m.chain)
+	}
+	if b.Display == property.Contents {
+		return
+	}
+	if m.opacity *= opacityOf(&s.Style); m.opacity < faintest {
+		m.chain = j.cause(finding{page.Transparent, b, opacityProperty(&s.Style), j.isPageGuard(b) || j.fadesIn(b)}, m.chain)
+		m.opacity = 1
+	}
+	if name := j.clipsAll(b); name != "" {
+		m.chain = j.cause(finding{reason: page.Clipped, at: b, properties: name}, m.chain)
+	}
+}
+
+func (j *judge) withVisibility(m *marking) *view.Cause {
+	if m.invisible == nil {
+		return m.chain
+	}
+	return j.sharedCause(finding{page.Invisible, m.invisible, "visibility", j.isPageGuard(m.invisible)}, m.chain)
+}
+
+func hidesContent(b *layout.Box, chain *view.Cause) (f finding, hides bool) {
+	switch {
+	case b.SkipsContent() && b.Kind == layout.Anonymous:
+		if _, open := b.Node.Attr("open"); !open {
+			return finding{reason: page.ClosedDetails, at: b}, true
+		}
+		fallthrough
+	case b.SkipsContent():
+		return finding{reason: page.ContentSkipped, at: b, properties: "content-visibility"}, true
+	case b.Unstyled && b.Node.FirstChild != nil && (chain == nil || chain.At != b.Node):
+		return finding{reason: page.NotRendered, at: b}, true
+	}
+	return f, false
+}
+
+// markUnboxed marks the children that have no boxes: blank text, and unstyled content.
+func (j *judge) markUnboxed(b *layout.Box, cause *view.Cause) {
+	for n := b.Node.FirstChild; n != nil; n = n.NextSibling {
+		if b.Unstyled {
+			j.hideRest(n, cause)
+		} else if n.Source.Type == html.TextNode {
+			n.Hidden = cause
+		}
+	}
+}
+
+func opacityOf(s *property.Style) float32 {
+	if s.Filter != nil {
+		return s.Opacity * s.Filter.Opacity
+	}
+	return s.Opacity
+}
+
+func opacityProperty(s *property.Style) string {
+	if s.Filter != nil && s.Filter.Opacity < s.Opacity {
+		return "filter"
+	}
+	return "opacity"
+}
+
+// isPageGuard reports whether hiding b would hide a whole page that has scripts.
+// Pages do that against flicker and framing, until a script has run.
+func (j *judge) isPageGuard(b *layout.Box) bool { return j.HasScripts && (b == j.Root || b == j.body) }
+
+// fadesIn reports whether a transparent box is dressed as those that a script reveals
+// on scrolling: it keeps its place in the flow, and is set up to fade or slide into it.
+func (j *judge) fadesIn(b *layout.Box) bool {
+	s := b.Style
+	return j.HasScripts && s.Position <= property.Relative && s.Filter == nil && (s.Fades || s.IsTransformed())
+}
+
+// clipsAll returns the property that leaves nothing of b, whatever its size, or "".
+func (j *judge) clipsAll(b *layout.Box) string {
+	s := b.Style
+	switch {
+	case s.Clip != nil && b.Position() >= property.Absolute && j.isAlwaysEmpty(s.Clip):
+		return "clip"
+	case s.ClipPath != nil && j.isAlwaysEmpty(j.resolveShape(s.ClipPath)):
+		return "clip-path"
+	case len(s.Mask.Images) > 0 && j.maskOpacity(b) < faintest:
+		return "mask-image"
+	}
+	return ""
+}
+
+func (j *judge) isAlwaysEmpty(shape *cssvalue.Shape) bool {
+	j.Budget.Spend(4 * shape.Size())
+	for _, size := range [...]float64{20, 10_000} {
+		if left, top, right, bottom := shape.Bounds(size, size); right-left >= thinnest && bottom-top >= thinnest {
+			return false
+		}
+	}
+	return true
+}
