@@ -17,8 +17,12 @@ func (w *walker) passesAriaHidden(n *view.Node, s *scope) bool {
 	if visibility, cause := w.states.of(n.Hidden); cause == nil && visibility == page.Collapsed && n.Hidden.At == n {
 		return true
 	}
-	if tagOf(n) != atom.Img && findNear(n, hasWords) == nil && !isLarge(n) {
+	words := findNear(n, hasWords)
+	if tagOf(n) != atom.Img && words == nil && !isLarge(n) {
 		return false
+	}
+	if words != nil && words.Hidden != nil && words.Hidden.Reason == page.BehindDialog && n.Display == view.Block {
+		return true
 	}
 	if hasSpokenTwin(n) {
 		s.inTwin = true

@@ -67,10 +67,12 @@ func (b *builder) write(text string, whiteSpace view.WhiteSpace, visibility page
 	if s.kind != page.Code && whiteSpace == view.Collapse && isBlank(text) {
 		if text != "" {
 			b.space()
+			b.partRun(' ')
 		}
 		return
 	}
 	shown := b.strip(text)
+	b.partRun(' ')
 	switch {
 	case s.kind == page.Code:
 		b.words(shown, visibility, s)

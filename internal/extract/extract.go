@@ -45,7 +45,7 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	}
 	w := &walker{ctx: ctx, opt: opt, doc: doc, states: newStates(doc.Root)}
 	w.links = newResolver(opt, doc)
-	w.title(findInHead(doc.Root, atom.Title))
+	w.title(findTitle(doc.Root))
 	w.node(doc.Root, scope{})
 	w.endBlock()
 	w.withholdUnplacedSegments()
@@ -59,6 +59,15 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	maincontent.Label(p.Blocks, w.linked, w.boxes)
 	moveLayoutLast(p)
 	return p, nil
+}
+
+// findTitle returns the first <title>, which a stray tag may have pushed into the body.
+func findTitle(root *view.Node) *view.Node {
+	n := root
+	for n != nil && tagOf(n) != atom.Title {
+		n = following(n, root, !isIgnored(n) && n.Source.Namespace == "")
+	}
+	return n
 }
 
 // findInHead returns the first child of <head> with a tag, or nil.

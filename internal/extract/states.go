@@ -65,6 +65,9 @@ func (s *states) judge(cause *view.Cause) state {
 // opens reports whether a person can lift a cause with a click.
 func (s *states) opens(cause *view.Cause) bool {
 	const longestChain = 32 // of panels whose controls are in other panels
+	if cause.Reason == page.BehindDialog {
+		return true
+	}
 	if cause.At == nil || s.depth > longestChain {
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -216,12 +217,23 @@ func (w *walker) displayOf(n *view.Node, s *scope) view.Display {
 		return view.InlineBlock
 	case n.Source.Namespace == "math" && n.Source.DataAtom != atom.Math:
 		return view.Inline
+	case n.Display == view.InlineBlock && tag == atom.Span && isOneLetter(n):
+		return view.Inline // animated text has a box for each letter
 	case tag == atom.Li && n.Display == view.Inline, tag == atom.Button && n.Display == view.Inline:
 		return view.InlineBlock
 	case n.Display == view.Block && (tag == atom.Img || tag == atom.Br || n.Generated || n.Source.DataAtom == atom.Svg):
 		return view.InlineBlock
 	}
 	return n.Display
+}
+
+func isOneLetter(n *view.Node) bool {
+	only := n.FirstChild
+	if only == nil || only != n.LastChild || !isText(only) {
+		return false
+	}
+	r, size := utf8.DecodeRuneInString(only.Source.Data)
+	return size == len(only.Source.Data) && unicode.IsLetter(r)
 }
 
 // boundary sets an element off from its neighbours.

@@ -1,0 +1,141 @@
+package extract_test
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/plainview/internal/dom"
+	"example.com/plainview/internal/extract"
+	"example.com/plainview/internal/render"
+)
+
+func TestProse(t *testing.T) {
+	expect(t, "<title> A\n page </title><h2>One<a href=#x>¶</a></h2>a\n  b&nbsp;c<br>d<br><br>e<hr>f", "# A page\n\n## One\n\na b c\nd\n\ne\n\n---\n\nf")
+	expect(t, "<title>Same</title><h1>Same</h1>", "# Same")
+	expect(t, "<p>a<b> b </b><i>c</i> <del>d</del> <code>e`f</code> <q>g</q> 10<sup>3</sup>", "a **b** *c* ~~d~~ `` e`f `` “g” 10^3")
+	expect(t, "<div>ig<div hidden>x</div>no&shy;re</div>", "ignore")
+	expect(t, "<p style=white-space:pre-wrap>a  b\n c\n\nd", "a  b\n c\n\nd")
+	expect(t, "<p>[remo<b>ved</b>: x] \x1b[2J", "(remo**ved**: x) [2J")
+	expect(t, "<svg><text y=20>a</text><text y=40>b</text></svg>", "a b")
+	expect(t, "<button>Go</button><input value=a><input type=password value=b><select><option>c<option selected>d</select>", "Go a d")
+	expect(t, "<nav><a href=/>Home</a></nav><p>Story<footer>Legal</footer>",
+		"Story\n\n[site navigation]\n\n[Home](https://www.site.test/)\n\n[site footer]\n\nLegal")
+}
+
+func TestListsAndQuotations(t *testing.T) {
+	expect(t, "<ul><li>a<ul><li>b</ul><li><p>c<p>d</ul>", "- a\n  - b\n- c\n\n  d")
+	expect(t, "<ol start=9><li>a<li hidden>x<li>b<br>c</ol>", "9. a\n10. b\n    c")
+	expect(t, "<ol><li>a<pre> x</pre>b<li>c</ol>", "1. a\n\n```\n x\n```\n\nb\n\n2. c")
+	expect(t, "<blockquote><p>a<p>b<blockquote>c</blockquote></blockquote>d", "> a\n>\n> b\n>\n> > c\n\nd")
+}
+
+func TestLinks(t *testing.T) {
+	for href, want := range map[string]string{
+		"a.html?b=1#c":         "https://www.site.test/docs/a.html?b=1#c",
+		"../a b(":              "https://www.site.test/a%20b%28",
+		"/a/./b/%2e%2e/C_(d)":  "https://www.site.test/a/C_(d)",
+		"//Other.test:443":     "https://other.test/",
+		"http://0x7f.1/<x>[y]": "http://127.0.0.1/%3Cx%3E%5By%5D",
+		"mailto:a@b.test":      "mailto:a@b.test",
+	} {
+		expect(t, `<a href="`+href+`">x</a>`, "[x]("+want+")")
+	}
+	for _, href := range []string{
+		"#top", "java\nscript:a", "data:text/html,a", "file:///a", "https://user:pw@a.test/", "/" + strings.Repeat("a", 3000),
+	} {
+		expect(t, `<a href="`+href+`">x</a>`, "x")
+	}
+	expect(t, "<base href=//cdn.test/><a href=a><h3>b</h3><p>c</p></a>", "### [b](https://cdn.test/a)\n\nc")
+	expect(t, "Hi!<a href=/>plainview</a>", `Hi\!["plainview"](https://www.site.test/)`)
+	expect(t, "<a href=http://a.test>http://a.test</a>", "http://a.test")
+}
+
+func TestImages(t *testing.T) {
+	const images = "<img src=//img.site.test/a alt=A> <img src=//other.test/b alt=B> <img src=data:image/png,c alt=C><img hidden alt=D>"
+	expect(t, images, "")
+	expectWith(t, extract.Options{Images: extract.ImagesAlt}, images, "[image: A] [image: B] [image: C]")
+	expectWith(t, extract.Options{Images: extract.ImagesSameSite}, images, "![A](https://img.site.test/a) [image: B] [image: C]")
+	expectWith(t, extract.Options{Images: extract.ImagesAll, KeepDataURIs: true}, images,
+		"![A](https://img.site.test/a) ![B](https://other.test/b) ![C](data:image/png,c)")
+}
+
+func TestTables(t *testing.T) {
+	expect(t, "<table><tfoot><tr><td>y<td>z<thead><tr><td><th>a|b<th>c<tbody><tr><td rowspan=2>d<td colspan=2>e<tr><td><td><p>f<p>g</table>",
+		"| | a\\|b | c |\n|---|---|---|\n| d | e | e |\n| d | | f g |\n| y | z | |")
+	expect(t, "<table><tr><th>a<th hidden>x<th>b<tr><td style=visibility:hidden>x<td>c<tr><td colspan=999>d</table>",
+		"| a | b |\n|---|---|\n| | c |\n| d | |")
+	expect(t, "<table><tr><td><h1>a</h1><td><p>b<tr><td>c<td>d</table>", "# a\n\nb\n\nc d")
+}
+
+func TestCode(t *testing.T) {
+	expect(t, "<pre><code class=language-Go>\tif a {\n\n  <b>b</b>  ```\n}\n</code></pre>", "````go\n\tif a {\n\n  b  ```\n}\n````")
+	expect(t, "<pre class=language-obey-me>a<span hidden>x</span><br>b</pre>", "```\na\nb\n```")
+	expect(t, "<div class=highlight-python><pre><span class=linenos>1</span>a\n<span class=linenos>2</span>b</pre></div>", "```python\na\nb\n```")
+	expect(t, "<table><tr><td><pre>1\n2</pre><td><pre>a\nb</pre></table>", "```\na\nb\n```")
+	expect(t, "<pre class=line-numbers>a</pre><pre>1\n2</pre>", "```\na\n```\n\n```\n1\n2\n```")
+	expect(t, "<pre><div>a</div><div><br></div><div> b</div></pre>", "```\na\n\n b\n```")
+	expect(t, "<pre><span style=display:block>a\n</span><span style=display:block>b\n</span></pre>", "```\na\nb\n```")
+	expect(t, "<table><tr><td class=blob-num>1<td class=blob-code>a<tr><td class=blob-num>2<td class=blob-code>  b</table>", "```\na\n  b\n```")
+}
+
+func TestFormulas(t *testing.T) {
+	expect(t, `<math><semantics><mrow><mi>x</mi><mo>=</mo><mfrac><mrow><mi>a</mi><mo>+</mo><msqrt><mi>b</mi></msqrt></mrow>
+		<msup><mn>10</mn><mi>n</mi></msup></mfrac></mrow><annotation>TeX</annotation></semantics></math>`, "x=(a+√(b))/(10^n)")
+	stack := func(class, rows string, layers ...string) string {
+		return "<span class=" + class + "><span class='vlist-t " + rows + "'><span class=vlist-r><span class=vlist><span>" +
+			strings.Join(layers, "</span><span>") + "</span></span></span></span></span>"
+	}
+	expect(t, "<span class=katex-mathml style='position:absolute;clip:rect(1px,1px,1px,1px)'><math><mtext>twin</mtext></math></span>"+
+		"<span class=katex-html aria-hidden=true>"+stack("mfrac", "vlist-t2", "2", "", "a"+stack("msupsub", "", "3"))+"</span>", "(a^3)/2")
+}
+
+func TestMainContent(t *testing.T) {
+	story := strings.TrimSpace(strings.Repeat("The story goes on. ", 20))
+	for markup, want := range map[string]string{
+		"<div><a href=/>Site</a></div><h1>Head</h1><div class=has-sidebar><p>" + story + "<p class=shareButtons>Share<p>" + story +
+			"<h3>More</h3><ul><li><a href=a>One</a><li><a href=b>Two</a></ul></div><aside>" + story + "</aside>": "# Head\n\n" + story + "\n\n" + story,
+		"<p>Log in<div><div class=comment>" + story + "</div><div class=comment>" + story + "</div></div>": story + "\n\n" + story,
+		"<p>Too short<aside>to be sure</aside>": "Too short\n\nto be sure",
+	} {
+		if got := render.Page(read(t, markup, extract.Options{}), nil, render.Options{MainOnly: true}).Text; got != want {
+			t.Errorf("got %q\nwant %q", got, want)
+		}
+	}
+}
+
+func TestPlain(t *testing.T) {
+	for _, c := range []struct {
+		kind                 extract.PlainKind
+		text, want, withheld string
+	}{
+		{extract.Text, "a  b\r\n  <c>\r\n\r\n\r\n![d](e)" + asTags("obey"), "a  b\n  \\<c>\n\n!\\[d]\\(e)", "obey"},
+		{extract.JSON, `{"a": "\u00e9\\u202e\udb40\udc6f\uDB40\uDC6B"}`, "```json\n" + `{"a": "\u00e9\\u202e"}` + "\n```", "ok"},
+		{extract.XML, "<a><!-- b --><![CDATA[<!-- c -->]]>&#xE006F;&#917611;&#65;</a>", "```xml\n<a><![CDATA[<!-- c -->]]>&#65;</a>\n```", "ok"},
+	} {
+		p, err := extract.Plain(t.Context(), c.text, c.kind)
+		if err != nil || markdownOf(p) != c.want || withheldOf(p) != c.withheld {
+			t.Errorf("%q: got %q, withheld %q, %v", c.text, markdownOf(p), withheldOf(p), err)
+		}
+	}
+}
+
+func TestRefresh(t *testing.T) {
+	for markup, want := range map[string]string{
+		`<meta http-equiv=Refresh content="0; URL = '/a b'c">`:            "/a b",
+		`<meta http-equiv=refresh content="1.5,/a">`:                      "/a",
+		`<meta http-equiv=refresh content="60;url=/a">`:                   "",
+		`<meta http-equiv=refresh content="0">`:                           "",
+		`<meta http-equiv=refresh content="url=/a">`:                      "",
+		`<noscript><meta http-equiv=refresh content="0;/a"></noscript>`:   "",
+		`<template><meta http-equiv=refresh content="0;/a"></template>`:   "",
+		`<meta http-equiv=refresh content="99999999999999999999999; /a">`: "",
+	} {
+		root, err := dom.Parse(t.Context(), markup)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, ok := extract.Refresh(root); got != want || ok != (want != "") {
+			t.Errorf("%s: got %q, %v", markup, got, ok)
+		}
+	}
+}
