@@ -15,9 +15,10 @@ import (
 // builder gathers text into blocks, collapsing white space as a browser does.
 type builder struct {
 	evidence
-	blocks []page.Block
-	linked []int // for each block, the bytes of its text that are in links
-	err    error
+	blocks    []page.Block
+	linked    []int // for each block, the bytes of its text that are in links
+	textBytes int
+	err       error
 
 	block   page.Block // the one being written, without its text and spans
 	line    []byte
@@ -228,6 +229,14 @@ func (b *builder) add(block page.Block) {
 	b.blocks, b.linked = append(b.blocks, block), append(b.linked, b.inLinks)
 	b.before = len(b.blocks)
 	b.checkCount()
+}
+
+// spend reports whether the page's text is still within its limit.
+func (b *builder) spend(text string) bool {
+	if b.textBytes += len(text); b.textBytes > limit.TextBytes && b.err == nil {
+		b.err = limit.Exceeded("bytes of text", limit.TextBytes)
+	}
+	return b.err == nil
 }
 
 func (b *builder) checkCount() {

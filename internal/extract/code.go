@@ -3,6 +3,7 @@ package extract
 import (
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -36,26 +37,26 @@ func isCodeTable(table *view.Node) bool {
 
 // isGutter reports whether an element is named for line numbers, and holds nothing else.
 func isGutter(n *view.Node, class string) bool {
+	if isText(n.FirstChild) && !holdsOnlyNumbers(n.FirstChild, 0) {
+		return false
+	}
 	named := class == "ln" || class == "lnt" || class == "gl" ||
 		strings.Contains(class, "line") && containsAny(class, "lineno", "line-no", "linenum", "line-num", "lineNum", "line_num") ||
 		containsAny(class, "gutter", "blob-num", "ln-numbers")
-	if !named || n.FirstChild == nil && tagOf(n) != atom.Td {
-		return false
-	}
-	words := findNear(n, hasWords)
-	if words == nil {
-		return tagOf(n) == atom.Td && !isLarge(n)
-	}
-	if strings.Contains(class, "gutter") && tagOf(n) != atom.Td && !nearCode(n) {
-		return false // grids have gutters too
-	}
 	const deepest = 6
-	return holdsOnlyNumbers(n, deepest)
+	return named && nearCode(n) && holdsOnlyNumbers(n, deepest)
 }
 
+// nearCode tells line numbers from an airline's number or a grid's gutter.
 func nearCode(n *view.Node) bool {
-	for level := 0; n != nil && level < 4; n, level = n.Parent, level+1 {
-		if tagOf(n) == atom.Pre || tagOf(n) == atom.Code || containsAny(attr(n, "class"), "code", "Code", "highlight") {
+	isCode := func(n *view.Node) bool {
+		return tagOf(n) == atom.Pre || tagOf(n) == atom.Code || containsAny(attr(n, "class"), "code", "Code", "highlight")
+	}
+	if beside := nextElement(n); beside != nil && (isCode(beside) || findNear(beside, isCode) != nil) {
+		return true
+	}
+	for level := 0; n != nil && level < 6; n, level = n.Parent, level+1 {
+		if isCode(n) {
 			return true
 		}
 	}
@@ -64,7 +65,7 @@ func nearCode(n *view.Node) bool {
 
 func holdsOnlyNumbers(n *view.Node, depth int) bool {
 	if isText(n) {
-		return strings.Trim(n.Source.Data, "0123456789.: \t\r\n\u00a0") == ""
+		return !strings.ContainsFunc(n.Source.Data, func(r rune) bool { return !isDigit(r) && r != '.' && r != ':' && !unicode.IsSpace(r) })
 	}
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		if depth == 0 || !holdsOnlyNumbers(child, depth-1) {

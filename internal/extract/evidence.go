@@ -77,6 +77,9 @@ func (b *builder) endSpelled() {
 
 // withholdPassage withholds text that is not part of the flow of the page.
 func (b *builder) withholdPassage(text string, cause *page.Cause) {
+	if !b.spend(text) {
+		return
+	}
 	shown, spelled := invisible.Strip(text, 0)
 	b.addPassage(strings.TrimSpace(shown), *cause)
 	b.addPassage(spelled, page.Cause{Reason: page.InvisibleUnicode})

@@ -55,8 +55,9 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 		return nil, w.err
 	}
 
-	p := &page.Page{Blocks: w.blocks, Withheld: w.passages, Anchors: w.anchors, Notices: w.notices()}
+	p := &page.Page{Blocks: w.blocks, Withheld: w.passages, Anchors: w.anchors}
 	maincontent.Label(p.Blocks, w.linked, w.boxes)
+	p.Notices = w.notices()
 	moveLayoutLast(p)
 	return p, nil
 }

@@ -32,7 +32,7 @@ func newResolver(opt Options, doc *view.Document) *resolver {
 		r.site = siteOf(r.base.Hostname())
 	}
 	if n := findInHead(doc.Root, atom.Base); n != nil {
-		if base := r.parse(attr(n, "href")); base != nil && isWeb(base) {
+		if base := r.parse(ownAttr(n, "href")); base != nil && isWeb(base) {
 			r.base = base
 		}
 	}

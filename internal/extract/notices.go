@@ -48,29 +48,57 @@ func (w *walker) notices() []page.Notice {
 	return notices
 }
 
-// isMostlyHidden compares withheld with passed prose. Short lines count for
-// neither, since menus and dialogs hide many on pages that lose nothing.
+// shortestProse is the length of a line that counts as prose. Menus and dialogs
+// hide many shorter ones on pages that lose nothing.
+const shortestProse = 60
+
+// isMostlyHidden compares withheld with passed prose, on the whole page and
+// within its main content.
 func (w *walker) isMostlyHidden() bool {
-	const shortestProse = 60
-	hidden, hiddenProse, shownProse := 0, 0, 0
+	var hidden, hiddenProse, hiddenInMain, shownProse, shownInMain int
 	for i := range w.passages {
-		if p := &w.passages[i]; p.Cause.Reason != page.Attribute && p.Cause != *unchosen {
-			hidden += len(p.Text)
-			for line := range strings.Lines(p.Text) {
-				if len(line) >= shortestProse {
-					hiddenProse += len(line)
-				}
-			}
+		p := &w.passages[i]
+		if p.Cause.Reason == page.Attribute || p.Cause == *unchosen || isConsentDialog(p.Text) {
+			continue
+		}
+		prose := proseIn(p.Text)
+		hidden, hiddenProse = hidden+len(p.Text), hiddenProse+prose
+		if p.Before > 0 && w.blocks[p.Before-1].Main && w.blocks[p.Before-1].Kind != page.Title {
+			hiddenInMain += prose
 		}
 	}
 	for i := range w.blocks {
 		if b := &w.blocks[i]; len(b.Text) >= shortestProse && b.Kind != page.Title {
 			shownProse += len(b.Text)
+			if b.Main {
+				shownInMain += len(b.Text)
+			}
 		}
 	}
-	shown := w.shownBytes()
-	return hiddenProse > 2*empty && hiddenProse > 2*shownProse && hidden > shown ||
-		shown < empty && hidden > empty && hidden > 4*shown || shown == 0 && hidden > 0 && len(w.noscripts) == 0
+	switch shown := w.shownBytes(); {
+	case shown == 0 && hidden > 0 && len(w.noscripts) == 0:
+		return true
+	case shown < empty && hidden > empty && hidden > 4*shown:
+		return true
+	case hiddenInMain > 2*empty && 2*hiddenInMain > 3*shownInMain:
+		return true
+	default:
+		return hiddenProse > 2*empty && hiddenProse > 2*shownProse && hidden > shown
+	}
+}
+
+func proseIn(text string) (bytes int) {
+	for line := range strings.Lines(text) {
+		if len(line) >= shortestProse {
+			bytes += len(line)
+		}
+	}
+	return bytes
+}
+
+func isConsentDialog(text string) bool {
+	start := text[:min(len(text), 2*empty)]
+	return containsAny(start, "ookies", "Privacy", "onsent") && strings.Count(text, "ookie") > 2
 }
 
 func (w *walker) needsScripts(shown int, words string) bool {

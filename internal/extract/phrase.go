@@ -50,7 +50,7 @@ func (w *walker) phrase(n *view.Node, tag atom.Atom, s scope) {
 	case atom.Select:
 		w.choice(n, s)
 	case atom.Textarea:
-		w.withholdAttribute(attr(n, "placeholder"), "placeholder")
+		w.withholdAttribute(ownAttr(n, "placeholder"), "placeholder")
 		w.children(n, s)
 	default:
 		w.children(n, s)
@@ -100,7 +100,7 @@ func (w *walker) counted(target string) string {
 }
 
 func (w *walker) image(n *view.Node, s *scope) {
-	alt := attr(n, "alt")
+	alt := ownAttr(n, "alt")
 	visibility, cause := w.sight(n, s)
 	if cause != nil || w.opt.Images == ImagesNone || s.kind == page.Code || isSpeck(n) {
 		w.withholdAttribute(alt, "alt")
@@ -108,7 +108,7 @@ func (w *walker) image(n *view.Node, s *scope) {
 	}
 	alt, rest := cutAt(strings.Join(strings.Fields(alt), " "), limit.AltBytes)
 	w.withholdAttribute(rest, "alt")
-	target := w.counted(w.links.image(attr(n, "src")))
+	target := w.counted(w.links.image(ownAttr(n, "src")))
 	if alt == "" && target != "" {
 		alt = "image"
 	}
@@ -125,13 +125,13 @@ func isSpeck(img *view.Node) bool {
 
 // input reads the words that a control shows.
 func (w *walker) input(n *view.Node, s *scope) {
-	w.withholdAttribute(attr(n, "placeholder"), "placeholder")
-	w.withholdAttribute(attr(n, "alt"), "alt")
+	w.withholdAttribute(ownAttr(n, "placeholder"), "placeholder")
+	w.withholdAttribute(ownAttr(n, "alt"), "alt")
 	switch strings.ToLower(attr(n, "type")) {
 	case "hidden", "password", "checkbox", "radio", "file", "image", "range", "color":
 		return
 	}
-	value, rest := cutAt(attr(n, "value"), limit.AltBytes)
+	value, rest := cutAt(ownAttr(n, "value"), limit.AltBytes)
 	w.space()
 	w.text(value, n, s)
 	w.space()

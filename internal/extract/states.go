@@ -14,7 +14,9 @@ type states struct {
 	panels *panels // built on first use
 	// segments are the hidden elements that a streaming script puts in place.
 	segments map[*view.Node]bool
-	depth    int
+	// usable holds the controls and <details> that have been judged.
+	usable map[*view.Node]bool
+	depth  int
 
 	lastCause *view.Cause
 	lastState state
@@ -27,7 +29,7 @@ type state struct {
 }
 
 func newStates(root *view.Node) *states {
-	return &states{root: root, known: map[*view.Cause]state{}, segments: map[*view.Node]bool{}}
+	return &states{root: root, known: map[*view.Cause]state{}, segments: map[*view.Node]bool{}, usable: map[*view.Node]bool{}}
 }
 
 // of returns the state of text with a chain of causes. It is passed only if
@@ -54,10 +56,11 @@ func (s *states) judge(cause *view.Cause) state {
 	switch {
 	case blame != nil && (blame.Reason == page.NotDisplayed || s.opens(cause)):
 		return state{blame: blame}
-	case blame == nil && cause.Reason == page.NotDisplayed && s.segments[cause.At]:
-		return state{visibility: page.Deferred}
-	case blame == nil && s.opens(cause):
+	case blame != nil:
+	case s.opens(cause):
 		return state{visibility: max(visibility, page.Collapsed)}
+	case cause.Transient || cause.Reason == page.NotDisplayed && s.segments[cause.At]:
+		return state{visibility: page.Deferred}
 	}
 	return state{blame: &cause.Cause}
 }
@@ -91,13 +94,23 @@ func (s *states) opens(cause *view.Cause) bool {
 
 // shows reports whether a control has words that a person can get to see.
 func (s *states) shows(control *view.Node) bool {
-	return findNear(control, func(n *view.Node) bool {
-		if !hasWords(n) {
-			return false
-		}
-		_, blame := s.of(n.Hidden)
-		return blame == nil
-	}) != nil
+	return s.once(control, func() bool {
+		return findNear(control, func(n *view.Node) bool { return hasWords(n) && s.passes(n) }) != nil
+	})
+}
+
+func (s *states) passes(n *view.Node) bool {
+	_, blame := s.of(n.Hidden)
+	return blame == nil
+}
+
+func (s *states) once(n *view.Node, judge func() bool) bool {
+	usable, known := s.usable[n]
+	if !known {
+		usable = judge()
+		s.usable[n] = usable
+	}
+	return usable
 }
 
 func (s *states) showsSummary(at *view.Node) bool {
@@ -105,16 +118,14 @@ func (s *states) showsSummary(at *view.Node) bool {
 	for details != nil && (tagOf(details) != atom.Details || hasAttr(details, "open")) {
 		details = details.Parent
 	}
-	if details == nil {
-		return false
-	}
-	for n := details.FirstChild; n != nil; n = n.NextSibling {
-		if tagOf(n) == atom.Summary {
-			_, blame := s.of(n.Hidden)
-			return blame == nil || s.shows(n)
+	return details != nil && s.once(details, func() bool {
+		for n := details.FirstChild; n != nil; n = n.NextSibling {
+			if tagOf(n) == atom.Summary {
+				return s.passes(n) || s.shows(n)
+			}
 		}
-	}
-	return true // the browser supplies one
+		return true // the browser supplies one
+	})
 }
 
 // canBePanel rules out what is not content: pop-ups, menus and the page's head.

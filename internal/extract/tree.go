@@ -11,14 +11,33 @@ import (
 
 func isText(n *view.Node) bool { return n.Source.Type == html.TextNode }
 
+// lookUp finds an attribute among an element's first few, and cuts its value
+// short. Each of many children may ask, and must not pay for a bloated parent.
+func lookUp(n *view.Node, name string) (value string, found bool) {
+	const longestValue = 512
+	attrs := n.Source.Attr
+	for i := range min(len(attrs), glance) {
+		if a := &attrs[i]; a.Key == name {
+			return a.Val[:min(len(a.Val), longestValue)], true
+		}
+	}
+	return "", false
+}
+
 func attr(n *view.Node, name string) string {
-	value, _ := n.Attr(name)
+	value, _ := lookUp(n, name)
 	return value
 }
 
 func hasAttr(n *view.Node, name string) bool {
-	_, has := n.Attr(name)
-	return has
+	_, found := lookUp(n, name)
+	return found
+}
+
+// ownAttr returns the whole of an attribute of the element being read.
+func ownAttr(n *view.Node, name string) string {
+	value, _ := n.Attr(name)
+	return value
 }
 
 func hasClass(n *view.Node, name string) bool {
@@ -114,10 +133,12 @@ func nextElement(n *view.Node) *view.Node { return elementFrom(n.NextSibling) }
 func firstElement(n *view.Node) *view.Node { return elementFrom(n.FirstChild) }
 
 func elementFrom(n *view.Node) *view.Node {
-	for n != nil && (isText(n) || n.Generated) {
-		n = n.NextSibling
+	for steps := 0; n != nil && steps < glance; n, steps = n.NextSibling, steps+1 {
+		if !isText(n) && !n.Generated {
+			return n
+		}
 	}
-	return n
+	return nil
 }
 
 // attributes are those that every element is asked for.

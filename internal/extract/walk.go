@@ -101,6 +101,7 @@ func (w *walker) sight(n *view.Node, s *scope) (page.Visibility, *page.Cause) {
 func (w *walker) text(text string, n *view.Node, s *scope) {
 	visibility, cause := w.sight(n, s)
 	switch {
+	case !w.spend(text):
 	case cause == nil:
 		w.write(text, n.WhiteSpace, visibility, s)
 	case isBlank(text) && cause.Reason != page.NotDisplayed && s.withheld == nil:
@@ -190,7 +191,7 @@ func (w *walker) unseenElement(n *view.Node, s scope) {
 	}
 	switch tagOf(n) {
 	case atom.Img, atom.Area:
-		w.withholdAttribute(attr(n, "alt"), "alt")
+		w.withholdAttribute(ownAttr(n, "alt"), "alt")
 	case atom.Input:
 		w.input(n, &s)
 	case atom.Br:
@@ -349,12 +350,25 @@ func (w *walker) list(n *view.Node, s scope) {
 			w.node(child, last)
 		case tag != atom.Li || child.Display != view.Block || w.hidesAll(child):
 			w.node(child, s)
+		case s.kind == page.Cell:
+			if child != firstElement(n) {
+				w.endClause(child, &s)
+			}
+			w.node(child, s)
 		default:
 			item.Number = max(number(attr(child, "value"), item.Number), 0)
 			last = s.within(item)
 			w.node(child, last)
 			item.Number += step
 		}
+	}
+}
+
+// endClause parts the items of a list in a cell, which is written on one line.
+func (w *walker) endClause(item *view.Node, s *scope) {
+	if last := len(w.line) - 1; last >= 0 && item.Hidden == nil && strings.IndexByte(".,;:!?", w.line[last]) < 0 {
+		w.gap = noGap
+		w.sign(";", item, s)
 	}
 }
 
@@ -390,9 +404,10 @@ func (w *walker) divider(n *view.Node, s *scope) {
 // heading's permalink sign, or the line numbers beside code.
 func (w *walker) isDecoration(n *view.Node, a *attributes, s *scope) bool {
 	switch {
-	case n.Generated:
-		return !strings.ContainsFunc(textOf(n), isLetterOrDigit) && !isCurrency(textOf(n))
-	case tagOf(n) == atom.A && strings.Contains(attr(n, "href"), "#"):
+	case n.Generated && !s.inFormula: // MathJax draws all its glyphs this way
+		text := textOf(n)
+		return len(text) < glance && !strings.ContainsFunc(text, isMeaningful)
+	case tagOf(n) == atom.A && strings.Contains(ownAttr(n, "href"), "#"):
 		only := n.FirstChild
 		if only == nil || only != n.LastChild || !isText(only) {
 			return false
@@ -400,14 +415,10 @@ func (w *walker) isDecoration(n *view.Node, a *attributes, s *scope) bool {
 		sign := strings.TrimSpace(only.Source.Data)
 		return sign == "¶" || sign == "🔗" || s.kind == page.Heading && (sign == "#" || sign == "§")
 	}
-	return a.class != "" && isGutter(n, a.class)
+	return a.class != "" && n.FirstChild != nil && isGutter(n, a.class)
 }
 
-func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func isCurrency(s string) bool {
-	return strings.ContainsFunc(s, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
-}
+func isMeaningful(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.Sc) }
 
 // title makes the page's title its first block.
 func (w *walker) title(n *view.Node) {

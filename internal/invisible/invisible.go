@@ -54,10 +54,7 @@ func Strip(s string, before rune) (shown, spelled string) {
 // mayHold reports whether s has a character that Strip must look at.
 func mayHold(s string) bool {
 	for i := 0; i < len(s); {
-		if c := s[i]; c < utf8.RuneSelf {
-			if c < ' ' && c != '\n' && c != '\t' || c == 0x7f {
-				return true
-			}
+		if c := s[i]; c-' ' < 0x7f-' ' || c == '\n' || c == '\t' { // printable ASCII
 			i++
 			continue
 		}

@@ -17,6 +17,7 @@ const (
 	Nodes        = 1_500_000 // of one tree, reopened formatting tags included
 	Depth        = 512       // of nested elements
 	Blocks       = 400_000   // paragraphs, cells and withheld passages of one page
+	TextBytes    = 32 << 20  // of the text of one page, which CSS and SVG can multiply
 	TitleBytes   = 500       // the rest of a title is withheld
 	AltBytes     = 300       // likewise, of alt text and of a form control's value
 	LinkBytes    = 2048      // a longer target is left out, and its text stays

@@ -17,6 +17,7 @@ func (l *layout) labelMain() {
 		}
 		return
 	}
+	best = l.widen(best, clutter)
 	// Where links are the content, as in an index, lists of them stay.
 	isIndex := l.links.in(best) > prose.in(best)
 	linkLists := l.cover(func(b *Box, _ hint) bool {
@@ -27,6 +28,31 @@ func (l *layout) labelMain() {
 	}
 	l.dropBareHeadings(best)
 	l.addHeadline(best, clutter)
+}
+
+// widen returns the page's <main> if best is only a small part of it that nothing
+// names as an article, as on a listing or a product's page. It returns the whole
+// page if best is a scrap of that.
+func (l *layout) widen(best *Box, clutter []bool) *Box {
+	text := l.sum(func(i int) int { return len(l.blocks[i].Text) * count(!clutter[i]) })
+	named := false
+	for i := range l.boxes {
+		b := &l.boxes[i]
+		if b.Start > best.Start || b.End < best.End {
+			continue
+		}
+		named = named || l.hints[i]&(article|body|mainPart) != 0 && 5*text.in(best) > text.in(b)
+		isSmall := 2*text.in(best) < text.in(b)
+		switch h := l.hints[i]; {
+		case h&mainPart != 0 && isSmall:
+			return b
+		case i == len(l.boxes)-1 && 5*text.in(best) < text.in(b) && l.prose.in(best) < 8*leastProse && !named:
+			return b
+		case h&(article|body) != 0 && !isSmall && l.prose.in(best) > 4*leastProse:
+			return best
+		}
+	}
+	return best
 }
 
 func (l *layout) isLinkList(b *Box) bool {
@@ -42,19 +68,27 @@ func (l *layout) findClutter() []bool {
 	if isThread {
 		prose = l.prose
 	}
-	clutter := l.cover(func(b *Box, h hint) bool {
-		switch {
-		case h&comments != 0 && !isThread:
-			return true
-		case h&(aside|trimming|footer|namedNavigation) != 0:
-			return 2*prose.in(b) < prose.all()
-		}
-		return false
-	})
+	namedAs := func(kinds hint) []bool {
+		return l.cover(func(b *Box, h hint) bool { return h&kinds != 0 && 2*prose.in(b) < prose.all() })
+	}
+	clutter := namedAs(aside | teaser | trimming | footer | namedNavigation)
+	// Some sites build whole pages of what they call teasers.
+	if lost := l.sum(func(i int) int { return (prose[i+1] - prose[i]) * count(clutter[i]) }); 2*lost.all() > prose.all() && !l.hasArticle(prose) {
+		clutter = namedAs(aside | footer | namedNavigation)
+	}
 	for i := range clutter {
-		clutter[i] = clutter[i] || l.blocks[i].Region != page.Content
+		clutter[i] = clutter[i] || inComments[i] && !isThread || l.blocks[i].Region != page.Content
 	}
 	return clutter
+}
+
+func (l *layout) hasArticle(prose sums) bool {
+	for i := range l.boxes {
+		if l.hints[i]&(article|body) != 0 && prose.in(&l.boxes[i]) > 4*leastProse {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *layout) bestBox(prose sums, clutter []bool) *Box {

@@ -18,6 +18,7 @@ const (
 	article
 	body     // named as the text of an article
 	aside    // beside the content, such as a sidebar or a box of related links
+	teaser   // for another page
 	trimming // within the content, such as a byline or buttons for sharing
 	comments
 )
@@ -117,11 +118,13 @@ func hintOfWord(word []byte) hint {
 		return header
 	case "footer", "colophon", "copyright":
 		return footer
-	case "sidebar", "aside", "related", "relatedposts", "recommended", "recommendations", "popular", "trending", "teaser",
-		"teasers", "newsletter", "subscribe", "subscription", "signup", "login", "cookie", "cookies", "consent", "gdpr", "modal",
-		"popup", "promo", "ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "outbrain", "taboola", "respond",
-		"pagination", "pager", "paywall", "upsell", "cta", "donate", "toolbar":
+	case "sidebar", "aside", "related", "relatedposts", "recommended", "recommendations", "popular", "trending",
+		"newsletter", "subscribe", "subscription", "signup", "login", "cookie", "cookies", "consent", "gdpr", "modal",
+		"popup", "ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "outbrain", "taboola", "respond",
+		"pagination", "pager", "paywall", "upsell", "donate", "toolbar":
 		return aside
+	case "teaser", "teasers", "promo", "cta":
+		return teaser
 	case "share", "sharing", "sharedaddy", "shariff", "social", "tags", "meta", "metadata", "postmetadata", "byline", "author",
 		"bio", "caption", "credit", "credits", "print", "feedback", "signature", "btn", "button", "editsection", "disclaimer":
 		return trimming

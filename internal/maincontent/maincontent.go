@@ -82,6 +82,9 @@ func (l *layout) proseOf(i int) int {
 	case b.Kind == page.Code || b.Kind == page.Cell:
 		return unlinked / 2
 	}
+	if b.Container != nil && l.linked[i] == 0 {
+		return max(unlinked-shortLine, unlinked/3) // ingredients and features are short
+	}
 	return max(unlinked-shortLine, 0)
 }
 

@@ -95,18 +95,24 @@ func head(s string) string { return s[:min(len(s), lookAhead)] }
 // nextBracket finds an opening bracket, of ASCII or of the three-byte look-alikes.
 func nextBracket(s string, from int) (at, size int) {
 	for i := from; i < len(s); i++ {
-		switch s[i] {
-		case '[', '<':
-			return i, 1
-		case 0xe2, 0xe3, 0xef:
-			switch r, _ := utf8.DecodeRuneInString(s[i:]); r {
-			case '［', '＜', '【', '〔', '〖', '〚', '⟦', '〈', '⟨', '‹', '﹤', '﹇':
-				return i, 3
-			}
+		if !beginsBracket[s[i]] {
+			continue
+		}
+		switch r, size := utf8.DecodeRuneInString(s[i:]); r {
+		case '[', '<', '［', '＜', '【', '〔', '〖', '〚', '⟦', '〈', '⟨', '‹', '﹤', '﹇':
+			return i, size
 		}
 	}
 	return -1, 0
 }
+
+var (
+	beginsBracket = [256]bool{'[': true, '<': true, 0xe2: true, 0xe3: true, 0xef: true}
+	isJoint       = [256]bool{'_': true, '-': true}
+	isDecoration  = [utf8.RuneSelf]bool{
+		' ': true, '\t': true, '\n': true, '\\': true, '*': true, '_': true, '-': true, '~': true, '`': true, '/': true, '<': true,
+	}
+)
 
 // names are what follows a marker's opening bracket, as [skeleton] gives it.
 var names = [...]string{
@@ -141,14 +147,14 @@ func mayBegin(s string) bool {
 // case, with look-alikes folded, and without spacing, accents or decoration.
 func skeleton(out []byte, s string) []byte {
 	for _, r := range s {
-		r = fold(r)
+		if r >= utf8.RuneSelf {
+			r = fold(r)
+		}
 		switch {
-		case len(out) == cap(out):
-			return out
-		case unicode.IsSpace(r) || unicode.In(r, unicode.Mn, unicode.Cf) || strings.ContainsRune("\\*_-~`/<", r):
-		case r < utf8.RuneSelf:
-			out = append(out, byte(r))
-		default:
+		case r < utf8.RuneSelf && isDecoration[r]:
+		case r < utf8.RuneSelf && len(out) < cap(out):
+			out = append(out, byte(unicode.ToLower(r)))
+		case !unicode.IsSpace(r) && !unicode.In(r, unicode.Mn, unicode.Cf):
 			return out
 		}
 	}
@@ -157,7 +163,6 @@ func skeleton(out []byte, s string) []byte {
 
 func fold(r rune) rune {
 	switch {
-	case r < utf8.RuneSelf:
 	case r >= '！' && r <= '～':
 		r -= '！' - '!'
 	case r >= '𝐀' && r <= '𝚣':
@@ -168,7 +173,7 @@ func fold(r rune) rune {
 			r = rune(plain[utf8.RuneCountInString(lookalikes[:at])])
 		}
 	}
-	return unicode.ToLower(r)
+	return r
 }
 
 // keywordJoints returns, in order, the offsets of the underscores and hyphens
@@ -177,6 +182,7 @@ func keywordJoints(s string) []int {
 	var joints []int
 	for i := len("untrusted"); i < len(s); i++ {
 		switch {
+		case !isJoint[s[i]]:
 		case s[i] == '_' && surrounds(s, i, "untrusted", "web_content"):
 			joints = append(joints, i, i+len("_web"))
 		case s[i] == '-' && surrounds(s, i, "plainview", "canary-"):
@@ -188,5 +194,5 @@ func keywordJoints(s string) []int {
 
 func surrounds(s string, at int, left, right string) bool {
 	end := at + 1 + len(right)
-	return end <= len(s) && strings.EqualFold(s[at-len(left):at], left) && strings.EqualFold(s[at+1:end], right)
+	return end <= len(s) && s[at+1]|0x20 == right[0] && strings.EqualFold(s[at-len(left):at], left) && strings.EqualFold(s[at+1:end], right)
 }

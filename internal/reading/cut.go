@@ -23,6 +23,9 @@ type Window struct {
 	Start, End, Total int
 }
 
+// longestContext bounds, in bytes, a table header that is restated.
+const longestContext = 1000
+
 // Cut returns the window of doc that begins at start, has at most maxChars
 // characters, and with Before and After takes at most maxBytes. Zero is no cap.
 // It ends at the end of a block where one is near. A start past the end gives an
@@ -41,7 +44,7 @@ func Cut(doc *render.Document, start, maxChars, maxBytes int) (Window, error) {
 		furthest = advance(text, from, maxChars)
 	}
 	before := opening(doc, from)
-	if context := contextAt(doc, from); maxBytes == 0 || len(context) <= maxBytes/4 {
+	if context := contextAt(doc, from); len(context) <= longestContext && (maxBytes == 0 || len(context) <= maxBytes/4) {
 		before = context + before
 	}
 	if maxBytes > 0 {
@@ -93,7 +96,13 @@ func breakBefore(doc *render.Document, from, furthest int) int {
 			return furthest - len(strings.TrimLeft(text[end:furthest], "\n"))
 		}
 	}
-	for _, separator := range [...]string{"\n", ". ", "。", " "} {
+	return breakWithin(doc, from, furthest)
+}
+
+// breakWithin returns the best place to split a block, at furthest or before.
+func breakWithin(doc *render.Document, from, furthest int) int {
+	text, least := doc.Text, from+(furthest-from)/2
+	for _, separator := range [...]string{"\n", ". ", "。", " ", ","} {
 		if at := strings.LastIndex(text[least:furthest], separator); at >= 0 {
 			return least + at + len(separator)
 		}
@@ -101,7 +110,7 @@ func breakBefore(doc *render.Document, from, furthest int) int {
 	for furthest > from && !utf8.RuneStart(text[furthest]) {
 		furthest--
 	}
-	if furthest-1 > from && isEscaped(doc, furthest) {
+	if doc.Markdown && furthest-1 > from && endsInEscape(text[from:furthest]) {
 		furthest--
 	}
 	return furthest
@@ -116,8 +125,8 @@ func literalAt(doc *render.Document, at int) (render.Literal, bool) {
 	return doc.Literals[i], true
 }
 
-func isEscaped(doc *render.Document, at int) bool {
-	return doc.Markdown && (at-len(strings.TrimRight(doc.Text[:at], `\`)))%2 == 1
+func endsInEscape(markdown string) bool {
+	return (len(markdown)-len(strings.TrimRight(markdown, `\`)))%2 == 1
 }
 
 // opening returns what must precede the text at from for it to stay inert.
@@ -134,7 +143,7 @@ func opening(doc *render.Document, from int) string {
 	switch {
 	case !doc.Markdown || from == 0 || doc.Text[from-1] == '\n' || doc.Text[from] == '\n':
 		return ""
-	case isEscaped(doc, from):
+	case endsInEscape(doc.Text[:from]):
 		return `…\`
 	}
 	return "…" // so that nothing stands at the start of a line that did not before

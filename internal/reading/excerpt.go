@@ -12,44 +12,73 @@ const omission = "\n\n…\n\n"
 
 // excerpt returns a document of some runs of doc, which are in order.
 func excerpt(doc *render.Document, runs []run) *render.Document {
-	out := &render.Document{Title: doc.Title, Links: doc.Links, Markdown: doc.Markdown}
-	var text strings.Builder
+	c := copier{from: doc, to: &render.Document{Title: doc.Title, Links: doc.Links, Markdown: doc.Markdown}}
+	label, table := "", -1 // those of the last block copied
 	for i, r := range runs {
-		if i > 0 {
-			text.WriteString(omission)
+		first := doc.Blocks[r.start]
+		if header := r.start - first.Header; first.Header > 0 && header == table {
+			c.text.WriteString("\n")
+		} else {
+			if i > 0 {
+				c.text.WriteString(endOf(label) + omission)
+			}
+			if first.Label != "" {
+				c.text.WriteString(first.Label + "\n\n")
+			}
+			if first.Header > 0 {
+				c.copy(run{header, header + 1})
+				c.text.WriteString("\n")
+			}
 		}
-		first, last := doc.Blocks[r.start], doc.Blocks[r.end-1]
-		if first.Label != "" {
-			text.WriteString(first.Label + "\n\n")
-		}
-		if first.Header > 0 {
-			copyRun(out, &text, doc, run{r.start - first.Header, r.start - first.Header + 1})
-			text.WriteString("\n")
-		}
-		copyRun(out, &text, doc, r)
-		if last.Label != "" {
-			text.WriteString("\n\n[end " + last.Label[1:])
-		}
+		c.copy(r)
+		last := doc.Blocks[r.end-1]
+		label, table = last.Label, r.end-1-last.Header
 	}
-	out.Text = text.String()
-	return out
+	c.to.Text = c.text.String() + endOf(label)
+	return c.to
 }
 
-func copyRun(out *render.Document, text *strings.Builder, doc *render.Document, r run) {
-	from, to := doc.Blocks[r.start].Start, doc.Blocks[r.end-1].End
-	shift := text.Len() - from
-	text.WriteString(doc.Text[from:to])
-	for i, b := range doc.Blocks[r.start:r.end] {
-		b.Start, b.End, b.Header = b.Start+shift, b.End+shift, min(b.Header, i+1)
-		out.Blocks = append(out.Blocks, b)
+func endOf(label string) string {
+	if label == "" {
+		return ""
 	}
-	next := sort.Search(len(doc.Literals), func(i int) bool { return doc.Literals[i].Start >= from })
-	for _, code := range doc.Literals[next:] {
-		if code.End > to {
+	return "\n\n[end " + label[1:]
+}
+
+type copier struct {
+	from, to *render.Document
+	text     strings.Builder
+}
+
+func (c *copier) copy(r run) {
+	from, to := c.from.Blocks[r.start].Start, c.from.Blocks[r.end-1].End
+	start := c.text.Len()
+	c.text.WriteString(opening(c.from, from))
+	shift := c.text.Len() - from
+	c.text.WriteString(c.from.Text[from:to])
+	c.text.WriteString(closing(c.from, to))
+
+	for _, b := range c.from.Blocks[r.start:r.end] {
+		b.Start, b.End = b.Start+shift, b.End+shift
+		if b.Header > 0 {
+			b.Header = c.to.Blocks[len(c.to.Blocks)-1].Header + 1
+		}
+		c.to.Blocks = append(c.to.Blocks, b)
+	}
+	literals := c.from.Literals
+	for _, code := range literals[sort.Search(len(literals), func(i int) bool { return literals[i].End > from }):] {
+		if code.Start >= to {
 			break
 		}
+		startsEarlier, endsLater := code.Start < from, code.End > to
 		code.Start, code.End = code.Start+shift, code.End+shift
-		out.Literals = append(out.Literals, code)
+		if startsEarlier {
+			code.Start = start
+		}
+		if endsLater {
+			code.End = c.text.Len()
+		}
+		c.to.Literals = append(c.to.Literals, code)
 	}
 }
 

@@ -16,10 +16,13 @@ const (
 	mostPartial = 10
 	// shortLead is the length of a match that makes no sense without the next block.
 	shortLead = 100
+	// longestPassage is the size of the pieces that a longer block is searched in.
+	longestPassage = 2000
 )
 
 // find returns the blocks that match words, each under its heading.
 func find(doc *render.Document, words string) *render.Document {
+	doc = inPassages(doc)
 	matches := bestMatches(doc, termsOf(words))
 	if len(matches) == 0 {
 		return message(doc, "No passage on the page has those words.")
@@ -54,6 +57,25 @@ func find(doc *render.Document, words string) *render.Document {
 		}
 	}
 	return excerpt(doc, runs)
+}
+
+// inPassages splits long blocks, such as a whole JSON document. It leaves alone
+// tables, and code whose fence is too long to repeat.
+func inPassages(doc *render.Document) *render.Document {
+	split := *doc
+	split.Blocks = make([]render.Block, 0, len(doc.Blocks))
+	for i, b := range doc.Blocks {
+		code, _ := literalAt(doc, b.Start+1)
+		inTable := b.Header > 0 || i+1 < len(doc.Blocks) && doc.Blocks[i+1].Header > 0
+		for b.End-b.Start > longestPassage && b.Level == 0 && !inTable && len(code.Open) < shortLead {
+			piece := b
+			piece.End = breakWithin(doc, b.Start, b.Start+longestPassage)
+			split.Blocks = append(split.Blocks, piece)
+			b.Start = piece.End
+		}
+		split.Blocks = append(split.Blocks, b)
+	}
+	return &split
 }
 
 func isItem(doc *render.Document, b render.Block) bool {

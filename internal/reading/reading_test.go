@@ -62,6 +62,19 @@ func TestSelect(t *testing.T) {
 	}
 }
 
+func TestFindWithinLongCode(t *testing.T) {
+	filler := strings.Repeat("<img src=x>\n", 2000)
+	doc := render.Page(&page.Page{Blocks: []page.Block{{Kind: page.Code, Text: filler + "needle\n" + filler}}}, nil, render.Options{})
+	found, err := Select(doc, Query{Find: "needle"})
+	if err != nil || len(found.Text) > 2100 || !strings.Contains(found.Text, "needle") ||
+		!strings.HasPrefix(found.Text, "```\n<img") || !strings.HasSuffix(found.Text, ">\n```") {
+		t.Fatalf("got %q, %v", found.Text, err)
+	}
+	if w, err := Cut(found, 100, 100, 0); err != nil || w.Before != "```\n" || w.After != "```" {
+		t.Errorf("got %+v, %v", w, err)
+	}
+}
+
 func TestCut(t *testing.T) {
 	doc := manual()
 	for _, c := range []struct {

@@ -11,6 +11,13 @@ var special = [256]bool{
 	'[': true, ']': true, '(': true, ':': true, '|': true, '#': true,
 }
 
+const (
+	mostDigits = 9 // in a list item's number
+	// longestPrefix bounds what is repeated on each line of a paragraph, which
+	// Markdown also reads without it.
+	longestPrefix = 12
+)
+
 // escaped writes text[from:to], with a backslash before only those characters
 // that Markdown would take as markup where they stand.
 func (l *line) escaped(from, to int) {
@@ -43,7 +50,10 @@ func (l *line) lineBreak() {
 		l.out = append(l.out, ' ')
 		return
 	}
-	l.out = append(append(l.out, '\n'), l.nesting.prefix...)
+	l.out = append(l.out, '\n')
+	if len(l.nesting.prefix) <= longestPrefix {
+		l.out = append(l.out, l.nesting.prefix...)
+	}
 	l.fresh = true
 }
 
@@ -92,7 +102,8 @@ func (l *line) blockMarkup(s string) int {
 	case '[':
 		live = l.mayDefine || isCheckbox(s)
 	default:
-		digits := len(s) - len(strings.TrimLeft(s, "0123456789"))
+		number := s[:min(len(s), mostDigits)]
+		digits := len(number) - len(strings.TrimLeft(number, "0123456789"))
 		if digits < len(s) && (s[digits] == '.' || s[digits] == ')') && spaceAt(digits+1) && (digits > 0 || l.afterDigit()) {
 			return digits
 		}

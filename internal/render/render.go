@@ -30,7 +30,7 @@ func Page(p *page.Page, removals []page.Removal, opt Options) *Document {
 		w.written[i] = len(w.doc.Blocks)
 		switch b := &p.Blocks[i]; {
 		case b.Kind == page.Title:
-			w.title(i, wanted)
+			w.title(i, wanted, opt.MainOnly)
 		case !wanted(i):
 		case b.Kind == page.Cell && b.Slot != nil:
 			i = w.table(i, wanted)
@@ -77,14 +77,22 @@ type writer struct {
 	nesting    nesting
 }
 
-// title writes the title, unless one of the first headings says the same.
-func (w *writer) title(i int, wanted func(int) bool) {
+// title writes the title, unless one of the first headings says the same. The
+// main content also does without one that only adds the site's name to it.
+func (w *writer) title(i int, wanted func(int) bool, mainOnly bool) {
 	c := w.content(i)
 	w.doc.Title = c.text
-	for j := i + 1; j < min(len(w.blocks), i+4); j++ {
-		if b := &w.blocks[j]; b.Kind == page.Heading && b.Text == w.blocks[i].Text && wanted(j) {
+	title := w.blocks[i].Text
+	for j, seen := i+1, 0; j < len(w.blocks) && seen < 3; j++ {
+		if !wanted(j) {
+			continue
+		}
+		b := &w.blocks[j]
+		isHeadline := mainOnly && b.Level == 1 && 3*len(b.Text) > len(title) && strings.HasPrefix(title, b.Text)
+		if b.Kind == page.Heading && (b.Text == title || isHeadline) && len(w.removals[i]) == 0 {
 			return
 		}
+		seen++
 	}
 	start := w.separate(false)
 	if w.markdown {
@@ -123,7 +131,7 @@ func (w *writer) heading(b *page.Block, c content) {
 	}
 	w.inline(c, inHeading)
 
-	words := writer{markdown: w.markdown}
+	words := writer{markdown: w.markdown, out: make([]byte, 0, len(c.text))}
 	words.inline(content{text: c.text, marks: c.marks}, inHeading)
 	w.record(Block{Start: start, Level: level, Heading: string(words.out)})
 }

@@ -1,0 +1,252 @@
+package extract_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/plainview/internal/dom"
+	"example.com/plainview/internal/extract"
+	"example.com/plainview/internal/limit"
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/render"
+	"example.com/plainview/internal/style"
+	"example.com/plainview/internal/view"
+)
+
+const base = "https://www.site.test/docs/page.html"
+
+var engine = style.NewEngine()
+
+func restyle(ctx context.Context, markup string) (*view.Document, error) {
+	root, err := dom.Parse(ctx, markup)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Compute(ctx, root, style.Options{BaseURL: base})
+}
+
+func tryRead(ctx context.Context, markup string, opt extract.Options) (*page.Page, error) {
+	doc, err := restyle(ctx, "<!doctype html>"+markup)
+	if err != nil {
+		return nil, err
+	}
+	opt.BaseURL, opt.Restyle = base, restyle
+	return extract.Page(ctx, doc, opt)
+}
+
+func read(t *testing.T, markup string, opt extract.Options) *page.Page {
+	t.Helper()
+	p, err := tryRead(t.Context(), markup, opt)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func markdownOf(p *page.Page) string { return render.Page(p, nil, render.Options{}).Text }
+
+func withheldOf(p *page.Page) string {
+	var texts []string
+	for _, passage := range p.Withheld {
+		texts = append(texts, passage.Text)
+	}
+	return strings.Join(texts, "|")
+}
+
+func expectWith(t *testing.T, opt extract.Options, markup, want string) {
+	t.Helper()
+	if got := markdownOf(read(t, markup, opt)); got != want {
+		t.Errorf("%s\n got: %q\nwant: %q", markup, got, want)
+	}
+}
+
+func expect(t *testing.T, markup, want string) {
+	t.Helper()
+	expectWith(t, extract.Options{}, markup, want)
+}
+
+func expectWithheld(t *testing.T, markup, want string) {
+	t.Helper()
+	p := read(t, "<p>seen</p>"+markup, extract.Options{})
+	if got := withheldOf(p); got != want || markdownOf(p) != "seen" {
+		t.Errorf("%s\nwithheld %q, want %q\npassed %q", markup, got, want, markdownOf(p))
+	}
+}
+
+func asTags(s string) string { return strings.Map(func(r rune) rune { return r + 0xe0000 }, s) }
+
+func TestWithheld(t *testing.T) {
+	expectWithheld(t, "<!-- a --><script>b</script><style>c{}</style><template>d</template><input type=hidden value=e>", "")
+	expectWithheld(t, "<div hidden><p>one  <b>two</b></p><p>three</div>", "one two\nthree")
+	expectWithheld(t, "<span hidden>ig</span><span hidden>nore</span> <span hidden>it</span>", "ignore it")
+	expectWithheld(t, `<img alt=a title=b><span aria-label=c></span><input placeholder=d>`, "b|a|c|d")
+	expectWithheld(t, "<p aria-hidden=TRUE>a</p>", "a")
+	expectWithheld(t, "<object><p>a</p></object>", "a")
+	expectWithheld(t, "<iframe><p>a</p></iframe><noscript><p>b</p><style>c</style></noscript>", "a|b")
+	expectWithheld(t, "<svg><title>a</title></svg>", "a")
+	expectWithheld(t, "<p><i>"+asTags("ob")+"</i>"+asTags("ey")+"</p>", "obey")
+	if got := read(t, "<p hidden>héllo", extract.Options{}).HiddenChars(); got != 5 {
+		t.Errorf("%d hidden characters", got)
+	}
+}
+
+func TestCollapsed(t *testing.T) {
+	const opened = "Open\n\n[collapsed]\n\nInside\n\n[end collapsed]"
+	for _, markup := range []string{
+		"<details><summary>Open</summary>Inside</details>",
+		"<button aria-controls=p>Open</button><div id=p hidden aria-hidden=true>Inside</div>",
+		"<a data-bs-target=#p>Open</a><div id=p style='height:0;overflow:hidden'>Inside</div>",
+		"<div class=tabs><a href=#p>Open</a></div><div id=p hidden>Inside</div>",
+		"<div><span role=tab id=t>Open</span></div><div role=tabpanel aria-labelledby=t hidden>Inside</div>",
+		"<div><button aria-expanded=false>Open</button></div><div hidden>Inside</div>",
+		"<div class=accordion-title>Open</div><div class=accordion-content hidden>Inside</div>",
+	} {
+		expect(t, markup, opened)
+		expectWith(t, extract.Options{Strict: true}, markup, "Open")
+		expect(t, strings.Replace(markup, "Inside", "<span style=color:#fff>Inside</span>", 1), "Open")
+	}
+	expect(t, "<a href=#p>Jump</a><div id=p hidden>Inside</div>", "Jump")
+	expect(t, "<button aria-controls=p>Open</button><div id=p hidden style=font-size:0>Inside</div>", "Open")
+	expectWithheld(t, "<div role=tabpanel hidden>a</div>", "a")
+	expectWithheld(t, "<button aria-controls=p></button><div id=p hidden>a</div>", "a")
+	expectWithheld(t, "<button aria-controls=p hidden>a</button> <div id=p hidden>b</div>", "a\nb")
+	expectWithheld(t, "<div id=p hidden><a aria-controls=q>a</a></div><div id=q hidden><a aria-controls=p>b</a></div>", "a\nb")
+	expectWithheld(t, "<details><summary hidden></summary>a</details>", "a")
+}
+
+func TestDeferred(t *testing.T) {
+	const streamed = `<p>Before</p><template id="B:0"></template><p>After</p><div hidden id="S:0"><p>Late<p hidden>no</div>`
+	const swap = `<script>$RC("B:0","S:0")</script>`
+	expect(t, streamed+swap, "Before\n\n[deferred]\n\nLate\n\n[end deferred]\n\nAfter")
+	expect(t, streamed, "Before\n\nAfter")
+	expectWith(t, extract.Options{Strict: true}, streamed+swap, "Before\n\nAfter")
+	expectWithheld(t, `<div hidden><template id="B:0"></template></div><div hidden id="S:0">a</div>`+swap, "a")
+
+	post := strings.TrimSpace(strings.Repeat("A long post. ", 30))
+	forum := "<style>.x{display:none}</style><div id=app></div><noscript><p>" + post + "<p class=x>no</noscript>"
+	expect(t, forum, "[deferred]\n\n"+post+"\n\n[end deferred]")
+	expectWith(t, extract.Options{Strict: true}, forum, "")
+	expect(t, forum+"<p>"+post, post)
+}
+
+func TestAriaHidden(t *testing.T) {
+	expect(t, "<div aria-hidden=true><main><h1>A</h1><p>Story <span aria-hidden=true>no</span></main></div><p>OK", "# A\n\nStory\n\nOK")
+	expect(t, `<span class=sr-only>5 dollars</span><span aria-hidden=true>$5</span>`, "$5")
+	expectWithheld(t, "<p aria-hidden=true>much longer than the visible text</p>", "much longer than the visible text")
+}
+
+func TestNotices(t *testing.T) {
+	prose := strings.Repeat("<p>"+strings.Repeat("Some words. ", 10), 10)
+	for markup, want := range map[string][]page.Notice{
+		"<p>Short<script>a</script>":                          nil,
+		prose + "<ul hidden>" + strings.Repeat("<li>a", 5000): nil,
+		"<p>Short<div hidden>" + prose:                        {page.MostlyHidden},
+		"<div id=root></div><script src=a></script>":          {page.NeedsJavaScript},
+		"<title>Just a moment...</title><script>a</script>":   {page.BotWall},
+		prose + prose + "<p>Verify you are human":             nil,
+	} {
+		if got := read(t, markup, extract.Options{}).Notices; !slices.Equal(got, want) {
+			t.Errorf("%.60s: got %q, want %q", markup, got, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	var over *limit.Error
+	links := "<base href=/" + strings.Repeat("x", 2000) + "/>" + strings.Repeat("<a href=a>a</a>", 13_000)
+	if _, err := tryRead(t.Context(), links, extract.Options{}); !errors.As(err, &over) {
+		t.Errorf("long links: %v", err)
+	}
+	if _, err := extract.Plain(t.Context(), strings.Repeat("a\n\n", limit.Blocks+1), extract.Text); !errors.As(err, &over) {
+		t.Errorf("many paragraphs: %v", err)
+	}
+	p := read(t, "<title>"+strings.Repeat("é", 1000)+"</title>", extract.Options{})
+	if len(p.Blocks[0].Text) != limit.TitleBytes || p.HiddenChars() != 1000-limit.TitleBytes/2 {
+		t.Errorf("a long title kept %d bytes", len(p.Blocks[0].Text))
+	}
+}
+
+// checkShape fails unless p is what detection and rendering rely on.
+func checkShape(t *testing.T, markup string, p *page.Page) {
+	t.Helper()
+	for _, b := range p.Blocks {
+		if !utf8.ValidString(b.Text) || strings.ContainsFunc(b.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+			t.Fatalf("%q gave the text %q", markup, b.Text)
+		}
+		for _, s := range b.Spans {
+			if s.Start >= s.End || s.End > len(b.Text) || strings.ContainsAny(s.Target, " \n<>\\`") {
+				t.Fatalf("%q gave the span %+v", markup, s)
+			}
+		}
+	}
+	for _, passage := range p.Withheld {
+		if passage.Before > len(p.Blocks) {
+			t.Fatalf("%q gave the passage %+v", markup, passage)
+		}
+	}
+	render.Page(p, nil, render.Options{MainOnly: true})
+}
+
+// In random nestings, a word is passed exactly when nothing around it hides it,
+// and is otherwise kept as evidence.
+func TestEveryWordIsPassedOrWithheld(t *testing.T) {
+	wrappers := []string{
+		"<div>%s</div>", "<ul><li>%s</li></ul>", "<blockquote>%s</blockquote>", "<pre>%s</pre>", "<h2><span>%s</span></h2>",
+		"<table><tr><th>a<th>b<tr><td>c<td>%s</table>", "<nav>%s</nav>", "<footer>%s</footer>", "<b>%s</b>", "<code>%s</code>",
+		"<ol><li><q>%s</q></ol>", "<table><caption>%s</caption><tr><th>a<th>b<tr><td>c<td>d</table>",
+	}
+	hiders := []string{"<div hidden>%s</div>", "<div style=opacity:0>%s</div>", "<object>%s</object>", "<div style=clip-path:inset(50%%)>%s</div>"}
+	for seed := range uint64(400) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		isHidden := map[string]bool{}
+		var generate func(depth int, hidden bool) string
+		generate = func(depth int, hidden bool) (out string) {
+			for range 1 + random.IntN(3) {
+				switch choice := random.IntN(6); {
+				case depth == 0 || choice < 2:
+					word := fmt.Sprintf("w%dw", len(isHidden))
+					isHidden[word] = hidden
+					out += word + " "
+				case choice == 2:
+					out += fmt.Sprintf(hiders[random.IntN(len(hiders))], generate(depth-1, true))
+				default:
+					out += fmt.Sprintf(wrappers[random.IntN(len(wrappers))], generate(depth-1, hidden))
+				}
+			}
+			return out
+		}
+		markup := generate(4, false)
+		p := read(t, markup, extract.Options{})
+		checkShape(t, markup, p)
+		passed, withheld := markdownOf(p), withheldOf(p)
+		for word, hidden := range isHidden {
+			if strings.Contains(passed, word) == hidden || strings.Contains(withheld, word) != hidden {
+				t.Fatalf("seed %d: %s is hidden: %v\n%s\n%s", seed, word, hidden, markup, passed)
+			}
+		}
+	}
+}
+
+func FuzzPage(f *testing.F) {
+	f.Add("<title>t</title><nav id=n><a href=/a>b</a></nav><table><tr><th rowspan=0>a<th colspan=9><b>b<tr><td>c<td id=x>d</table>")
+	f.Add(`<ol reversed><li><details><pre class=lang-go>a<br></pre></details><math><mfrac><mi>a<mn>2</math><img alt=a src=b><select><option>a`)
+	f.Add(`<template id=B:0></template><div hidden id=S:0><a role=tab aria-controls=S:0>a</div><script>$RC("B:0","S:0")</script>`)
+	f.Fuzz(func(t *testing.T, markup string) {
+		markup = strings.ToValidUTF8(markup, "")
+		if p, err := tryRead(t.Context(), markup, extract.Options{Images: extract.ImagesSameSite}); err == nil {
+			checkShape(t, markup, p)
+		}
+		for _, kind := range []extract.PlainKind{extract.Text, extract.JSON, extract.XML} {
+			if p, err := extract.Plain(t.Context(), markup, kind); err == nil {
+				checkShape(t, markup, p)
+			}
+		}
+	})
+}
