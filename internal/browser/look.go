@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"slices"
 	"sort"
+	"time"
 
 	"example.com/plainview/internal/browser/cdp"
 	"example.com/plainview/internal/browser/ink"
@@ -17,7 +18,10 @@ import (
 
 // spareShots is how many screenshots go to text that nothing casts doubt on.
 // Past them, such text is taken as seen, which keeps long pages quick.
-const spareShots = 30
+const spareShots = 20
+
+// reserve is the time before the deadline in which no spare screenshot is taken.
+const reserve = 8 * time.Second
 
 // heights are the places in the viewport where a word is tried before it counts
 // as unseen, since fixed bars cover some of them.
@@ -64,13 +68,19 @@ func look(w *world, words []*layout.Word, scrolled layout.Rect) error {
 		}
 	}
 	for budget, i := l.shots+spareShots, 0; i < len(trials); i++ {
-		if t := trials[i]; l.shots < budget || t.failedIn != "" {
+		if t := trials[i]; l.shots < budget && l.hasTime() || t.failedIn != "" {
 			if err := l.decide(t); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// hasTime is false when spare screenshots could cost the page its deadline.
+func (l *looker) hasTime() bool {
+	deadline, ok := l.world.ctx.Deadline()
+	return !ok || time.Until(deadline) > reserve
 }
 
 // decide tries a word at each height until it is seen.

@@ -12,7 +12,7 @@
   /** @typedef {{id: number, x: boolean, y: boolean}} Scroller */
 
   const LONGEST_ANIMATION_MS = 10_000;
-  const MOST_STOPS = 40;
+  const MOST_STOPS = 30;
   const ERASER = `h${crypto.getRandomValues(new Uint32Array(1))[0]}`;
 
   /** @type {Map<number, Node>} */
