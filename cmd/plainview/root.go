@@ -60,6 +60,7 @@ Exit status: 0 delivered, 1 failed, 2 blocked.`,
 	cmd.AddCommand(
 		cleanCommand(),
 		checkCommand(),
+		explainCommand(),
 		mcpCommand(),
 		watchCommand(),
 		logCommand(),

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/browser/cdp"
-	"example.com/plainview/internal/browser/layout"
+	"example.com/plainview/internal/browser/scene"
 	"example.com/plainview/internal/view"
 )
 
@@ -61,7 +61,7 @@ func (t *tab) watchSheets() error {
 }
 
 // blame fills in the rule and the sheet behind each cause, where there is one.
-func (t *tab) blame(culprits []layout.Culprit) error {
+func (t *tab) blame(culprits []scene.Culprit) error {
 	if !view.RulesWanted(t.ctx) || len(culprits) == 0 {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (m matchedStyles) rulesFor(pseudo string) []matchedRule {
 
 // name gives the cause the winning declaration of its likeliest property,
 // preferring the page's own rules.
-func (t *tab) name(c layout.Culprit, rules []matchedRule) {
+func (t *tab) name(c scene.Culprit, rules []matchedRule) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, builtIn := range []bool{false, true} {

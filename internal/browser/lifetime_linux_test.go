@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +16,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"example.com/plainview/internal/testenv"
 )
 
 // ownTemp gives the test a temporary folder whose name marks its processes. It
@@ -116,4 +120,35 @@ func TestKilledParent(t *testing.T) {
 	eventually(func() bool { return len(processesIn(dir)) == 0 })
 	profiles()
 	wantNothingLeft(t, dir)
+}
+
+func TestTheCommandCleansUp(t *testing.T) {
+	program, binary := testenv.Program(t, "chromium"), testenv.Binary(t)
+	running := make(chan struct{}, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/running" {
+			running <- struct{}{}
+		}
+		fmt.Fprint(w, `<!doctype html><img src=running onerror="for (;;);">`)
+	}))
+	defer server.Close()
+	dir := ownTemp(t)
+	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		cmd := exec.CommandContext(t.Context(), binary, "--render", "--chromium", program, "--allow-private", server.Listener.Addr().String(), server.URL)
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		ended := make(chan error, 1)
+		go func() { ended <- cmd.Wait() }()
+		select {
+		case <-running:
+		case err := <-ended:
+			t.Fatalf("the page never ran: %v", err)
+		}
+		_ = cmd.Process.Signal(sig)
+		if <-ended == nil {
+			t.Errorf("%v: an interrupted command succeeded", sig)
+		}
+		wantNothingLeft(t, dir)
+	}
 }

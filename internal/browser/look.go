@@ -3,6 +3,7 @@ package browser
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -12,7 +13,7 @@ import (
 
 	"example.com/plainview/internal/browser/cdp"
 	"example.com/plainview/internal/browser/ink"
-	"example.com/plainview/internal/browser/layout"
+	"example.com/plainview/internal/browser/scene"
 	"example.com/plainview/internal/limit"
 )
 
@@ -29,8 +30,8 @@ var heights = [...]float64{0.15, 0.5, 0.85}
 
 // trial is a word whose pixels have not been seen yet.
 type trial struct {
-	*layout.Word
-	box      layout.Rect // in the present view
+	*scene.Word
+	box      scene.Rect // in the present view
 	seen     bool
 	tried    [len(heights)]bool
 	failedIn string // the last view that did not show it
@@ -48,7 +49,7 @@ type looker struct {
 }
 
 // look marks the words that leave no readable trace on the screen.
-func look(w *world, words []*layout.Word, scrolled layout.Rect) error {
+func look(w *world, words []*scene.Word, scrolled scene.Rect) error {
 	trials := make([]*trial, len(words))
 	for i, word := range words {
 		trials[i] = &trial{Word: word}
@@ -106,8 +107,8 @@ func (l *looker) decide(target *trial) error {
 		for _, t := range failed {
 			if t.ScrollsWith(target.Word) {
 				t.tried[i] = true
-			} else if !t.InPane() {
-				t.tried[min(len(heights)-1, max(0, int(t.box.Y)*len(heights)/layout.Height))] = true
+			} else if _, inPane := t.Pane(); !inPane {
+				t.tried[min(len(heights)-1, max(0, int(t.box.Y)*len(heights)/scene.Height))] = true
 			}
 		}
 	}
@@ -118,7 +119,7 @@ func (l *looker) decide(target *trial) error {
 }
 
 // viewName is the same for two views that show the same.
-func viewName(scrollers []layout.Scroller, offsets []float64) string {
+func viewName(scrollers []scene.Scroller, offsets []float64) string {
 	if len(scrollers) == 1 && scrollers[0].Page {
 		return fmt.Sprint(offsets)
 	}
@@ -128,9 +129,9 @@ func viewName(scrollers []layout.Scroller, offsets []float64) string {
 // near returns the open trials that may share a view with the line at y.
 func (l *looker) near(y float64) []*trial {
 	var found []*trial
-	first := sort.Search(len(l.byTop), func(i int) bool { return l.byTop[i].Line().Y >= y-layout.Height })
+	first := sort.Search(len(l.byTop), func(i int) bool { return l.byTop[i].Line().Y >= y-scene.Height })
 	for _, t := range l.byTop[first:] {
-		if t.Line().Y > y+layout.Height {
+		if t.Line().Y > y+scene.Height {
 			break
 		}
 		if t.open() {
@@ -192,26 +193,28 @@ func (l *looker) compare(trials []*trial) error {
 	return nil
 }
 
-// inView locates trials, and keeps those whose middle is in the viewport.
+// inView locates trials, and keeps those that are scrolled into sight.
 func (l *looker) inView(trials []*trial) ([]*trial, error) {
 	var ids []int
-	spots := []layout.Spot{}
+	spots := []scene.Spot{}
 	for _, t := range trials {
+		pane, _ := t.Pane()
 		ids = append(ids, t.Nodes()...)
-		spots = append(spots, t.Spot())
+		spots = append(spots, t.Spot(), pane)
 	}
-	if err := l.world.hold(ids); err != nil {
-		return nil, err
-	}
-	var boxes []layout.Rect
-	if err := l.world.call("locate", &boxes, spots); err != nil {
+	var boxes []scene.Rect
+	if err := errors.Join(l.world.hold(ids), l.world.call("locate", &boxes, spots)); err != nil {
 		return nil, err
 	}
 	var kept []*trial
-	for i, box := range boxes[:min(len(boxes), len(trials))] {
-		trials[i].box = box
-		if shown := box.Intersect(layout.Viewport()); shown.W > 0 && shown.H >= min(box.H, layout.Height)/2 && shown.H > 0 {
-			kept = append(kept, trials[i])
+	for i, t := range trials {
+		t.box = boxes[2*i]
+		port := scene.Viewport()
+		if _, inPane := t.Pane(); inPane {
+			port = port.Intersect(boxes[2*i+1])
+		}
+		if shown := t.box.Intersect(port); shown.W > max(0, min(t.box.W, port.W)/2) && shown.H > max(0, min(t.box.H, port.H)/2) {
+			kept = append(kept, t)
 		}
 	}
 	return kept, nil
@@ -236,7 +239,7 @@ func (l *looker) shoot(erased []*trial) (image.Image, error) {
 	if l.shots++; l.shots > limit.Screenshots {
 		return nil, limit.Exceeded("screenshots of a rendered page", limit.Screenshots)
 	}
-	spots, overrides := []layout.Spot{}, []layout.Override{}
+	spots, overrides := []scene.Spot{}, []scene.Override{}
 	for i, t := range erased {
 		spots = append(spots, t.Spot())
 		if i == 0 || erased[i-1].Spot().ID != t.Spot().ID || t.Spot().Part != nil {

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"example.com/plainview/internal/browser/cdp"
-	"example.com/plainview/internal/browser/layout"
+	"example.com/plainview/internal/browser/scene"
 	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/view"
 )
@@ -35,7 +35,7 @@ func (t *tab) render() (*view.Document, error) {
 }
 
 // read decides for each word of a frozen page whether it is seen.
-func read(w *world) (*layout.Tree, error) {
+func read(w *world) (*scene.Tree, error) {
 	tree, err := snapshot(w, nil)
 	if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func read(w *world) (*layout.Tree, error) {
 	// A snapshot has no styles for elements without a box.
 	ids := tree.Unstyled()
 	var styles [][]string
-	if err := errors.Join(w.hold(ids), w.call("styles", &styles, ids, layout.Properties())); err != nil {
+	if err := errors.Join(w.hold(ids), w.call("styles", &styles, ids, scene.Properties())); err != nil {
 		return nil, err
 	}
 	tree.SetStyles(styles)
@@ -62,7 +62,7 @@ func read(w *world) (*layout.Tree, error) {
 
 // readBehindDialog closes a dialog that hides much of the page, and notes in
 // tree what that uncovers.
-func readBehindDialog(w *world, tree *layout.Tree) error {
+func readBehindDialog(w *world, tree *scene.Tree) error {
 	dismissal := tree.Dismissal()
 	if len(dismissal) == 0 {
 		return nil
@@ -82,18 +82,18 @@ func readBehindDialog(w *world, tree *layout.Tree) error {
 	return nil
 }
 
-func snapshot(w *world, insiders []int) (*layout.Tree, error) {
+func snapshot(w *world, insiders []int) (*scene.Tree, error) {
 	var elements int
 	if err := errors.Join(w.hold(insiders), w.call("still", &elements, append([]int{}, insiders...))); err != nil {
 		return nil, err
 	}
 	if elements > limit.BrowserNodes {
-		return nil, layout.TooManyNodes()
+		return nil, scene.TooManyNodes()
 	}
-	var snap layout.Snapshot
-	params := cdp.Params{"computedStyles": layout.Properties(), "includePaintOrder": true}
+	var snap scene.Snapshot
+	params := cdp.Params{"computedStyles": scene.Properties(), "includePaintOrder": true}
 	if err := w.session.Call(w.ctx, "DOMSnapshot.captureSnapshot", params, &snap); err != nil {
 		return nil, err
 	}
-	return layout.Build(&snap)
+	return scene.Build(&snap)
 }

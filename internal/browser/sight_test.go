@@ -75,6 +75,7 @@ func TestPaint(t *testing.T) {
 		shows(`<svg width=200 height=24><defs><text id=t y=18>MARK</text></defs><use href="#t"/></svg>`),
 		hides(`<svg width=200 height=24><text y=18 fill=white>MARK</text></svg>`, page.LowContrast),
 		shows(`<textarea>MARK</textarea>`),
+		hides(`<select><option label=Other>MARK</select>`, page.NotRendered),
 		shows(`<select><option>MARK<option>Other</select>`),
 		hides(`<select><option>Other<option>MARK</select>`, page.NotRendered),
 		shows(`<iframe height=40 srcdoc="MARK"></iframe>`),
@@ -152,4 +153,18 @@ func TestFarDownALongPage(t *testing.T) {
 		shows(`MARK`),
 		hides(`<p style="margin-top: 900px">MARK</p><div style="position: relative; top: -9px; outline: 12px solid #fff"></div>`, page.Covered),
 	)
+}
+
+func TestControlsAreReadAsShown(t *testing.T) {
+	doc := render(t, commonBrowser(t), `<input value=shown><input value=pale style="color: #fff"><input id=a value=stale>
+		<textarea id=b>stale</textarea><script>a.value = b.value = "live"</script>`, nil)
+	var values []string
+	for n := doc.Root.LastChild.FirstChild; n != nil; n = n.NextSibling {
+		if value, ok := n.Attr("value"); ok && n.Hidden == nil {
+			values = append(values, value)
+		}
+	}
+	if got := fmt.Sprint(values, seen(doc)); got != "[shown live]live" {
+		t.Errorf("saw %s", got)
+	}
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"example.com/plainview/internal/browser/cdp"
-	"example.com/plainview/internal/browser/layout"
+	"example.com/plainview/internal/browser/scene"
 	"example.com/plainview/internal/resource"
 )
 
@@ -70,7 +70,7 @@ func (t *tab) open() error {
 	return t.session.Run(t.ctx,
 		cdp.Command{Method: "Page.enable"},
 		cdp.Command{Method: "Emulation.setDeviceMetricsOverride", Params: cdp.Params{
-			"width": layout.Width, "height": layout.Height, "screenWidth": layout.Width, "screenHeight": layout.Height,
+			"width": scene.Width, "height": scene.Height, "screenWidth": scene.Width, "screenHeight": scene.Height,
 			"deviceScaleFactor": 1, "mobile": false,
 		}},
 		cdp.Command{Method: "Emulation.setEmulatedMedia", Params: cdp.Params{"features": []cdp.Params{

@@ -1,4 +1,4 @@
-package layout
+package scene
 
 import (
 	"strings"
@@ -28,6 +28,10 @@ func element(tag atom.Atom) *html.Node {
 func emitChildren(n *node, into *view.Node) {
 	for _, child := range n.children {
 		switch {
+		case n.is("input"): // its value is an attribute, which the element answers for
+			if len(child.words) > 0 && n.view.Hidden == nil {
+				n.view.Hidden = child.words[0].cause()
+			}
 		case child.isText():
 			emitText(child, into)
 		case child.isDocument():

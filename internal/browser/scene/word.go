@@ -1,4 +1,4 @@
-package layout
+package scene
 
 import (
 	"cmp"
@@ -52,14 +52,6 @@ func (t *Tree) split(n *node) []*Word {
 		units = next
 	}
 	return words
-}
-
-// host returns the element that stands for text which no range can reach.
-func (n *node) host() *node {
-	if n.parent.pseudo != "" {
-		return n.parent.parent
-	}
-	return n.control()
 }
 
 // Text returns the word's characters.
@@ -165,16 +157,19 @@ func (w *Word) pane() *node {
 	return nil
 }
 
-// InPane reports whether the word scrolls within the page.
-func (w *Word) InPane() bool { return w.pane() != nil }
+// Pane returns the box within the page in which the word scrolls, if there is one.
+func (w *Word) Pane() (Spot, bool) {
+	if pane := w.pane(); pane != nil {
+		return Spot{ID: pane.id}, true
+	}
+	return Spot{}, false
+}
 
 // ScrollsWith reports whether bringing other into view does the same for w.
 func (w *Word) ScrollsWith(other *Word) bool {
 	frame, pane := Viewport(), w.pane()
 	if pane != nil {
-		if frame = pane.box; w.line.box.X < frame.X || w.line.box.right() > frame.right() {
-			return false
-		}
+		frame = pane.box
 	}
 	return pane == other.pane() && math.Abs(w.line.box.Y-other.line.box.Y) < frame.H/8
 }

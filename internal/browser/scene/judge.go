@@ -1,4 +1,4 @@
-package layout
+package scene
 
 import (
 	"strings"
@@ -109,7 +109,7 @@ func (t *Tree) judgeText(n *node) {
 		return
 	}
 	if control := n.control(); control != nil && len(n.lines) == 0 {
-		n.lines = []*line{{box: control.box, end: len(text)}}
+		n.lines, n.paint = []*line{{box: control.box, end: len(text)}}, control.paint
 	}
 	if len(n.lines) == 0 {
 		if cause == nil && n.styled.style.number(fontSize, 0) >= minLine-1 {
@@ -149,25 +149,6 @@ func (t *Tree) judgeText(n *node) {
 		l.suspect(cut)
 		l.suspect(n.doubt)
 	}
-}
-
-// control returns the form control or <use> that shows n in a box of its own.
-func (n *node) control() *node {
-	e := n.parent
-	if e.is("option") {
-		list := e.parent
-		if list.is("optgroup") {
-			list = list.parent
-		}
-		if e.boxed || !e.selected {
-			list = e
-		}
-		e = list
-	}
-	if e.boxed && e.is("textarea", "select", "option", "use") {
-		return e
-	}
-	return nil
 }
 
 // withInnerCauses adds what would hide text if the causes so far were lifted.

@@ -1,8 +1,8 @@
-// Package layout turns Chromium's snapshot of a page into a [view.Document].
+// Package scene turns Chromium's snapshot of a page into a [view.Document].
 //
 // It rules out what styles and boxes plainly hide, and hands back every other
 // word for its pixels to be checked. It does no I/O.
-package layout
+package scene
 
 import (
 	"cmp"
@@ -32,6 +32,7 @@ type document struct {
 		ParentIndex, NodeType, NodeName, NodeValue, BackendNodeID []int
 		Attributes                                                [][]int
 		ShadowRootType, PseudoType, ContentDocumentIndex          struct{ Index, Value []int }
+		InputValue, TextValue                                     struct{ Index, Value []int }
 		OptionSelected                                            struct{ Index []int }
 	}
 	Layout struct {
@@ -68,10 +69,9 @@ type node struct {
 	// first and last bound the indexes of the node and its descendants.
 	first, last int
 
-	pseudo   string
-	closed   bool // in a closed shadow root
-	selected bool // an <option>
-	framed   bool // in a frame, where boxes have another origin
+	pseudo string
+	closed bool // in a closed shadow root
+	framed bool // in a frame, where boxes have another origin
 
 	style style
 	boxed bool
@@ -171,9 +171,7 @@ func (s *Snapshot) build(index int) *node {
 	for i, at := range doc.Nodes.ShadowRootType.Index {
 		nodes[at].closed = s.text(doc.Nodes.ShadowRootType.Value[i]) == "closed"
 	}
-	for _, at := range doc.Nodes.OptionSelected.Index {
-		nodes[at].selected = true
-	}
+	s.addValues(doc, nodes)
 	s.addBoxes(doc, nodes)
 	resolveUses(nodes)
 	for i, at := range doc.Nodes.ContentDocumentIndex.Index {
@@ -228,10 +226,8 @@ func (s *Snapshot) addBoxes(doc *document, nodes []*node) {
 	for i, at := range doc.Layout.NodeIndex {
 		n := nodes[at]
 		// Generated text has boxes but no node.
-		if text := s.text(doc.Layout.Text[i]); text != "" && (n.pseudo == "before" || n.pseudo == "after") {
-			child := &node{framed: n.framed, view: &view.Node{Source: &html.Node{Type: html.TextNode, Data: text}}}
-			n.children = append(n.children, child)
-			n = child
+		if text := s.text(doc.Layout.Text[i]); n.generates(text) {
+			n = n.addText(text)
 		}
 		owners[i] = n
 		if n.boxed {
@@ -255,34 +251,6 @@ func (s *Snapshot) addBoxes(doc *document, nodes []*node) {
 		slices.SortStableFunc(n.lines, func(a, b *line) int { return cmp.Compare(a.end, b.end) })
 	}
 }
-
-// resolveUses gives each SVG <use> of a piece of text a copy of it. A snapshot
-// has no boxes inside a <use>, so text among other shapes cannot be judged.
-func resolveUses(nodes []*node) {
-	byID := map[string]*node{}
-	for _, n := range slices.Backward(nodes) {
-		if id, ok := n.view.Attr("id"); ok {
-			byID["#"+id] = n
-		}
-	}
-	for _, n := range nodes {
-		if !n.is("use") || !n.boxed {
-			continue
-		}
-		href, _ := n.view.Attr("href")
-		legacy, _ := n.view.Attr("xlink:href")
-		target := byID[cmp.Or(href, legacy)]
-		for target.is("symbol", "g", "text") && len(target.children) == 1 {
-			inText := target.is("text")
-			if target = target.children[0]; inText && target.isText() && len(target.view.Source.Data) <= maxUsedText {
-				n.children = append(n.children, &node{framed: n.framed, view: &view.Node{Source: target.view.Source}})
-			}
-		}
-	}
-}
-
-// maxUsedText is the most bytes that a <use> repeats, which bounds their sum.
-const maxUsedText = 256
 
 func rect(b [4]float64) Rect { return Rect{b[0], b[1], b[2], b[3]} }
 

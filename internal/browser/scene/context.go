@@ -1,4 +1,4 @@
-package layout
+package scene
 
 import (
 	"strings"
