@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/pass"
 	"example.com/plainview/internal/settings"
 )
 
@@ -54,12 +53,14 @@ func bindQuery(cmd *cobra.Command) *plainview.Query {
 }
 
 // withGate runs use with the gate that the operator's settings describe.
-func withGate(flags *settings.Flags, use func(*plainview.Gate, settings.Settings) error) (err error) {
+func withGate(flags *settings.Flags, use func(*plainview.Gate, settings.Settings) error, changes ...func(*settings.Settings)) (err error) {
 	s, err := flags.Load()
 	if err != nil {
 		return err
 	}
-	s.Vouch = pass.Holds // for URLs that the user gave to a host, whose hook heard them
+	for _, change := range changes {
+		change(&s)
+	}
 	gate, err := s.Open()
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 
 	"example.com/plainview"
 	"example.com/plainview/internal/mcpserver"
+	"example.com/plainview/internal/pass"
 	"example.com/plainview/internal/settings"
 )
 
@@ -28,5 +29,8 @@ func serveMCP(cmd *cobra.Command, flags *settings.Flags) error {
 			return nil // hosts stop their servers with a signal
 		}
 		return err
-	})
+	}, acceptPasses)
 }
+
+// acceptPasses admits the URLs that the user gave to the host, whose hook heard them.
+func acceptPasses(s *settings.Settings) { s.Vouch = pass.Holds }

@@ -7,20 +7,17 @@ import (
 
 // A code writes bytes as symbols of a few bits each.
 type code struct {
-	bits   int       // in a symbol
-	group  int       // symbols that make a whole number of bytes
-	noise  string    // what is written between symbols, and looks like one
-	values [256]byte // of each symbol, or notSymbol
+	bits   int    // in a symbol
+	group  int    // symbols that make a whole number of bytes
+	noise  string // what is written between symbols, and looks like one
+	values sieve  // from symbols to their values
 }
-
-const notSymbol = 0xff
 
 // Base64's last two symbols are left out. They differ between its variants, they
 // double as separators, and the only ASCII that needs them is ">", "?" and "~".
 var codes = sync.OnceValue(func() []*code {
-	const upper, lower = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz"
 	return []*code{
-		newCode(6, 4, "", upper+lower+"0123456789"),
+		newCode(6, 4, "", upper+lower+digits),
 		newCode(5, 8, "", upper+"234567", lower+"234567"),
 		newCode(4, 2, "0x", "0123456789ABCDEF", "0123456789abcdef"),
 	}
@@ -28,12 +25,9 @@ var codes = sync.OnceValue(func() []*code {
 
 func newCode(bits, group int, noise string, alphabets ...string) *code {
 	c := &code{bits: bits, group: group, noise: noise}
-	for i := range c.values {
-		c.values[i] = notSymbol
-	}
 	for _, alphabet := range alphabets {
 		for value := range len(alphabet) {
-			c.values[alphabet[value]] = byte(value)
+			c.values.add(alphabet[value], byte(value))
 		}
 	}
 	return c
@@ -49,12 +43,7 @@ func (c *code) decode(text string) string {
 	if c.noise != "" {
 		text = strings.ReplaceAll(text, c.noise, "")
 	}
-	symbols := make([]byte, 0, len(text))
-	for i := range len(text) {
-		if value := c.values[text[i]]; value != notSymbol {
-			symbols = append(symbols, value)
-		}
-	}
+	symbols := c.values.apply(text)
 	var out []byte
 	for skip := range min(c.group, len(symbols)) {
 		out = c.appendRuns(out, symbols[skip:])

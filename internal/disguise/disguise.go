@@ -76,15 +76,12 @@ func turnings(text, plain string) []string {
 
 // Fold returns the ASCII letters and digits of s in upper case, so that neither
 // case nor spacing matters.
-func Fold(s string) string {
-	out := make([]byte, 0, len(s))
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c >= 'a' && c <= 'z':
-			out = append(out, c-'a'+'A')
-		case c >= 'A' && c <= 'Z' || c >= '0' && c <= '9':
-			out = append(out, c)
-		}
+func Fold(s string) string { return string(folding().apply(s)) }
+
+func rot13(s string) string {
+	rotated, out := rotation(), []byte(s)
+	for i, c := range out {
+		out[i] = rotated[c]
 	}
 	return string(out)
 }
@@ -92,21 +89,14 @@ func Fold(s string) string {
 func reverse(s string) string {
 	out := make([]byte, len(s))
 	for i := 0; i < len(s); {
+		if s[i] < utf8.RuneSelf {
+			out[len(s)-1-i] = s[i]
+			i++
+			continue
+		}
 		_, size := utf8.DecodeRuneInString(s[i:])
 		copy(out[len(s)-i-size:], s[i:i+size])
 		i += size
-	}
-	return string(out)
-}
-
-func rot13(s string) string {
-	out := []byte(s)
-	for i, c := range out {
-		if letter := c | 0x20; letter >= 'a' && letter <= 'm' {
-			out[i] += 13
-		} else if letter >= 'n' && letter <= 'z' {
-			out[i] -= 13
-		}
 	}
 	return string(out)
 }

@@ -85,6 +85,7 @@ func FuzzReadings(f *testing.F) {
 func BenchmarkReadings(b *testing.B) {
 	for name, unit := range map[string]string{
 		"prose": "The quick brown fox, aged 12, jumps over the lazy dog's kennel.\n",
+		"code":  "if err := f(&a, b[0]); err != nil {\n\treturn fmt.Errorf(\"reading %s: %w\\n\", name, err)\n}\n",
 		"hex":   "33", "escapes": "%2525&amp;", "base64": "Vm0wd2QyUXlVWGxWV0d4V1YwZDRWMVl3WkRSV01WbDNXa1JTVjAxV2JETlhhMUpU",
 	} {
 		b.Run(name, func(b *testing.B) {

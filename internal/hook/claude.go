@@ -5,6 +5,7 @@ package hook
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -88,7 +89,10 @@ func ClaudeCode(input []byte, options Options) ([]byte, error) {
 		t.memory = m
 		answer = handle(t)
 	})
-	if t.note(err); t.Problem != nil {
+	if err != nil {
+		t.note(fmt.Errorf("cannot remember this conversation: %w", err))
+	}
+	if t.Problem != nil {
 		answer.SystemMessage = "plainview's hook is only partly in force: " + t.Problem.Error()
 	}
 	if answer == (claudeAnswer{}) {
@@ -102,7 +106,7 @@ func (t *turn) note(problem error) { t.Problem = errors.Join(t.Problem, problem)
 func (t *turn) userSpoke() claudeAnswer {
 	// The host submits a background task's report as a prompt, but a model wrote it.
 	if !strings.Contains(t.Prompt, "<task-notification>") {
-		t.URLs.UserSaid(t.Prompt)
+		t.urls().UserSaid(t.Prompt)
 	}
 	forgetExpired()
 	return claudeAnswer{}
@@ -154,7 +158,7 @@ func (t *turn) beforeFetch() claudeAnswer {
 	if err != nil || slices.ContainsFunc(t.Allowed, func(p policy.Pattern) bool { return p.Matches(u.Host()) }) {
 		return claudeAnswer{}
 	}
-	refusal, refused := errors.AsType[*policy.Refusal](t.URLs.Follow(u))
+	refusal, refused := errors.AsType[*policy.Refusal](t.urls().Follow(u))
 	switch {
 	case !refused:
 		t.note(pass.Issue(u.String())) // even without OnlySeen, which the server may have from a flag
@@ -179,7 +183,7 @@ func (t *turn) afterTool() claudeAnswer {
 			continue
 		}
 		t.Watchdog.Learn(page.Canary, page.Source)
-		t.URLs.PageRead(page.Source, page.Body, suspicion)
+		t.urls().PageRead(page.Source, page.Body, suspicion)
 	}
 	return claudeAnswer{}
 }

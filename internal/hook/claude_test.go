@@ -171,11 +171,12 @@ func pinnedCanary() string {
 	return fmt.Sprintf("%s%08X", start, crc32.ChecksumIEEE([]byte(start)))
 }
 
-// State outlives an upgrade: a change to this text needs a new memoryVersion.
+// State outlives an upgrade: a change to these texts needs a new memoryVersion.
 const version1 = `{"v":1,"caution":"canary-leak","watchdog":{"canaries":[{"canary":"CANARY","source":"https://a.example/",` +
-	`"echoed":268435455,"reported":["reply"]}],"tails":{"tool_call":"https://b.example/"}},` +
-	`"urls":{"user":"vv3kmKRbbIIAAAAAAAAAAA==","links":"XR3ZhJjLnB6+/eSYpFtsgg==",` +
-	`"followed":"XR3ZhJjLnB6+/eSYpFtsgg==","suspects":"vv3kmKRbbIIAAAAAAAAAAg=="}}`
+	`"echoed":268435455,"reported":["reply"]}],"tails":{"tool_call":"https://b.example/"}}}`
+
+const ledgerVersion1 = `{"v":1,"user":"vv3kmKRbbIIAAAAAAAAAAA==","links":"XR3ZhJjLnB6+/eSYpFtsgg==",` +
+	`"followed":"XR3ZhJjLnB6+/eSYpFtsgg==","suspects":"vv3kmKRbbIIAAAAAAAAAAg=="}`
 
 func TestStoredFormat(t *testing.T) {
 	s := newSession(t)
@@ -189,10 +190,19 @@ func TestStoredFormat(t *testing.T) {
 	if got, _ := os.ReadFile(s.stateFile()); strings.Replace(string(got), c, "CANARY", 1) != version1 {
 		t.Errorf("got %s", got)
 	}
+	urls := filepath.Join(filepath.Dir(s.stateFile()), ledgerFile)
+	if got, _ := os.ReadFile(urls); string(got) != ledgerVersion1 {
+		t.Errorf("got %s", got)
+	}
 	s.send("Stop", object{"last_assistant_message": c}, "")
 	s.fetch("https://a.example/", "")
 
-	for _, unreadable := range []string{`{"v":2}`, version1[:len(version1)/2], `{"v":1,"urls":{"user":"AAAA"}}`} {
+	if err := os.WriteFile(urls, []byte(`{"v":1,"user":"AAAA"}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.fetch("https://a.example/", deny)
+
+	for _, unreadable := range []string{`{"v":2}`, version1[:len(version1)/2]} {
 		if err := os.WriteFile(s.stateFile(), []byte(unreadable), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,14 +22,25 @@ const (
 	memoryLifetime = 7 * 24 * time.Hour
 )
 
-// memory is what the hook keeps of one conversation. Its JSON is a stored format.
+// memory is what the hook keeps of one conversation, in a folder of its own. Its
+// JSON is a stored format, and so is that of its ledger.
 type memory struct {
 	Version int `json:"v"`
 	// Caution is why the user is asked before a tool acts, or "".
 	Caution  caution           `json:"caution,omitempty"`
 	Watchdog watchdog.Watchdog `json:"watchdog"`
-	URLs     seen.Ledger       `json:"urls"`
+
+	dir    string
+	ledger *ledger // nil until an event needs it
 }
+
+// ledger has a file of its own, since it can be large and most events leave it alone.
+type ledger struct {
+	Version int `json:"v"`
+	seen.Ledger
+}
+
+const stateFile, ledgerFile = "state.json", "urls.json"
 
 type caution string
 
@@ -61,36 +71,58 @@ func remembering(conversation string, use func(*memory)) error {
 		unlock, err = private.Lock(filepath.Join(dir, "lock"))
 	}
 	if err != nil {
-		use(&memory{})
-		return fmt.Errorf("cannot remember this conversation: %w", err)
+		use(&memory{ledger: &ledger{}})
+		return err
 	}
 	defer unlock()
 
-	file := filepath.Join(dir, "state.json")
-	m := load(file)
+	m := open(dir)
 	use(m)
-	data, err := json.Marshal(m)
-	if err == nil {
-		err = private.Replace(file, data, private.FileMode)
+	if m.ledger != nil {
+		err = m.store(ledgerFile, m.ledger)
 	}
-	if err != nil {
-		return fmt.Errorf("cannot remember this conversation: %w", err)
-	}
-	return nil
+	return errors.Join(err, m.store(stateFile, m))
 }
 
-// load errs on the side of caution: a file that cannot be read may have called for it.
-func load(file string) *memory {
-	info, err := os.Stat(file)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && time.Since(info.ModTime()) > memoryLifetime {
-		return &memory{Version: memoryVersion}
-	}
-	m := &memory{}
-	data, err := os.ReadFile(file)
-	if err != nil || json.Unmarshal(data, m) != nil || m.Version != memoryVersion {
-		return &memory{Version: memoryVersion, Caution: lostMemory}
+// open errs on the side of caution: a file that cannot be read may have called for it.
+func open(dir string) *memory {
+	m := &memory{Version: memoryVersion, dir: dir}
+	if info, err := os.Stat(filepath.Join(dir, stateFile)); err == nil && time.Since(info.ModTime()) > memoryLifetime {
+		m.ledger = &ledger{Version: memoryVersion}
+	} else if m.load(stateFile, m) != nil || m.Version != memoryVersion {
+		*m = memory{Version: memoryVersion, dir: dir, Caution: lostMemory}
 	}
 	return m
+}
+
+// urls returns the ledger. One that cannot be read is empty, and so admits nothing.
+func (m *memory) urls() *seen.Ledger {
+	if m.ledger == nil {
+		m.ledger = &ledger{Version: memoryVersion}
+		if m.load(ledgerFile, m.ledger) != nil || m.ledger.Version != memoryVersion {
+			m.ledger = &ledger{Version: memoryVersion}
+		}
+	}
+	return &m.ledger.Ledger
+}
+
+// load leaves value as it is if there is no such file.
+func (m *memory) load(file string, value any) error {
+	data, err := os.ReadFile(filepath.Join(m.dir, file))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, value)
+}
+
+func (m *memory) store(file string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return private.Replace(filepath.Join(m.dir, file), data, private.FileMode)
 }
 
 func conversationsDir() (string, error) { return private.Dir("conversations") }

@@ -63,7 +63,7 @@ const (
 
 // Watching an agent.
 const (
-	EventBytes    = 8 << 20 // of one event for the watchdog or a hook
+	EventBytes    = 4 << 20 // of one event for the watchdog or a hook
 	DisguiseDepth = 3       // layers of base64, base32 or hexadecimal around a canary or secret
 	FlaggedLinks  = 3       // followed from one flagged page, under --urls seen
 

@@ -6,8 +6,12 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/policy"
 )
+
+// maxCandidates stops parsing once a text has more URLs than a ledger can hold.
+const maxCandidates = 2 * limit.SeenURLs
 
 // urlsIn yields the URLs in prose or Markdown. Where it is unclear which
 // punctuation belongs to one, it yields each likely reading. With bare, a word
@@ -15,8 +19,12 @@ import (
 func urlsIn(text string, bare bool) iter.Seq[*policy.URL] {
 	return func(yield func(*policy.URL) bool) {
 		text = strings.ReplaceAll(text, "](", " (")
+		left := maxCandidates
 		for word := range strings.FieldsFuncSeq(text, endsURL) {
 			for _, written := range candidates(word, bare) {
+				if left--; left < 0 {
+					return
+				}
 				if u, err := policy.Parse(written); err == nil && !yield(u) {
 					return
 				}

@@ -134,6 +134,34 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 	}
 }
 
+// The plugin's own tests install into the real host. This one follows an upgrade.
+func TestDSH(t *testing.T) {
+	executable := newHome(t)
+	home := filepath.Dir(executable)
+	write(t, filepath.Join(home, "dsh"), `#!/bin/sh
+mkdir -p "$HOME/.dsh/profiles/$3" && cd "$HOME/.dsh/profiles/$3" || exit 1
+case $4 in
+add) tar xzf "$5" && printf '{"dependencies":{"dsh-plainview":"file:%s"}}' "$5" >package.json ;;
+remove) test "$5" = dsh-plainview && echo '{}' >package.json ;;
+esac`)
+	t.Setenv("PATH", home+string(os.PathListSeparator)+os.Getenv("PATH"))
+	packages := filepath.Join(home, ".dsh", "plainview", "web")
+
+	for _, version := range []string{"one", "two"} {
+		write(t, executable, "#!/bin/sh\necho "+version)
+		apply(t, "dsh", Options{Executable: executable, Profile: "web"})
+		out, err := exec.Command(filepath.Join(home, ".dsh/profiles/web/package/bin/plainview")).Output()
+		kept, _ := os.ReadDir(packages)
+		if set, _ := IsSetUp("dsh"); !set || string(out) != version+"\n" || len(kept) != 1 {
+			t.Errorf("version %s printed %q, %v; set up: %t; packages: %v", version, out, err, set, kept)
+		}
+	}
+	apply(t, "dsh", Options{Undo: true, Profile: "web"})
+	if _, err := os.Stat(packages); err == nil {
+		t.Error("the package was left behind")
+	}
+}
+
 func FuzzObject(f *testing.F) {
 	f.Add(`{"b":1e999,"a":{"\u00e9":[null]},"b":null}`)
 	f.Fuzz(func(t *testing.T, text string) {
