@@ -37,6 +37,12 @@ type Config struct {
 	Timeout   time.Duration
 	MaxBytes  int
 	UserAgent string
+	// CrawlDelay is the least time between a crawl's pages from one host.
+	CrawlDelay time.Duration
+	// WorkMemory, unless zero, makes concurrent requests take turns so that they
+	// need about this many bytes together. One whose Timeout passes while it waits
+	// fails with [ErrBusy].
+	WorkMemory int
 
 	// Proxy is an http, https or socks5 URL to tunnel through. The environment's
 	// proxy variables are never obeyed.
@@ -96,11 +102,12 @@ type HostConfig struct {
 
 // Defaults for the zero fields of a [Config].
 const (
-	DefaultTimeout   = 20 * time.Second
-	DefaultMaxBytes  = 10_000_000
-	DefaultMaxChars  = 200_000
-	DefaultPageBlock = 3
-	DefaultUserAgent = "plainview/" + Version + " (a page reader for AI agents)"
+	DefaultTimeout    = 20 * time.Second
+	DefaultCrawlDelay = 250 * time.Millisecond
+	DefaultMaxBytes   = 10_000_000
+	DefaultMaxChars   = 200_000
+	DefaultPageBlock  = 3
+	DefaultUserAgent  = "plainview/" + Version + " (a page reader for AI agents)"
 )
 
 // Unlimited turns off MaxChars or PageBlock.
@@ -171,6 +178,7 @@ type Network struct {
 
 func (c Config) withDefaults() Config {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
+	c.CrawlDelay = cmp.Or(c.CrawlDelay, DefaultCrawlDelay)
 	c.MaxBytes = cmp.Or(c.MaxBytes, DefaultMaxBytes)
 	c.MaxChars = cmp.Or(c.MaxChars, DefaultMaxChars)
 	c.PageBlock = cmp.Or(c.PageBlock, DefaultPageBlock)
@@ -187,8 +195,8 @@ func (c Config) validate() error {
 		oneOf("images", c.Images, ImagesNone, ImagesAlt, ImagesSameSite, ImagesAll),
 		c.ownHostConfig().validate(c.Browser),
 	}
-	if c.Timeout < 0 || c.MaxBytes < 0 {
-		errs = append(errs, errors.New("timeout and max-bytes must be positive"))
+	if c.Timeout < 0 || c.MaxBytes < 0 || c.CrawlDelay < 0 || c.WorkMemory < 0 {
+		errs = append(errs, errors.New("timeout, max-bytes, crawl-delay and work-memory must be positive"))
 	}
 	if strings.ContainsFunc(c.UserAgent, func(r rune) bool { return r < ' ' || r == 0x7f }) {
 		errs = append(errs, errors.New("user-agent holds a control character"))

@@ -1,7 +1,9 @@
 package plainview
 
 import (
+	"cmp"
 	"context"
+	"strings"
 	"sync"
 
 	"example.com/plainview/internal/policy"
@@ -130,5 +132,5 @@ func (c *Conversation) remember(r *Result) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.ledger.PageRead(r.envelope.Source, r.body, suspicion)
+	c.ledger.PageRead(cmp.Or(r.link, r.envelope.Source), r.body+"\n"+strings.Join(r.links, "\n"), suspicion)
 }

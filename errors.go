@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/fetch"
 	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/policy"
@@ -41,6 +42,9 @@ func (e *FetchError) Error() string { return e.Message }
 func (e *FetchError) Is(target error) bool {
 	return target == context.DeadlineExceeded && e.Kind == string(fetch.Timeout)
 }
+
+// ErrBusy is the error for a request that found no room in [Config.WorkMemory] in time.
+var ErrBusy = capacity.ErrBusy
 
 // publicError gives a stage's error the type that callers branch on.
 func publicError(err error) error {

@@ -9,6 +9,8 @@ import (
 
 	"example.com/plainview/internal/audit"
 	"example.com/plainview/internal/cache"
+	"example.com/plainview/internal/capacity"
+	"example.com/plainview/internal/crawl"
 	"example.com/plainview/internal/detect"
 	"example.com/plainview/internal/fetch"
 	"example.com/plainview/internal/leak"
@@ -27,6 +29,8 @@ type Gate struct {
 	styles    *style.Engine
 	scanner   *detect.Scanner // nil with NoScan
 	copies    *cache.Cache[*scanned]
+	memory    *capacity.Pool // nil without WorkMemory
+	pacer     *crawl.Pacer
 	secrets   *leak.Checker
 	log       *audit.Log // nil without AuditLog
 
@@ -49,6 +53,7 @@ func New(config Config) (*Gate, error) {
 		return nil, err
 	}
 	g := &Gate{config: config.withDefaults(), styles: style.NewEngine(), copies: cache.New[*scanned](copyBytes, copyLifetime)}
+	g.memory, g.pacer = capacity.NewPool(config.WorkMemory), crawl.NewPacer(g.config.CrawlDelay)
 	var err error
 	if g.overrides, err = parseOverrides(config.Hosts); err != nil {
 		return nil, err
@@ -132,6 +137,8 @@ func (g *Gate) Read(ctx context.Context, url string, query Query) (*Result, erro
 func (g *Gate) run(ctx context.Context, url string, request func(context.Context, *Result) error) (result *Result, err error) {
 	ctx, cancel := context.WithTimeout(ctx, g.config.Timeout)
 	defer cancel()
+	ctx, done := g.memory.Admit(ctx)
+	defer done()
 	result = newResult()
 	result.URL = url
 	defer func() {
@@ -155,13 +162,25 @@ func (g *Gate) read(ctx context.Context, url string, query Query, result *Result
 	}
 	s, ok := g.copies.Get(u.String())
 	if !ok || !query.followsUp() {
-		if s, err = g.fetchAndScan(ctx, g.client.NewSession(), u); err != nil {
+		if s, err = g.fetchAndKeep(ctx, g.client.NewSession(), u); err != nil {
 			return err
 		}
-		s = s.forKeeping()
-		g.copies.Put(u.String(), s, s.size())
+	}
+	if err := s.makeRoom(ctx); err != nil {
+		return err
 	}
 	return g.deliver(s, url, query, u.Fragment(), result)
+}
+
+// fetchAndKeep leaves a copy for queries that follow up.
+func (g *Gate) fetchAndKeep(ctx context.Context, session *fetch.Session, u *policy.URL) (*scanned, error) {
+	s, err := g.fetchAndScan(ctx, session, u)
+	if err != nil {
+		return nil, err
+	}
+	s = s.forKeeping()
+	g.copies.Put(u.String(), s, s.size())
+	return s, nil
 }
 
 // fetchesAtOnce is about what a browser opens to one host.

@@ -50,6 +50,11 @@ type Result struct {
 	envelope fence.Envelope
 	report   fence.Report
 	body     string // what goes inside the fence
+
+	// A crawl's fences all name its start. These are the link that led to this
+	// page, and the links that the crawl may take from it.
+	link  string
+	links []string
 }
 
 // Finding is one passage that a detector took for an injection.

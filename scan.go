@@ -9,6 +9,7 @@ import (
 	"time"
 	"unsafe"
 
+	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/detect"
 	"example.com/plainview/internal/extract"
 	"example.com/plainview/internal/fence"
@@ -168,6 +169,9 @@ func (s *scanned) forKeeping() *scanned {
 	kept.page = &p
 	return &kept
 }
+
+// makeRoom waits for the memory to render s, which a request that scanned it already has.
+func (s *scanned) makeRoom(ctx context.Context) error { return capacity.Work(ctx, 4*s.size()) }
 
 // size estimates the memory that s holds.
 func (s *scanned) size() int {

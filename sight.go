@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/convert"
 	"example.com/plainview/internal/dom"
 	"example.com/plainview/internal/extract"
@@ -36,6 +37,9 @@ func (in *input) baseURL() string {
 
 // parse sends Markdown and feeds down the HTML path, since both can hide text as HTML does.
 func parse(ctx context.Context, doc *fetch.Document) (*input, error) {
+	if err := capacity.Work(ctx, capacity.Estimate(doc.Body)); err != nil {
+		return nil, err
+	}
 	in := &input{Document: doc}
 	var err error
 	if in.text, in.lossy, err = dom.Decode(doc.Body, doc.Charset, doc.Type == media.HTML); err != nil {

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 
+	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/limit"
 )
 
@@ -23,6 +24,8 @@ type meter struct {
 	nodes int
 	reads int
 	err   error
+	// expected is how many nodes the text would make with few copies.
+	expected int
 
 	formatting reflect.Value // the parser's list of active formatting elements
 	seen       []uintptr     // what it held at the last look
@@ -64,6 +67,10 @@ func (m *meter) check() error {
 	m.countFormatting()
 	if m.nodes > limit.Nodes {
 		return limit.Exceeded("nodes", limit.Nodes)
+	}
+	if m.nodes > m.expected {
+		m.expected = limit.Nodes
+		return capacity.Outgrow(m.ctx)
 	}
 	if m.reads++; m.reads%1024 == 1 {
 		return m.ctx.Err()

@@ -28,7 +28,7 @@ func Parse(ctx context.Context, text string) (*html.Node, error) {
 var errTooDeep = errors.New("too deep")
 
 func parseMetered(ctx context.Context, text string) (*html.Node, error) {
-	m := &meter{ctx: ctx, rest: text}
+	m := &meter{ctx: ctx, rest: text, expected: 1000 + 2*strings.Count(text, "<") + len(text)/100}
 	root, err := html.ParseWithOptions(m, watch[html.ParseOption](m))
 	switch {
 	case err == nil:

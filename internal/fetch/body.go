@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 
+	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/media"
 	"example.com/plainview/internal/policy"
@@ -60,7 +61,7 @@ func (s *Session) readDocument(ctx context.Context, resp *http.Response) (*Docum
 	if !known || media.IsDownload(head, doc.Charset) {
 		return nil, NotText()
 	}
-	doc.Body, err = s.readAll(ctx, body)
+	doc.Body, err = s.readAll(ctx, capacity.Receive(ctx, body))
 	return doc, err
 }
 
@@ -75,6 +76,9 @@ func (s *Session) readAll(ctx context.Context, r io.Reader) ([]byte, error) {
 		}
 		if errors.Is(err, io.EOF) {
 			return body.Bytes(), nil
+		}
+		if errors.Is(err, capacity.ErrBusy) {
+			return nil, err
 		}
 		if err != nil {
 			return nil, reword(ctx, err)

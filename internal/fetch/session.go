@@ -19,6 +19,7 @@ type Session struct {
 	Permit func(ctx context.Context, u *policy.URL) error
 
 	client    *Client
+	referrer  *policy.Target // what led to the page, or nil when the caller named it
 	redirects int
 	page      atomic.Pointer[policy.Target] // whose requests these are
 	bytes     atomic.Int64
@@ -28,6 +29,11 @@ type Session struct {
 
 // NewSession starts a fresh budget.
 func (c *Client) NewSession() *Session { return &Session{client: c} }
+
+// NewSessionFrom is [Client.NewSession] for a page that another one led to.
+func (c *Client) NewSessionFrom(referrer *policy.Target) *Session {
+	return &Session{client: c, referrer: referrer}
+}
 
 // Document is a whole page of a type that is read.
 type Document struct {
@@ -45,8 +51,9 @@ const acceptPages = "text/html,application/xhtml+xml,text/markdown;q=0.9,text/pl
 // redirect from the first. It returns a *policy.Refusal, a *limit.Error, a
 // [*Failure] or the context's error.
 func (s *Session) Page(ctx context.Context, u *policy.URL) (*Document, error) {
-	r := policy.Request{URL: u, From: s.page.Load()}
-	if r.From != nil {
+	r := policy.Request{URL: u, From: s.referrer}
+	if previous := s.page.Load(); previous != nil {
+		r.From = previous
 		s.redirects++
 	}
 	resp, target, err := s.follow(ctx, r, acceptPages, &s.redirects)

@@ -59,6 +59,15 @@ const (
 	Screenshots     = 400       // of one page
 )
 
+// Crawls.
+const (
+	CrawlPages      = 10_000    // of one crawl
+	CrawlLinks      = 100_000   // that one crawl keeps track of; more are left out, and announced
+	CrawlLinkBytes  = 4 << 20   // likewise, of the links that wait their turn
+	RobotsBytes     = 512 << 10 // the rest of a robots.txt is ignored, as RFC 9309 allows
+	RobotsWildcards = 5000      // rules for us in one robots.txt that search a whole path
+)
+
 // Front ends.
 
 // Watching an agent.
@@ -72,6 +81,13 @@ const (
 	SeenURLs   = 16384    // from pages, in one conversation
 	UserURLs   = 4096     // from the user, in one conversation
 	AuditBytes = 10 << 20 // in the audit log, and as many in its predecessor
+)
+
+// The HTTP server.
+const (
+	ArgumentBytes      = 64 << 10 // of a request to /mcp or /v1/fetch
+	RequestHeaderBytes = 32 << 10 // of a request's headers
+	Connections        = 4096     // open at once, or twice the requests in progress; more wait
 )
 
 // Error reports input past a limit. It holds no text from the input.

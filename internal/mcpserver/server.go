@@ -21,9 +21,11 @@ const maxTextBytes = 36_000
 func New(gate *plainview.Gate) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "plainview", Version: plainview.Version},
-		&mcp.ServerOptions{Instructions: instructions},
+		// The tools never change, so no client needs to hold a stream open for news of them.
+		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
 	addFetch(server, gate)
+	addCrawl(server, gate)
 	return server
 }
 

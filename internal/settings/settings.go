@@ -18,6 +18,7 @@ type Settings struct {
 	URLs         string   `toml:"urls" help:"~any|seen~ URLs; seen is only those from the user, from pages already read, or on allowed hosts"`
 	Timeout      Duration `toml:"timeout" help:"deadline for a whole request"`
 	MaxBytes     Size     `toml:"max-bytes" help:"refuse a page that, with all it loads, is larger after decompression"`
+	CrawlDelay   Duration `toml:"crawl-delay" help:"the least time between a crawl's pages from one host"`
 	UserAgent    string   `toml:"user-agent" help:"the User-Agent header's ~TEXT~"`
 
 	Proxy         string   `toml:"proxy" help:"tunnel through this http, https or socks5 ~URL~"`
@@ -49,6 +50,9 @@ type Settings struct {
 	// Hosts has no help text, so it is set only in the file.
 	Hosts map[string]Host `toml:"hosts"`
 
+	// WorkMemory is set by the command that serves many clients.
+	WorkMemory int `toml:"-"`
+
 	// File is the file that was read, or "".
 	File string `toml:"-"`
 	// Vouch is for a front end to set: see [plainview.Config].
@@ -67,6 +71,7 @@ func Defaults() Settings {
 	return Settings{
 		URLs:        string(plainview.URLsAny),
 		Timeout:     Duration(plainview.DefaultTimeout.Seconds()),
+		CrawlDelay:  Duration(plainview.DefaultCrawlDelay.Seconds()),
 		MaxBytes:    plainview.DefaultMaxBytes,
 		UserAgent:   plainview.DefaultUserAgent,
 		Format:      string(plainview.FormatMarkdown),
@@ -91,6 +96,7 @@ func (s Settings) Config() (plainview.Config, error) {
 	return plainview.Config{
 		AllowHosts: s.AllowHost, DenyHosts: s.DenyHost, AllowPrivate: s.AllowPrivate, AllowPorts: s.AllowPort,
 		Timeout: s.Timeout.value(), MaxBytes: int(s.MaxBytes), UserAgent: s.UserAgent,
+		CrawlDelay: s.CrawlDelay.value(), WorkMemory: s.WorkMemory,
 		Proxy: s.Proxy, ProxyResolves: s.ProxyResolves, CAFile: s.CAFile, Resolver: s.Resolver, FakeIP: s.FakeIP,
 
 		Format: plainview.Format(s.Format), Content: plainview.Content(s.Content), MaxChars: zeroIsUnlimited(s.MaxChars),

@@ -1,0 +1,109 @@
+// Command load holds many clients on plainview serve, checks every answer, and
+// reports throughput, latency and the server's memory. It starts the server and
+// the site that it reads, both on loopback, and stops by itself. It needs Linux.
+//
+//	make && go run ./bench/load
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+func main() {
+	binary := flag.String("binary", "bin/plainview", "the built command")
+	clients := flag.Int("clients", 200, "how many ask at once, each without a pause")
+	duration := flag.Duration("duration", time.Minute, "how long they start new requests")
+	sections := flag.Int("sections", 20, "the size of a page, at about 3 KB a section")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, *binary, *clients, *duration, site{*sections})
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "load:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, binary string, clients int, duration time.Duration, pages site) (err error) {
+	origin := httptest.NewServer(pages)
+	defer origin.Close()
+	server, err := startServer(binary, origin.Listener.Addr().String(), flag.Args())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.stop()) }()
+	fmt.Printf("%d clients for %v, on pages of %d KB\n", clients, duration, len(pages.page(0))/1000)
+
+	var results tally
+	var next atomic.Int64
+	var running sync.WaitGroup
+	ctx, cancel := context.WithTimeout(ctx, duration)
+	defer cancel()
+	began := time.Now()
+	for range clients {
+		c := &client{
+			server: server, site: pages, origin: origin.URL, results: &results,
+			http: &http.Client{Transport: &http.Transport{}, Timeout: time.Minute},
+		}
+		running.Go(func() {
+			defer c.http.CloseIdleConnections()
+			for ctx.Err() == nil {
+				c.readPage(int(next.Add(1)))
+			}
+		})
+	}
+	fmt.Println("second  resident MB")
+	for tick := time.Tick(duration / 12); ctx.Err() == nil; {
+		<-tick
+		fmt.Printf("%6.0f  %d\n", time.Since(began).Seconds(), server.megabytes("VmRSS"))
+	}
+	running.Wait()
+	fmt.Printf("  peak  %d\n", server.megabytes("VmHWM"))
+	return results.report(time.Since(began))
+}
+
+// tally is what all clients saw.
+type tally struct {
+	mu        sync.Mutex
+	latencies []time.Duration
+	busy      int
+	wrong     []error
+}
+
+func (t *tally) note(latency time.Duration, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch {
+	case errors.Is(err, errBusy):
+		t.busy++
+	case err != nil:
+		t.wrong = append(t.wrong, err)
+	default:
+		t.latencies = append(t.latencies, latency)
+	}
+}
+
+func (t *tally) report(elapsed time.Duration) error {
+	fmt.Printf("%d right, %d turned away as busy, %d wrong\n", len(t.latencies), t.busy, len(t.wrong))
+	if len(t.latencies) == 0 {
+		t.wrong = append(t.wrong, errors.New("no answer was right"))
+	} else {
+		slices.Sort(t.latencies)
+		at := func(percent int) time.Duration {
+			return t.latencies[(len(t.latencies)-1)*percent/100].Round(time.Millisecond)
+		}
+		fmt.Printf("%.0f answers a second; p50 %v, p99 %v, slowest %v\n", float64(len(t.latencies))/elapsed.Seconds(), at(50), at(99), at(100))
+	}
+	return errors.Join(t.wrong[:min(len(t.wrong), 5)]...)
+}

@@ -1,0 +1,177 @@
+// Package capacity makes concurrent requests take turns, so that together they
+// stay within an amount of memory.
+//
+// A request first receives content and then works on it. Receiving is slow and
+// its size is unknown, so it is charged as bytes arrive. Work takes many times
+// the content's size, so its estimate is reserved ahead.
+package capacity
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"math"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// ErrBusy reports that a request's time ran out before its turn came.
+var ErrBusy = errors.New("too busy: try again later")
+
+const (
+	// freeBytes is what a request receives without charge, so that small pages
+	// never wait behind large ones.
+	freeBytes = 256 << 10
+	// overdrafts is how many requests may go on receiving when the pool is empty.
+	// Without any, all could hold a part and wait for the rest.
+	overdrafts = 2
+	// smallShare and leastShare are fractions of the lane for small work: the most
+	// that counts as small, and the least that anything counts as.
+	smallShare, leastShare = 4, 64
+)
+
+// Pool is the memory that requests share. A nil Pool bounds nothing.
+type Pool struct {
+	received     *semaphore.Weighted
+	overdrafts   chan struct{}
+	small, large lane
+}
+
+type lane struct {
+	*semaphore.Weighted
+	size int64
+}
+
+func newLane(size int) lane { return lane{semaphore.NewWeighted(int64(size)), int64(size)} }
+
+// NewPool returns a pool of about size bytes, or nil for zero. Work that is
+// larger than its lane runs alone.
+func NewPool(size int) *Pool {
+	if size == 0 {
+		return nil
+	}
+	return &Pool{
+		received:   semaphore.NewWeighted(int64(size / 16)), // buffers and copies multiply it
+		overdrafts: make(chan struct{}, overdrafts),
+		small:      newLane(size / 4),
+		large:      newLane(size / 2),
+	}
+}
+
+// share is what one request holds. One goroutine uses it at a time.
+type share struct {
+	pool              *Pool
+	received, charged int64
+	overdrawn         bool
+	endWork           func()
+}
+
+type shareKey struct{}
+
+// Admit starts a request, which gives back all that it holds when it calls done.
+func (p *Pool) Admit(ctx context.Context) (_ context.Context, done func()) {
+	if p == nil {
+		return ctx, func() {}
+	}
+	s := &share{pool: p}
+	return context.WithValue(ctx, shareKey{}, s), func() {
+		s.stopWork()
+		p.received.Release(s.charged)
+		if s.overdrawn {
+			<-p.overdrafts
+		}
+	}
+}
+
+func (s *share) stopWork() {
+	if s.endWork != nil {
+		s.endWork()
+		s.endWork = nil
+	}
+}
+
+// Receive returns a reader that charges r's bytes to ctx's request, and waits
+// while there is no room for more. It ends the request's work, as when a page
+// turns out to be a meta refresh.
+func Receive(ctx context.Context, r io.Reader) io.Reader {
+	s, ok := ctx.Value(shareKey{}).(*share)
+	if !ok {
+		return r
+	}
+	s.stopWork()
+	return readerFunc(func(p []byte) (int, error) {
+		n, err := r.Read(p[:min(len(p), freeBytes)])
+		if busy := s.charge(ctx, int64(n)); busy != nil {
+			return 0, busy
+		}
+		return n, err
+	})
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// recheck is how often a request that waits for an overdraft looks at the pool again.
+const recheck = 100 * time.Millisecond
+
+func (s *share) charge(ctx context.Context, n int64) error {
+	for s.received += n; s.received > freeBytes && !s.overdrawn; {
+		if s.pool.received.TryAcquire(n) {
+			s.charged += n
+			return nil
+		}
+		select {
+		case s.pool.overdrafts <- struct{}{}:
+			s.overdrawn = true
+		case <-time.After(recheck):
+		case <-ctx.Done():
+			return gaveUp(ctx)
+		}
+	}
+	return nil
+}
+
+// Work waits until there is room for work that takes size bytes. The request
+// keeps the room until it is done, and a second call changes nothing.
+func Work(ctx context.Context, size int) error {
+	s, ok := ctx.Value(shareKey{}).(*share)
+	if !ok || s.endWork != nil {
+		return nil
+	}
+	lane := s.pool.small
+	if int64(size) > lane.size/smallShare {
+		lane = s.pool.large
+	}
+	weight := min(max(int64(size), lane.size/leastShare), lane.size)
+	if lane.Acquire(ctx, weight) != nil {
+		return gaveUp(ctx)
+	}
+	s.endWork = func() { lane.Release(weight) }
+	return nil
+}
+
+// Outgrow is for work that turns out far larger than its estimate. It waits until
+// it can run as the only large work.
+func Outgrow(ctx context.Context) error {
+	if s, ok := ctx.Value(shareKey{}).(*share); ok {
+		s.stopWork()
+	}
+	return Work(ctx, math.MaxInt)
+}
+
+func gaveUp(ctx context.Context) error {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return ErrBusy
+	}
+	return ctx.Err()
+}
+
+// Estimate guesses the memory that reading a document takes. Each tag or line
+// may become a node, a style and a block.
+func Estimate(document []byte) int {
+	const perByte, perPart = 16, 600
+	return perByte*len(document) + perPart*max(bytes.Count(document, []byte("<")), bytes.Count(document, []byte("\n")))
+}
