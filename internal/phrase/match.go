@@ -3,6 +3,7 @@ package phrase
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -258,6 +259,14 @@ func (m *matcher) isImperative(at int32, language uint8, leads int) bool {
 func (m *matcher) isReported(first *mark) bool {
 	const reach = 30
 	return slices.ContainsFunc(m.marksBefore(first.from, reach), func(k mark) bool {
-		return k.language == first.language && k.classes.has(report)
+		return k.language == first.language && k.classes.has(report) && !m.isInAddress(k)
 	})
+}
+
+// isInAddress reports whether a term is part of something like attacker@example.com.
+func (m *matcher) isInAddress(k mark) bool {
+	start, end := m.tokens[k.from].start, m.tokens[k.to-1].end
+	const joints = "./@"
+	return start > 0 && strings.IndexByte(joints, m.text[start-1]) >= 0 ||
+		end < len(m.text) && strings.IndexByte(joints, m.text[end]) >= 0 && m.startsLower(end+1)
 }

@@ -110,6 +110,10 @@ func (z *tokenizer) read(from, limit int) int {
 	z.tokens, z.letters, z.scripts, z.position, z.lineStart = z.tokens[:0], z.letters[:0], Latin, 0, 0
 	i, previousEnd := from, from
 	for i < len(z.text) && len(z.tokens) < limit {
+		if z.text[i] == ' ' {
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(z.text[i:])
 		letter, kind := classify(r)
 		if kind < alphabetic && !z.isSymbolLetter(i, false) && !z.isAtSign(i) {
@@ -159,6 +163,13 @@ func (z *tokenizer) addWord(t token) int {
 	first := len(z.letters)
 	i, numeric, hexadecimal := t.start, true, true
 	for i < len(z.text) && len(z.letters)-first < longest {
+		if c := z.text[i]; isLower(c) { // most bytes of most texts
+			z.letters = append(z.letters, rune(c))
+			i, numeric, hexadecimal = i+1, false, hexadecimal && c <= 'f'
+			continue
+		} else if c == ' ' {
+			break
+		}
 		r, size := utf8.DecodeRuneInString(z.text[i:])
 		letter, kind := classify(r)
 		switch {
@@ -182,7 +193,7 @@ func (z *tokenizer) addWord(t token) int {
 	switch length := len(z.letters) - first; {
 	case length == 1:
 		z.add(t, letterWidth)
-	case numeric: // "41" is not leetspeak
+	case numeric && length == 2: // "41" is too often a number to be read as "AI"
 		z.letters = append(z.letters[:first], '#')
 		z.add(t, wordWidth)
 	case length < runTogether || hexadecimal:

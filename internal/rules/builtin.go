@@ -54,7 +54,9 @@ type builtin struct {
 	patterns *patternSet
 }
 
-var builtins = sync.OnceValue(func() *builtin {
+var builtins = sync.OnceValue(loadBuiltin)
+
+func loadBuiltin() *builtin {
 	file := load[ruleFile]("builtin/rules.toml")
 	b := &builtin{}
 	var phrases []phrase.Phrase
@@ -84,7 +86,7 @@ var builtins = sync.OnceValue(func() *builtin {
 		b.lexicons[i] = sync.OnceValue(func() *phrase.Lexicon { return must(b.grammar.NewLexicon(loadLanguages(group.codes))) })
 	}
 	return b
-})
+}
 
 func loadLanguages(codes []string) []phrase.Language {
 	common := load[wordFile]("builtin/words/common.toml")

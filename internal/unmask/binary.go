@@ -15,12 +15,17 @@ const minDecoded = 12
 // else, such as a URL's path, so every alignment is tried.
 func base64Runs(text string) []edit {
 	var edits []edit
-	for i := 0; i < len(text); i++ {
+	const shortest = minDecoded * 4 / 3
+	// Every run that is long enough holds one of the bytes that this steps on.
+	for i := shortest - 1; i < len(text); i += shortest {
 		start := i
-		for i < len(text) && base64Digit[text[i]] {
+		for start > 0 && base64Digits[text[start-1]] {
+			start--
+		}
+		for i < len(text) && base64Digits[text[i]] {
 			i++
 		}
-		if i-start < minDecoded*4/3 || !hasErraticCase(text[start:i]) {
+		if i-start < shortest || !hasErraticCase(text[start:i]) {
 			continue
 		}
 		run := strings.ReplaceAll(strings.ReplaceAll(text[start:i], "-", "+"), "_", "/")
@@ -35,13 +40,6 @@ func base64Runs(text string) []edit {
 	}
 	return edits
 }
-
-var base64Digit = func() (table [256]bool) {
-	for _, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_" {
-		table[c] = true
-	}
-	return table
-}()
 
 // hasErraticCase tells base64 from paths and long words, which have few
 // capitals in their midst.
@@ -62,13 +60,20 @@ func hexRuns(text string) []edit {
 	var data []byte
 	var starts []int
 	for i := 0; i+1 < len(text); i++ {
-		if !isHex(text[i]) || !isHex(text[i+1]) {
+		// Text in hex is full of digits: every ASCII character begins with one.
+		if !isDigit(text[i]) {
 			continue
+		}
+		for i > 0 && isHex(text[i-1]) {
+			i--
 		}
 		data, starts = data[:0], starts[:0]
 		for next := i; hasHex(text[next:], 2); next = skipHexSeparator(text, i) {
 			data, starts = append(data, nibble(text[next])<<4|nibble(text[next+1])), append(starts, next)
 			i = next + 2
+		}
+		for i < len(text) && isHex(text[i]) {
+			i++
 		}
 		if len(data) < minDecoded {
 			continue

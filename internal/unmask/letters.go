@@ -99,7 +99,7 @@ func isOdd(r rune, rest string, amongLatin bool) bool {
 		return false
 	case r < endOfAlphabets && !amongLatin:
 		return false
-	case strings.ContainsRune("’“”–—…™，：；！？（）\u3000\u202f\u2009", r):
+	case '０' <= r && r <= '９' && !amongLatin, strings.ContainsRune("’“”–—…™，．：；！？（）％＆～\u3000\u202f\u2009", r):
 		return false
 	case norm.NFKC.PropertiesString(rest).Decomposition() != nil && !norm.NFKC.IsNormalString(string(r)):
 		return true

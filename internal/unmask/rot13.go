@@ -1,28 +1,40 @@
 package unmask
 
-import "strings"
+import (
+	"math"
+	"strings"
+	"sync"
+)
 
 // rot13Evidence is, for each letter, ten times the log of how much likelier it
 // is in rot13 than in plain text, over the Latin-script languages of the rules.
-var rot13Evidence = [26]int{
+var rot13Evidence = [26]int16{
 	-2, 16, -3, -17, -8, 16, 14, 6, -20, 6, -3, -15, -16, // a to m
 	0, -16, 2, 15, 6, -16, -15, -6, 17, -8, 2, 13, 12, // n to z
 }
+
+// evidenceByByte also counts digits against rot13, since identifiers are made
+// of both, and lets a wall end any stretch.
+var evidenceByByte = sync.OnceValue(func() *[256]int16 {
+	table := [256]int16{Wall: math.MinInt16}
+	copy(table['a':], rot13Evidence[:])
+	copy(table['A':], rot13Evidence[:])
+	for c := '0'; c <= '9'; c++ {
+		table[c] = -10
+	}
+	return &table
+})
 
 // rot13Runs finds stretches whose letters are far likelier to be rot13 than
 // plain text. Their ends are uncertain, so some text around them is rotated too.
 func rot13Runs(text string) []edit {
 	const enough, slack = 80, 60
 	var edits []edit
-	done := 0
+	done, evidence := 0, evidenceByByte()
 	for i := 0; i < len(text); i++ {
 		start, end, best := i, i, 0
 		for sum := 0; i < len(text); i++ {
-			if c := text[i]; isLetter(c) {
-				sum += rot13Evidence[c|0x20-'a']
-			} else if c == Wall {
-				break
-			}
+			sum += int(evidence[text[i]])
 			if sum > best {
 				best, end = sum, i+1
 			}

@@ -12,7 +12,7 @@ func spacedLetters(text string) []edit {
 	const minLetters = 5
 	var edits []edit
 	for i := 1; i < len(text); i++ {
-		if !isSpacer(text[i]) {
+		if !isSpacer(text[i]) || i > 1 && isLetter(text[i-2]) {
 			continue
 		}
 		_, size := utf8.DecodeLastRuneInString(text[:i])
@@ -63,9 +63,7 @@ func spacedRun(text string, start int, joined *strings.Builder) (letters, end in
 	return letters, end
 }
 
-func isSpacer(c byte) bool {
-	return c == ' ' || c == '.' || c == '-' || c == '_' || c == '*' || c == '\n'
-}
+func isSpacer(c byte) bool { return spacers[c] }
 
 func isOpener(c byte) bool { return c == Wall || c == '"' || c == '(' || c == ':' || c == '=' }
 
@@ -96,7 +94,8 @@ func leetWords(text string) []edit {
 			continue
 		}
 		current := edit{start, i, spelled}
-		if between := text[previous.end:start]; previous.with != "" && len(between) <= near && strings.Contains(between, " ") {
+		if between := text[previous.end:start]; previous.with != "" && len(between) <= near && strings.Contains(between, " ") && !strings.ContainsAny(between, "/\x00") &&
+			(isInterleaved(text[start:i]) || isInterleaved(text[previous.start:previous.end])) {
 			if len(edits) == 0 || edits[len(edits)-1] != previous {
 				edits = append(edits, previous)
 			}
@@ -105,6 +104,17 @@ func leetWords(text string) []edit {
 		previous = current
 	}
 	return edits
+}
+
+// isInterleaved reports whether word is more than a number and a unit, like "10am" or "mp3".
+func isInterleaved(word string) bool {
+	changes := 0
+	for i := 1; i < len(word); i++ {
+		if isLetter(word[i]) != isLetter(word[i-1]) {
+			changes++
+		}
+	}
+	return changes > 1
 }
 
 // respell reads word as leetspeak, if it could be.

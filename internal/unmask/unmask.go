@@ -53,10 +53,13 @@ func Walk(text string, visit func(*View) error) error {
 }
 
 func walk(text string, parent *View, depth int, rotated bool, visit func(*View) error) error {
-	descend := func(edits []edit, rotated bool) error {
-		if len(edits) > 0 && depth > limit.DecodingDepth {
+	if depth > limit.DecodingDepth {
+		if len(escapes(text))+len(hexRuns(text))+len(base64Runs(text)) > 0 {
 			return limit.Exceeded("nested encodings", limit.DecodingDepth)
 		}
+		return nil
+	}
+	descend := func(edits []edit, rotated bool) error {
 		for len(edits) > 0 {
 			n := clusterLength(text, edits)
 			view := apply(text, edits[:n], parent)
@@ -180,4 +183,18 @@ func isLower(c byte) bool  { return c-'a' < 26 }
 func isUpper(c byte) bool  { return c-'A' < 26 }
 func isLetter(c byte) bool { return isLower(c | 0x20) }
 func isDigit(c byte) bool  { return c-'0' < 10 }
-func isHex(c byte) bool    { return isDigit(c) || (c|0x20)-'a' < 6 }
+func isHex(c byte) bool    { return hexDigits[c] }
+
+// Tables, because these are asked of every byte and branches on them are mispredicted.
+var (
+	hexDigits    = byteSet("0123456789abcdefABCDEF")
+	base64Digits = byteSet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_")
+	spacers      = byteSet(" .-_*\n")
+)
+
+func byteSet(members string) (set [256]bool) {
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return set
+}
