@@ -21,7 +21,8 @@ func suspicionOf(banner string) seen.Suspicion {
 	return seen.Clean
 }
 
-func isInjectionRefusal(message string) bool {
-	line, _, _ := strings.Cut(message, "\n")
-	return strings.Contains(line, "blocked: ") && strings.Contains(line, "injection")
+// tellsOfDroppedPage finds a verdict in a refusal, or among the pages of a crawl.
+// A page that imitates one only makes us more cautious.
+func tellsOfDroppedPage(result string) bool {
+	return strings.Contains(result, "blocked: prompt injection in ")
 }

@@ -185,13 +185,15 @@ func (t *turn) afterTool() claudeAnswer {
 		t.Watchdog.Learn(page.Canary, page.Source)
 		t.urls().PageRead(page.Source, page.Body, suspicion)
 	}
-	return claudeAnswer{}
+	return t.noteDroppedPage(t.Response)
 }
 
-// afterFailure sees a page that was dropped whole. The model read none of it,
-// but whatever led there may be part of the attack.
-func (t *turn) afterFailure() claudeAnswer {
-	if isOwnTool(t.Tool) && isInjectionRefusal(textOf(t.Error)) {
+func (t *turn) afterFailure() claudeAnswer { return t.noteDroppedPage(t.Error) }
+
+// The model read none of a page that was dropped whole, but whatever led there
+// may be part of the attack.
+func (t *turn) noteDroppedPage(result json.RawMessage) claudeAnswer {
+	if isOwnTool(t.Tool) && tellsOfDroppedPage(textOf(result)) {
 		t.Caution = hostilePage
 	}
 	return claudeAnswer{}

@@ -121,6 +121,12 @@ func TestCaution(t *testing.T) {
 	s.call("Bash", object{}, "")
 	s.send("PostToolUseFailure", object{"tool_name": fetchTool, "error": "blocked: prompt injection in 3 sentences"}, "")
 	s.call("Bash", object{}, ask)
+
+	s.id = "a crawl"
+	s.send("PostToolUse", object{
+		"tool_name": "mcp__plainview__crawl_site", "tool_response": []object{{"text": "[plainview] Page 2 was blocked: prompt injection in hidden text (jailbreak)."}},
+	}, "")
+	s.call("Bash", object{}, ask)
 }
 
 func TestSeenURLs(t *testing.T) {
