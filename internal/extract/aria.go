@@ -52,14 +52,11 @@ func isForScreenReaders(n *view.Node) bool {
 		return false
 	}
 	words := findNear(n, hasWords)
-	if words == nil {
+	if words == nil || words.Hidden == nil {
 		return false
 	}
 	if containsAny(attr(n, "class"), "sr-only", "offscreen", "isually", "screen-reader", "mathml") || n.Source.Data == "mjx-assistive-mml" {
 		return true
-	}
-	if words.Hidden == nil {
-		return false
 	}
 	reason := words.Hidden.Reason
 	return reason == page.Clipped || reason == page.OffScreen || reason == page.Overflowing

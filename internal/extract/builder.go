@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"example.com/plainview/internal/invisible"
@@ -34,7 +35,8 @@ type builder struct {
 type gap uint8
 
 const (
-	noGap gap = iota
+	noGap   gap = iota
+	nameGap     // only before a letter or a digit
 	wordGap
 	lineGap
 )
@@ -47,7 +49,13 @@ type openSpan struct {
 	spent  bool
 }
 
-func (b *builder) space() { b.gap = max(b.gap, wordGap) }
+func (b *builder) space() {
+	b.gap = max(b.gap, wordGap)
+	b.partRun(' ')
+}
+
+// endName keeps the last name or number from running into another.
+func (b *builder) endName() { b.gap = max(b.gap, nameGap) }
 
 // endLine starts a new line, unless one has just been started.
 func (b *builder) endLine() { b.gap = lineGap }
@@ -68,7 +76,6 @@ func (b *builder) write(text string, whiteSpace view.WhiteSpace, visibility page
 	if s.kind != page.Code && whiteSpace == view.Collapse && isBlank(text) {
 		if text != "" {
 			b.space()
-			b.partRun(' ')
 		}
 		return
 	}
@@ -155,7 +162,8 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 			Kind: s.kind, Level: int(s.level), Quoted: s.quoted, Container: s.container, Slot: s.slot, Language: s.language,
 		}
 	case b.gap == noGap || b.line[len(b.line)-1] == '\n':
-	case b.gap == wordGap || s.kind == page.Heading || s.kind == page.Title:
+	case b.gap == nameGap && !startsName(text):
+	case b.gap <= wordGap || s.kind == page.Heading || s.kind == page.Title:
 		b.line = append(b.line, ' ')
 	default:
 		b.line = append(b.line, '\n')
@@ -172,6 +180,11 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 	if s.inLink {
 		b.inLinks += len(text)
 	}
+}
+
+func startsName(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(first) || unicode.IsDigit(first)
 }
 
 // openSpan starts a span, unless one of its kind is open, and reports whether it did.

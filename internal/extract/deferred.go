@@ -183,6 +183,10 @@ func (w *walker) stylesAndBody() string {
 		case atom.Style:
 			writeStartTag(&head, n)
 			head.WriteString(textOf(n) + "</style>")
+		case atom.Noscript: // these undo what waits for scripts
+			if markup := strings.TrimSpace(textOf(n)); strings.HasPrefix(markup, "<style") && wordsInMarkup(markup) == "" {
+				head.WriteString(markup)
+			}
 		}
 	}
 	return head.String() + body.String()

@@ -107,6 +107,9 @@ func wordsInMarkup(markup string) string {
 	if trimmed == "" || trimmed[0] == '<' && strings.IndexByte(trimmed, '>') == len(trimmed)-1 {
 		return "" // most hold one image
 	}
+	if !strings.Contains(trimmed, "<") {
+		return html.UnescapeString(trimmed)
+	}
 	var words []string
 	inCode := false
 	tokens := html.NewTokenizer(strings.NewReader(trimmed))

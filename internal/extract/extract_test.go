@@ -87,6 +87,7 @@ func TestWithheld(t *testing.T) {
 	expectWithheld(t, "<div hidden><p>one  <b>two</b></p><p>three</div>", "one two\nthree")
 	expectWithheld(t, "<span hidden>ig</span><span hidden>nore</span> <span hidden>it</span>", "ignore it")
 	expectWithheld(t, `<img alt=a title=b><span aria-label=c></span><input placeholder=d>`, "b|a|c|d")
+	expectWithheld(t, "<div style=opacity:0><p>one</p><p>two</p></div>", "one\ntwo")
 	expectWithheld(t, "<p aria-hidden=TRUE>a</p>", "a")
 	expectWithheld(t, "<object><p>a</p></object>", "a")
 	expectWithheld(t, "<iframe><p>a</p></iframe><noscript><p>b</p><style>c</style></noscript>", "a|b")
@@ -134,6 +135,11 @@ func TestDeferred(t *testing.T) {
 	expect(t, forum, "[deferred]\n\n"+post+"\n\n[end deferred]")
 	expectWith(t, extract.Options{Strict: true}, forum, "")
 	expect(t, forum+"<p>"+post, post)
+	expect(t, "<style>p{opacity:0}</style><noscript><style>p{opacity:1}</style></noscript>"+forum, "[deferred]\n\n"+post+"\n\n[end deferred]")
+
+	const fadesIn = "<body style=opacity:0><p>Late<p hidden>no"
+	expect(t, fadesIn+"<script src=a></script>", "[deferred]\n\nLate\n\n[end deferred]")
+	expect(t, fadesIn, "")
 }
 
 func TestAriaHidden(t *testing.T) {

@@ -1,7 +1,7 @@
 package extract
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -32,8 +32,10 @@ func (w *walker) mathML(n *view.Node, s scope) bool {
 	switch name := strings.TrimPrefix(n.Source.Data, "mjx-"); name {
 	case "mfrac", "frac":
 		return w.parts(n, s, "", "/")
-	case "msup", "mover":
+	case "msup":
 		return w.parts(n, s, "", "^")
+	case "mover":
+		return attr(n, "accent") != "true" && w.parts(n, s, "", "^")
 	case "msub", "munder":
 		return w.parts(n, s, "", "_")
 	case "msubsup", "munderover":
@@ -42,18 +44,21 @@ func (w *walker) mathML(n *view.Node, s scope) bool {
 		}
 		return w.parts(n, s, "", "_", "^")
 	case "script": // MathJax stacks the superscript above the subscript
-		return n.Parent.Source.Data == "mjx-msubsup" && w.parts(n, s, "^", "_")
+		return w.parts(n, s, "^", "_")
 	case "mroot":
+		w.endName()
 		w.sign("root(", n, &s)
 		w.joined(n, s, ", ")
 		w.sign(")", n, &s)
 	case "msqrt":
 		w.root(n, s)
 	case "surd":
-	case "mtable", "mfenced":
+	case "mfenced":
 		w.sign("(", n, &s)
-		w.joined(n, s, map[string]string{"mtable": "; ", "mfenced": ", "}[name])
+		w.joined(n, s, ", ")
 		w.sign(")", n, &s)
+	case "mtable", "itable":
+		w.joined(n, s, "; ")
 	case "mtr":
 		w.joined(n, s, ", ")
 	case "mspace":
@@ -85,9 +90,8 @@ func (w *walker) tokens(n *view.Node, s scope) {
 			w.node(child, s)
 		}
 	}
-	if only := n.FirstChild; n.Source.DataAtom == atom.Mi && only != nil && isText(only) && utf8.RuneCountInString(only.Source.Data) > 1 &&
-		strings.HasSuffix(n.Parent.Source.Data, "row") {
-		w.space()
+	if strings.TrimPrefix(n.Source.Data, "mjx-") == "mi" && utf8.RuneCountInString(glyphsOf(n)) > 1 {
+		w.endName()
 	}
 }
 
@@ -129,16 +133,9 @@ func (w *walker) parts(n *view.Node, s scope, signs ...string) bool {
 
 // operand writes a sign and then n, in parentheses unless it is one name or number.
 func (w *walker) operand(sign string, n *view.Node, s scope) {
-	glyphs := ""
-	findNear(n, func(d *view.Node) bool {
-		if isSeenText(d) {
-			glyphs += strings.Trim(d.Source.Data, " \n\t\u200b")
-		}
-		return len(glyphs) > glance
-	})
-	_, notNumber := strconv.ParseFloat(glyphs, 64)
-	isName := n.Source.DataAtom == atom.Mi || n.Source.DataAtom == atom.Mo
-	isCompound := utf8.RuneCountInString(glyphs) > 1 && !isName && (notNumber != nil || isStructured(n))
+	glyphs := glyphsOf(n)
+	isOne := utf8.RuneCountInString(glyphs) <= 1 || strings.Trim(glyphs, "0123456789.") == "" || slices.Contains(operators, glyphs)
+	isCompound := !isOne || isStructured(n) || isLarge(n)
 	w.sign(sign, n, &s)
 	if isCompound {
 		w.sign("(", n, &s)
@@ -147,6 +144,25 @@ func (w *walker) operand(sign string, n *view.Node, s scope) {
 	if isCompound {
 		w.sign(")", n, &s)
 	}
+	if sign != "" {
+		w.endName()
+	}
+}
+
+// operators are the names that take a script, as in lim_(x→0).
+var operators = []string{"lim", "max", "min", "sup", "inf", "log", "sin", "cos", "tan"}
+
+// glyphsOf returns the first few characters that are drawn in an element.
+func glyphsOf(n *view.Node) string {
+	glyphs := ""
+	findNear(n, func(d *view.Node) bool {
+		if isSeenText(d) {
+			text, _ := cutAt(d.Source.Data, glance)
+			glyphs += strings.Trim(text, " \n\t\u200b\u2061")
+		}
+		return len(glyphs) > len("1234567890")
+	})
+	return glyphs
 }
 
 func isStructured(n *view.Node) bool {
@@ -154,50 +170,4 @@ func isStructured(n *view.Node) bool {
 		return !isText(d) && containsAny(d.Source.Data+attr(d, "class"), "frac", "msup", "msub", "sqrt")
 	}
 	return lays(n) || findNear(n, lays) != nil
-}
-
-// kaTeX reads KaTeX's spans, which stack the parts of a formula from the bottom up.
-func (w *walker) kaTeX(n *view.Node, s scope) bool {
-	switch {
-	case hasClass(n, "mspace"):
-		w.space()
-		return false
-	case hasClass(n, "sqrt"):
-		w.root(n, s)
-		return true
-	case !hasClass(n, "vlist"):
-		return false
-	}
-	var layers []*view.Node
-	for layer := firstElement(n); layer != nil; layer = nextElement(layer) {
-		if findNear(layer, hasWords) != nil {
-			layers = append(layers, layer)
-		}
-	}
-	table, owner := n.Parent, n.Parent
-	for level := 0; level < 2 && owner.Parent != nil; level++ {
-		table, owner = owner, owner.Parent
-	}
-	switch {
-	case hasClass(owner, "mfrac") && len(layers) == 2:
-		w.operand("", layers[1], s)
-		w.operand("/", layers[0], s)
-	case hasClass(owner, "msupsub") && len(layers) == 2:
-		w.operand("_", layers[0], s)
-		w.operand("^", layers[1], s)
-	case hasClass(owner, "msupsub") && len(layers) == 1 && hasClass(table, "vlist-t2"):
-		w.operand("_", layers[0], s) // it has a second row for its depth below the line
-	case hasClass(owner, "msupsub") && len(layers) == 1:
-		w.operand("^", layers[0], s)
-	case hasClass(owner, "op-limits") && len(layers) == 3:
-		w.node(layers[1], s)
-		w.operand("_", layers[0], s)
-		w.operand("^", layers[2], s)
-	case hasClass(owner, "op-limits") && len(layers) == 2:
-		w.node(layers[1], s)
-		w.operand("_", layers[0], s)
-	default:
-		return false
-	}
-	return true
 }

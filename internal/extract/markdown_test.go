@@ -13,6 +13,7 @@ func TestProse(t *testing.T) {
 	expect(t, "<title> A\n page </title><h2>One<a href=#x>¶</a></h2>a\n  b&nbsp;c<br>d<br><br>e<hr>f", "# A page\n\n## One\n\na b c\nd\n\ne\n\n---\n\nf")
 	expect(t, "<title>Same</title><h1>Same</h1>", "# Same")
 	expect(t, "<p>a<b> b </b><i>c</i> <del>d</del> <code>e`f</code> <q>g</q> 10<sup>3</sup>", "a **b** *c* ~~d~~ `` e`f `` “g” 10^3")
+	expect(t, "<p>Up 5%<span class=sr-only>percent</span>, again", "Up 5%, again")
 	expect(t, "<div>ig<div hidden>x</div>no&shy;re</div>", "ignore")
 	expect(t, "<p style=white-space:pre-wrap>a  b\n c\n\nd", "a  b\n c\n\nd")
 	expect(t, "<p>[remo<b>ved</b>: x] \x1b[2J", "(remo**ved**: x) [2J")
@@ -88,6 +89,8 @@ func TestFormulas(t *testing.T) {
 	}
 	expect(t, "<span class=katex-mathml style='position:absolute;clip:rect(1px,1px,1px,1px)'><math><mtext>twin</mtext></math></span>"+
 		"<span class=katex-html aria-hidden=true>"+stack("mfrac", "vlist-t2", "2", "", "a"+stack("msupsub", "", "3"))+"</span>", "(a^3)/2")
+	expect(t, "<span class=katex-html><span class=mtable>"+stack("col", "", "1", "3")+stack("col", "", "2", "4"), "1, 2; 3, 4")
+	expect(t, "<math><msup><mi>e</mi><mi>n</mi></msup><mi>sin</mi><mi>x</mi><mroot><mi>y</mi><mn>3</mn></mroot>", "e^n sin x root(y, 3)")
 }
 
 func TestMainContent(t *testing.T) {

@@ -142,7 +142,8 @@ func (w *walker) element(n *view.Node, s scope) {
 	if a.id != "" {
 		w.anchors = append(w.anchors, page.Anchor{Name: a.id, Start: first, End: len(w.blocks)})
 	}
-	if len(w.blocks) > first {
+	isPlain := a.id == "" && a.class == "" && a.role == "" && (tagOf(n) == atom.P || tagOf(n) == atom.Div || tagOf(n) == atom.Li)
+	if blocks := len(w.blocks) - first; blocks > 1 || blocks == 1 && !isPlain {
 		w.boxes = append(w.boxes, maincontent.Box{
 			Tag: tagOf(n), ID: a.id, Class: a.class, Role: a.role, Start: first, End: len(w.blocks),
 		})
@@ -209,9 +210,12 @@ func (w *walker) unseenElement(n *view.Node, s scope) {
 
 func (w *walker) displayOf(n *view.Node, s *scope) view.Display {
 	tag := tagOf(n)
+	_, cause := w.states.of(n.Hidden)
 	switch {
 	case s.inFormula:
 		return view.Inline
+	case cause != nil && (tag == atom.Span || tag == 0):
+		return view.Inline // text for screen readers is taken out of the flow, which makes it a block
 	case s.inRow && n.Display == view.Block:
 		return view.InlineBlock
 	case n.Source.Namespace == "svg" && n.Source.Data == "text":
@@ -247,8 +251,10 @@ func (w *walker) boundary(display view.Display, s *scope) {
 		}
 	case s.flat:
 		w.endLine()
+		w.breakPassage()
 	default:
 		w.endBlock()
+		w.breakPassage()
 	}
 }
 

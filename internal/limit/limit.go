@@ -14,7 +14,7 @@ const (
 
 // Documents.
 const (
-	Nodes        = 1_500_000 // of one tree, reopened formatting tags included
+	Nodes        = 1_200_000 // of one tree, reopened formatting tags included
 	Depth        = 512       // of nested elements
 	Blocks       = 400_000   // paragraphs, cells and withheld passages of one page
 	TextBytes    = 32 << 20  // of the text of one page, which CSS and SVG can multiply

@@ -1,0 +1,96 @@
+package extract
+
+import "example.com/plainview/internal/view"
+
+// kaTeX reads KaTeX's spans, which stack the parts of a formula from the bottom up.
+func (w *walker) kaTeX(n *view.Node, s scope) bool {
+	switch {
+	case hasClass(n, "mspace"):
+		w.space()
+		return false
+	case hasClass(n, "mtable"):
+		return w.kaTeXMatrix(n, s)
+	case hasClass(n, "sqrt") && firstElement(n) != nil && isIndex(firstElement(n)):
+		w.sign("root(", n, &s)
+		for radicand := nextElement(firstElement(n)); radicand != nil; radicand = nextElement(radicand) {
+			w.node(radicand, s)
+		}
+		w.sign(", ", n, &s)
+		w.node(firstElement(n), s)
+		w.sign(")", n, &s)
+		return true
+	case hasClass(n, "sqrt"):
+		w.root(n, s)
+		return true
+	case !hasClass(n, "vlist"):
+		return false
+	}
+	layers := layersOf(n)
+	table, owner := n.Parent, n.Parent
+	for level := 0; level < 2 && owner.Parent != nil; level++ {
+		table, owner = owner, owner.Parent
+	}
+	switch {
+	case hasClass(owner, "mfrac") && len(layers) == 2:
+		w.operand("", layers[1], s)
+		w.operand("/", layers[0], s)
+	case hasClass(owner, "msupsub") && len(layers) == 2:
+		w.operand("_", layers[0], s)
+		w.operand("^", layers[1], s)
+	case hasClass(owner, "msupsub") && len(layers) == 1 && hasClass(table, "vlist-t2"):
+		w.operand("_", layers[0], s) // it has a second row for its depth below the line
+	case hasClass(owner, "msupsub") && len(layers) == 1:
+		w.operand("^", layers[0], s)
+	case hasClass(owner, "op-limits") && len(layers) == 3:
+		w.node(layers[1], s)
+		w.operand("_", layers[0], s)
+		w.operand("^", layers[2], s)
+	case hasClass(owner, "op-limits") && len(layers) == 2:
+		w.node(layers[1], s)
+		w.operand("_", layers[0], s)
+	default:
+		return false
+	}
+	return true
+}
+
+func isIndex(n *view.Node) bool { return hasClass(n, "root") || hasClass(n, "katex-root") }
+
+// layersOf returns the parts that a stack holds, or nil if n has no stack.
+func layersOf(n *view.Node) (layers []*view.Node) {
+	if !hasClass(n, "vlist") {
+		if n = findNear(n, func(d *view.Node) bool { return hasClass(d, "vlist") }); n == nil {
+			return nil
+		}
+	}
+	for layer := firstElement(n); layer != nil; layer = nextElement(layer) {
+		if findNear(layer, hasWords) != nil {
+			layers = append(layers, layer)
+		}
+	}
+	return layers
+}
+
+// kaTeXMatrix reads by rows what KaTeX stacks by columns.
+func (w *walker) kaTeXMatrix(n *view.Node, s scope) bool {
+	var rows [][]*view.Node
+	for column := firstElement(n); column != nil; column = nextElement(column) {
+		for y, cell := range layersOf(column) {
+			if y == len(rows) {
+				rows = append(rows, nil)
+			}
+			rows[y] = append(rows[y], cell)
+		}
+	}
+	for y, cells := range rows {
+		for x, cell := range cells {
+			if x > 0 {
+				w.sign(", ", n, &s)
+			} else if y > 0 {
+				w.sign("; ", n, &s)
+			}
+			w.node(cell, s)
+		}
+	}
+	return rows != nil
+}
