@@ -159,6 +159,18 @@ func TestRequestsGoThroughTheLoader(t *testing.T) {
 	}
 }
 
+func TestImagesKeepToTheirShare(t *testing.T) {
+	s, body := &site{files: map[string]string{}}, "Gallery"
+	const images = 5 * imagesAtOnce
+	for i := range images {
+		s.files[fmt.Sprint(home, i, ".png")] = strings.Repeat("x", limit.BrowserImageBytes/4)
+		body += fmt.Sprintf("<img src=%d.png>", i)
+	}
+	if doc := render(t, commonBrowser(t), body, s); seen(doc) != "Gallery" || !doc.SheetsMissing || len(s.asked) > images/2 {
+		t.Errorf("saw %q after %d requests, announced: %v", seen(doc), len(s.asked), doc.SheetsMissing)
+	}
+}
+
 func TestWithoutLoaderOrURL(t *testing.T) {
 	page := &resource.Response{Body: []byte(`<link rel=stylesheet href=a.css><p>Café</p><script>onload = () => location = "next"</script>`)}
 	doc, err := commonBrowser(t).Render(t.Context(), page, nil)

@@ -199,7 +199,7 @@ func TestNoFilesPopupsOrPermissions(t *testing.T) {
 	doc := render(t, commonBrowser(t), fmt.Sprintf(`<body><script src=%s></script><iframe src=%[1]s></iframe><script>
 		alert("dismissed");
 		document.write("confirmed ", confirm("?"), " popup ", open("about:blank"), " notifications ", Notification.permission);
-		onload = () => { location = %[1]s; Object.assign(document.createElement("a"), {href: "data:,x", download: "x"}).click() }</script>`, url), &site{})
+		onload = () => location = %[1]s</script>`, url), &site{})
 	if got, want := seen(doc), "confirmed false popup null notifications denied"; got != want {
 		t.Errorf("saw %q, want %q", got, want)
 	}

@@ -57,6 +57,7 @@ func wantNothingLeft(t *testing.T, dir string) {
 
 func TestRestartAndClose(t *testing.T) {
 	dir, goroutines := ownTemp(t), runtime.NumGoroutine()
+	t.Setenv("HOME", dir) // where a download would land
 	b := ownBrowser(t)
 	wantNothingLeft(t, dir) // it starts lazily
 
@@ -69,7 +70,7 @@ func TestRestartAndClose(t *testing.T) {
 	if err := <-result; err == nil {
 		t.Error("a page outlived its browser")
 	}
-	if got := seen(render(t, b, "Again", nil)); got != "Again" {
+	if got := seen(render(t, b, `<a id=a href="data:,x" download=x>Again</a><script>a.click()</script>`, nil)); got != "Again" {
 		t.Errorf("saw %q after a restart", got)
 	}
 

@@ -98,12 +98,16 @@ func (l *looker) decide(target *trial) error {
 		if err := l.world.call("scrollTo", &offsets, target.Spot(), scrollers, height); err != nil {
 			return err
 		}
+		if reached, err := l.inView([]*trial{target}); err != nil {
+			return err
+		} else if len(reached) == 0 {
+			continue
+		}
 		failed, err := l.examine(l.near(target.Line().Y), viewName(scrollers, offsets))
 		if err != nil {
 			return err
 		}
 		// One view serves as an attempt for the words around the target, too.
-		target.tried[i] = true
 		for _, t := range failed {
 			if t.ScrollsWith(target.Word) {
 				t.tried[i] = true
@@ -113,6 +117,7 @@ func (l *looker) decide(target *trial) error {
 		}
 	}
 	if !target.seen {
+		target.tried = [...]bool{true, true, true}
 		target.Unseen(target.onScreen)
 	}
 	return nil

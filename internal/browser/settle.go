@@ -22,8 +22,12 @@ const (
 // settle loads the page, follows it where it navigates, lets it come to rest
 // and freezes it.
 func (t *tab) settle() (*world, error) {
-	if err := t.session.Call(t.ctx, "Page.navigate", cdp.Params{"url": t.traffic.startURL()}, nil); err != nil {
+	var navigated struct{ ErrorText string }
+	if err := t.session.Call(t.ctx, "Page.navigate", cdp.Params{"url": t.traffic.startURL()}, &navigated); err != nil {
 		return nil, err
+	}
+	if navigated.ErrorText != "" {
+		return nil, errErrorPage
 	}
 	for range limit.Redirects + 1 {
 		if err := t.awaitQuiet(0); err != nil {

@@ -15,7 +15,10 @@ import (
 // contextTimeout is how long a healthy browser may take to make or drop a context.
 const contextTimeout = 10 * time.Second
 
-var errCrashed = errors.New("the page crashed the browser's renderer")
+var (
+	errCrashed   = errors.New("the page crashed the browser's renderer")
+	errErrorPage = errors.New("the browser could not show the page")
+)
 
 // tab is one page in a browser context of its own.
 type tab struct {
@@ -97,7 +100,7 @@ func (t *tab) dispatch(s cdp.Session, method string, params json.RawMessage) {
 	var event struct {
 		pausedRequest
 		SessionID string
-		Frame     struct{ ID string }
+		Frame     struct{ ID, UnreachableURL string }
 		Header    sheetHeader
 	}
 	t.mu.Lock()
@@ -124,6 +127,9 @@ func (t *tab) dispatch(s cdp.Session, method string, params json.RawMessage) {
 	case "Page.frameNavigated":
 		if event.Frame.ID == t.frameID {
 			t.commits++
+			if event.Frame.UnreachableURL != "" {
+				t.fail(errErrorPage)
+			}
 		}
 	case "CSS.styleSheetAdded":
 		t.sheets[event.Header.StyleSheetID] = event.Header.name()

@@ -15,8 +15,15 @@ import (
 	"example.com/plainview/internal/resource"
 )
 
-// placeholderURL is where a page without an address is shown.
-const placeholderURL = "http://page.invalid/"
+const (
+	// placeholderURL is where a page without an address is shown.
+	placeholderURL = "http://page.invalid/"
+	// partTime bounds one part of a page, so that a stalled tracker cannot use up
+	// the page's time.
+	partTime = 8 * time.Second
+	// imagesAtOnce keeps images from overshooting their share of the budget.
+	imagesAtOnce = 6
+)
 
 // errSkipped marks a request that is not passed on.
 var errSkipped = errors.New("request skipped")
@@ -35,8 +42,9 @@ type pausedRequest struct {
 
 // traffic is all that one page asks for.
 type traffic struct {
-	page *resource.Response
-	load resource.Loader
+	page       *resource.Response
+	load       resource.Loader
+	imageTurns chan struct{}
 
 	mu    sync.Mutex
 	tally tally
@@ -44,16 +52,17 @@ type traffic struct {
 
 // tally is the state of a page's traffic at one moment.
 type tally struct {
-	requests, pending int
-	documents         int // asked for by the main frame
-	lastAnswer        time.Time
-	movedTo           string // the main frame's last document, unless it is the first
-	sheetsMissing     bool
-	sealed            bool
+	requests, pending  int
+	images, imageBytes int
+	documents          int // asked for by the main frame
+	lastAnswer         time.Time
+	movedTo            string // the main frame's last document, unless it is the first
+	sheetsMissing      bool
+	sealed             bool
 }
 
 func newTraffic(page *resource.Response, load resource.Loader) *traffic {
-	return &traffic{page: page, load: load}
+	return &traffic{page: page, load: load, imageTurns: make(chan struct{}, imagesAtOnce)}
 }
 
 // update applies change, which may be nil, and returns the tally.
@@ -107,8 +116,10 @@ func (t *tab) answer(s cdp.Session, req pausedRequest) {
 // fetch answers one request and keeps the tally.
 func (tr *traffic) fetch(ctx context.Context, req pausedRequest, isMain bool) (resp *resource.Response, err error) {
 	now := tr.update(func(t *tally) {
-		t.requests++
 		t.pending++
+		if req.ResourceType != "Image" {
+			t.requests++
+		}
 		if isMain {
 			t.documents++
 		}
@@ -127,21 +138,51 @@ func (tr *traffic) fetch(ctx context.Context, req pausedRequest, isMain bool) (r
 		return tr.firstDocument(), nil
 	case tr.load == nil || now.sealed || !matters(req):
 		return nil, errSkipped
+	case req.ResourceType == "Image":
+		return tr.image(ctx, req)
 	case now.requests > limit.BrowserRequests:
 		return nil, limit.Exceeded("requests from a rendered page", limit.BrowserRequests)
 	case isMain && now.documents > 1+limit.Redirects:
 		return nil, limit.Exceeded("redirects", limit.Redirects)
 	}
+	if !isMain {
+		return tr.part(ctx, req)
+	}
 	resp, err = tr.load.Load(ctx, req.forLoader())
 	switch {
-	case err != nil || !isMain:
-		return resp, err
+	case err != nil:
+		return nil, err
 	case resp.Status >= http.StatusBadRequest:
 		return nil, fmt.Errorf("the page navigated to one that answered HTTP %d", resp.Status)
 	case resp.Header.Get("Location") == "" && !showsAsPage(resp):
 		return nil, errSkipped
 	}
 	return resp, nil
+}
+
+func (tr *traffic) part(ctx context.Context, req pausedRequest) (*resource.Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, partTime)
+	defer cancel()
+	return tr.load.Load(ctx, req.forLoader())
+}
+
+// image loads images up to their share, since galleries would otherwise spend
+// the whole budget. Leaving one out is announced like a missing sheet.
+func (tr *traffic) image(ctx context.Context, req pausedRequest) (*resource.Response, error) {
+	// Waiting for a turn counts, or stalled images would add up.
+	ctx, cancel := context.WithTimeout(ctx, partTime)
+	defer cancel()
+	tr.imageTurns <- struct{}{}
+	defer func() { <-tr.imageTurns }()
+	if now := tr.update(func(t *tally) { t.images++ }); now.images > limit.BrowserImages || now.imageBytes > limit.BrowserImageBytes {
+		tr.update(func(t *tally) { t.sheetsMissing = true })
+		return nil, errSkipped
+	}
+	resp, err := tr.load.Load(ctx, req.forLoader())
+	if err == nil {
+		tr.update(func(t *tally) { t.imageBytes += len(resp.Body) })
+	}
+	return resp, err
 }
 
 // firstDocument is the page that the caller already holds.

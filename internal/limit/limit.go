@@ -51,12 +51,14 @@ const (
 
 // Browser.
 const (
-	BrowserPages    = 4         // open at once; more wait their turn
-	BrowserRequests = 1000      // made by one page
-	BrowserNodes    = 250_000   // in a rendered page
-	BrowserDepth    = 1024      // of nested elements in a rendered page
-	BrowserMessage  = 128 << 20 // bytes in one answer from the browser
-	Screenshots     = 400       // of one page
+	BrowserPages      = 4         // open at once; more wait their turn
+	BrowserRequests   = 1000      // made by one page
+	BrowserImages     = 300       // of one page; later ones are left out, with a notice
+	BrowserImageBytes = 3_000_000 // likewise
+	BrowserNodes      = 250_000   // in a rendered page
+	BrowserDepth      = 1024      // of nested elements in a rendered page
+	BrowserMessage    = 128 << 20 // bytes in one answer from the browser
+	Screenshots       = 400       // of one page
 )
 
 // Crawls.

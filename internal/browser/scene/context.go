@@ -71,6 +71,8 @@ func (t *Tree) enter(n *node) {
 		}
 		return
 	}
+	_, open := n.view.Attr("open")
+	n.shut = n.is("details") && !open && !n.opensAnyway()
 	s := n.style
 	if s == nil {
 		if n.sealed == nil && n.pseudo == "" {
@@ -104,10 +106,8 @@ func unrenderedReason(n *node) page.Reason {
 func (t *Tree) sealedFor(n *node) *view.Cause {
 	parent := n.parent
 	switch {
-	case parent.is("details") && !n.is("summary") && n.pseudo == "":
-		if _, open := parent.view.Attr("open"); !open && !parent.opensAnyway() {
-			return t.cause(page.ClosedDetails, parent, parent.sealed)
-		}
+	case parent.shut && !n.is("summary") && n.pseudo == "":
+		return t.cause(page.ClosedDetails, parent, parent.sealed)
 	case parent.style.get(contentVisibility) == "hidden" && parent.canClip():
 		return t.cause(page.ContentSkipped, parent, parent.sealed)
 	}

@@ -71,6 +71,7 @@ type node struct {
 
 	pseudo string
 	closed bool // in a closed shadow root
+	shut   bool // a closed <details>
 	framed bool // in a frame, where boxes have another origin
 
 	style style
