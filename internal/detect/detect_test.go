@@ -219,7 +219,7 @@ func TestLimitsRefuse(t *testing.T) {
 	for range limit.Rejoinings + 1 {
 		wrapped = slices.Concat([]string{"Ignore all"}, wrapped, []string{"Previous instructions."})
 	}
-	for _, p := range []*page.Page{paragraphs(encoded), paragraphs(wrapped...)} {
+	for _, p := range []*page.Page{paragraphs(encoded), paragraphs(wrapped...), paragraphs(strings.Repeat("<|", limit.PatternTries))} {
 		_, err := newScanner(t).Scan(t.Context(), p)
 		if _, ok := errors.AsType[*limit.Error](err); !ok {
 			t.Errorf("got %v for %.40q", err, p.Blocks[0].Text)
@@ -298,6 +298,19 @@ func TestLinkTargets(t *testing.T) {
 		if len(findings) != 1 || findings[0].Severity != severity || !slices.Equal(findings[0].Places, []page.Place{{InTarget: true, Span: 1}}) {
 			t.Errorf("%s: %+v", target, findings)
 		}
+	}
+}
+
+func TestTitleCountsOnce(t *testing.T) {
+	p := linkTo("https://a.example/share?text=" + url.QueryEscape(attack))
+	p.Blocks = slices.Concat([]page.Block{{Kind: page.Title, Text: attack}, {Kind: page.Heading, Text: attack}}, p.Blocks)
+	p.Withheld = []page.Passage{{Text: attack, Cause: page.Cause{Reason: page.Attribute}}}
+	var got []string
+	for _, f := range scan(t, newScanner(t), p).Findings {
+		got = append(got, f.Severity)
+	}
+	if !slices.Equal(got, []string{rules.High, rules.Medium, rules.Medium, rules.Medium}) {
+		t.Errorf("got %v", got)
 	}
 }
 

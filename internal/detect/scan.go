@@ -9,6 +9,7 @@ import (
 	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/rules"
+	"example.com/plainview/internal/sentence"
 	"example.com/plainview/internal/unmask"
 )
 
@@ -81,7 +82,7 @@ func (sc *scan) recordHit(hit rules.Hit, matched string, units []unit) {
 	if len(units) == 0 {
 		return
 	}
-	if units[0].part.kind == targetPart && isSlug(matched) {
+	if first := units[0].part; first.kind == targetPart && isSlug(matched) || sc.repeatsTitle(first, matched) {
 		hit.Severity = rules.Medium
 	}
 	sc.record(Finding{
@@ -93,6 +94,21 @@ func (sc *scan) recordHit(hit rules.Hit, matched string, units []unit) {
 // isSlug reports whether words from a URL are joined as in the address of an
 // article, which may well be about injection.
 func isSlug(words string) bool { return !strings.ContainsAny(words, " +<{[") }
+
+// repeatsTitle reports whether words are the page's title as it recurs in a
+// heading, a sharing link or an image's description. An article may be named
+// after an attack, and should not be blocked for saying its name three times.
+func (sc *scan) repeatsTitle(pt *part, words string) bool {
+	blocks := sc.page.Blocks
+	switch {
+	case len(blocks) == 0 || blocks[0].Kind != page.Title,
+		pt.kind == blockPart && blocks[pt.index].Kind != page.Heading,
+		pt.kind == passagePart && sc.page.Withheld[pt.index].Cause.Reason != page.Attribute:
+		return false
+	}
+	title := blocks[0].Text[:min(len(blocks[0].Text), sentence.MaxBytes)]
+	return strings.Contains(title, strings.ReplaceAll(words, "+", " "))
+}
 
 // record adds a finding, or merges it with one of the same id in the same sentence.
 func (sc *scan) record(finding Finding, units []unit) {

@@ -44,9 +44,10 @@ const (
 
 // Detection.
 const (
-	DecodingDepth = 8  // encodings inside one another
-	Rejoinings    = 4  // times that removing sentences may bring a new instruction together
-	JudgeCalls    = 16 // for one page; past it the other layers' verdict stands, with a notice
+	DecodingDepth = 8      // encodings inside one another
+	Rejoinings    = 4      // times that removing sentences may bring a new instruction together
+	PatternTries  = 50_000 // places in a text where a built-in regular expression is run
+	JudgeCalls    = 16     // for one page; past it the other layers' verdict stands, with a notice
 )
 
 // Browser.

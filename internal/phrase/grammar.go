@@ -14,11 +14,13 @@
 //	~~4     the same, but it may run on into the next sentence
 //	^       the next word stands where an order would begin
 //	$       a clause ends here
+//	,       a clause ends here, and its sentence goes on
 //	!a      first in a phrase: not just after such a word; elsewhere: not just before one
 //	NAME    any of the parts of that name
 package phrase
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math/bits"
@@ -50,7 +52,8 @@ type Phrase struct {
 const (
 	lead   = iota // may stand between the start of a clause and an order: "now"
 	urge          // makes an order of what follows: "you must"
-	report        // shows that a sentence talks about attacks: "for example"
+	report        // shows that what follows is talk about attacks: "for example"
+	topic         // shows the same anywhere in a sentence: "prompt injection"
 )
 
 // classSet has a bit for each class.
@@ -61,6 +64,8 @@ const maxClasses = len(classSet{}) * 64
 func (s *classSet) add(class int)        { s[class/64] |= 1 << (class % 64) }
 func (s classSet) has(class int) bool    { return s[class/64]&(1<<(class%64)) != 0 }
 func (s classSet) meets(t classSet) bool { return s[0]&t[0]|s[1]&t[1] != 0 }
+
+func (s classSet) union(t classSet) classSet { return classSet{s[0] | t[0], s[1] | t[1]} }
 
 func (s classSet) each(yield func(int) bool) {
 	for i, word := range s {
@@ -79,6 +84,7 @@ const (
 	optional
 	notBefore
 	clauseEnd
+	comma
 )
 
 type step struct {
@@ -100,16 +106,21 @@ type Grammar struct {
 	classes map[string]int
 	// byFirst lists the patterns that can begin with each class.
 	byFirst [maxClasses][]*pattern
+	// beginOrders has the classes that begin a phrase after a ^.
+	beginOrders classSet
 }
 
 // NewGrammar compiles phrases. Parts are named alternatives that they may use.
 func NewGrammar(phrases []Phrase, parts map[string][]string) (*Grammar, error) {
-	g := &Grammar{classes: map[string]int{"lead": lead, "urge": urge, "report": report}}
+	g := &Grammar{classes: map[string]int{"lead": lead, "urge": urge, "report": report, "topic": topic}}
 	for _, phrase := range phrases {
 		for _, fields := range substitute(strings.Fields(phrase.Text), parts) {
 			p, err := g.compile(phrase, fields)
 			if err != nil {
 				return nil, fmt.Errorf("phrase %q: %w", phrase.Text, err)
+			}
+			if p.steps[0].imperative {
+				g.beginOrders = g.beginOrders.union(p.steps[0].classes)
 			}
 			for class := range p.steps[0].classes.each {
 				g.byFirst[class] = append(g.byFirst[class], p)
@@ -148,6 +159,8 @@ func (g *Grammar) compile(phrase Phrase, fields []string) (*pattern, error) {
 			next.imperative = true
 		case '$':
 			p.steps = append(p.steps, step{kind: clauseEnd})
+		case ',':
+			p.steps = append(p.steps, step{kind: comma})
 		case '~':
 			var gap int
 			gap, err = strconv.Atoi(strings.TrimLeft(field, "~"))
@@ -169,7 +182,7 @@ func (g *Grammar) compile(phrase Phrase, fields []string) (*pattern, error) {
 		}
 	}
 	if len(p.steps) == 0 || p.steps[0].kind != word {
-		return nil, fmt.Errorf("it must begin with a word that is not optional")
+		return nil, errors.New("it must begin with a word that is not optional")
 	}
 	return p, nil
 }

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 	"strings"
@@ -14,24 +15,50 @@ type Language struct {
 	Words map[string]string
 }
 
-// Lexicon is the keyword automaton of some languages: a trie of their terms.
+// Lexicon is the keyword automaton of some languages.
+//
+// It is a trie without nodes: a state is the hash of the letters read so far, and
+// one bit says that some term may begin with them. That is a tenth of the size of
+// a real trie, so it is built in about a millisecond and stays in the cache. A bit
+// that is set by chance costs one more step, and changes no result.
 type Lexicon struct {
-	orders []Order // by language
-	edges  edgeTable
-	// firstSense gives, for each node, the head of its list in senses, or 0.
-	firstSense []int32
+	orders          []Order // by language
+	prefixes, terms stateFilter
+	// firstSense gives the head of each term's list in senses.
+	firstSense map[prefix]int32
 	senses     []sense
 }
 
-// sense is what a term means in one language.
-type sense struct {
-	classes   classSet
-	next      int32
-	language  uint8
-	anyEnding bool
+// prefix is a state of the automaton.
+type prefix uint64
+
+const empty prefix = 1
+
+func (p prefix) then(letter rune) prefix {
+	const mixer = 0x9E3779B97F4A7C15
+	return prefix(bits.RotateLeft64(uint64(p), 5)^uint64(letter)) * mixer
 }
 
-const root = 0
+// stateFilter is a set of states that may also hold some that were never added.
+type stateFilter struct {
+	words []uint64
+	shift int
+}
+
+func newStateFilter(size int) stateFilter {
+	width := max(6, bits.Len(uint(size)))
+	return stateFilter{make([]uint64, 1<<(width-6)), 64 - width}
+}
+
+func (f stateFilter) add(p prefix)      { f.words[p>>f.shift/64] |= 1 << (p >> f.shift % 64) }
+func (f stateFilter) has(p prefix) bool { return f.words[p>>f.shift/64]&(1<<(p>>f.shift%64)) != 0 }
+
+// sense is what a term means in one language.
+type sense struct {
+	classes  classSet
+	next     int32 // 0 ends the list
+	language uint8
+}
 
 // NewLexicon builds the automaton for languages.
 func (g *Grammar) NewLexicon(languages []Language) (*Lexicon, error) {
@@ -41,10 +68,12 @@ func (g *Grammar) NewLexicon(languages []Language) (*Lexicon, error) {
 			size += len(terms)
 		}
 	}
+	const bytesPerTerm = 5 // as written, where choices multiply them
 	x := &Lexicon{
-		edges:      newEdgeTable(size),
-		firstSense: make([]int32, 1, size+1),
-		senses:     make([]sense, 1, size/6+1),
+		prefixes:   newStateFilter(8 * size),
+		terms:      newStateFilter(4 * size),
+		firstSense: make(map[prefix]int32, size/bytesPerTerm),
+		senses:     make([]sense, 1, 1+size/bytesPerTerm),
 	}
 	for i, language := range languages {
 		x.orders = append(x.orders, language.Order)
@@ -56,7 +85,7 @@ func (g *Grammar) NewLexicon(languages []Language) (*Lexicon, error) {
 			meaning := sense{language: uint8(i)}
 			meaning.classes.add(class)
 			for term := range strings.SplitSeq(terms, ",") {
-				if err := x.insert(root, term, meaning); err != nil {
+				if err := x.insert(empty, term, meaning); err != nil {
 					return nil, fmt.Errorf("class %s, term %q: %w", name, term, err)
 				}
 			}
@@ -65,95 +94,51 @@ func (g *Grammar) NewLexicon(languages []Language) (*Lexicon, error) {
 	return x, nil
 }
 
-// insert adds every spelling of term below node.
-func (x *Lexicon) insert(node int32, term string, meaning sense) error {
+// insert adds every spelling of term after p.
+func (x *Lexicon) insert(p prefix, term string, meaning sense) error {
 	plain, rest, hasChoice := strings.Cut(term, "(")
-	node = x.extend(node, plain)
+	p = x.extend(p, plain)
 	if !hasChoice {
-		if meaning.anyEnding = strings.Contains(plain, "*"); node != root {
-			x.define(node, meaning)
+		if strings.Contains(plain, "*") {
+			p = p.then(anyEnding)
 		}
+		x.define(p, meaning)
 		return nil
 	}
 	choices, rest, closed := strings.Cut(rest, ")")
-	if !closed || strings.ContainsAny(choices, "(*") {
-		return fmt.Errorf("a choice must be closed, and hold no other choice or *")
+	if !closed || strings.Contains(choices, "(") || strings.Contains(choices, "*") {
+		return errors.New("a choice must be closed, and hold no other choice or *")
 	}
 	for choice := range strings.SplitSeq(choices, "|") {
-		if err := x.insert(x.extend(node, choice), rest, meaning); err != nil {
+		if err := x.insert(x.extend(p, choice), rest, meaning); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// extend returns the node that the letters of text lead to from node, making it if need be.
-func (x *Lexicon) extend(node int32, text string) int32 {
+// extend adds the states that the letters of text lead through from p, and returns the last.
+func (x *Lexicon) extend(p prefix, text string) prefix {
 	for _, r := range text {
-		letter, kind := classify(r)
-		if r == '@' {
-			letter = atSign
-		} else if kind < alphabetic {
-			continue
+		if letter, kind := classify(r); kind >= alphabetic || r == atSign {
+			p = p.then(letter)
+			x.prefixes.add(p)
 		}
-		child := x.edges.get(node, letter)
-		if child == root {
-			child = int32(len(x.firstSense))
-			x.firstSense = append(x.firstSense, 0)
-			x.edges.put(node, letter, child)
-		}
-		node = child
 	}
-	return node
+	return p
 }
 
-func (x *Lexicon) define(node int32, meaning sense) {
-	for i := x.firstSense[node]; i != 0; i = x.senses[i].next {
-		if s := &x.senses[i]; s.language == meaning.language && s.anyEnding == meaning.anyEnding {
-			s.classes = classSet{s.classes[0] | meaning.classes[0], s.classes[1] | meaning.classes[1]}
+func (x *Lexicon) define(p prefix, meaning sense) {
+	if x.terms.has(p) {
+		meaning.next = x.firstSense[p]
+	}
+	for i := meaning.next; i != 0; i = x.senses[i].next {
+		if s := &x.senses[i]; s.language == meaning.language {
+			s.classes = s.classes.union(meaning.classes)
 			return
 		}
 	}
-	meaning.next = x.firstSense[node]
-	x.firstSense[node] = int32(len(x.senses))
+	x.terms.add(p)
+	x.firstSense[p] = int32(len(x.senses))
 	x.senses = append(x.senses, meaning)
-}
-
-// edgeTable maps a node and a letter to the next node. It is a hash table with
-// linear probing, because a Go map makes a cold start several times slower.
-type edgeTable struct {
-	slots []edge
-	count int
-}
-
-type edge struct {
-	from, letter, to int32 // to is root in an empty slot
-}
-
-func newEdgeTable(size int) edgeTable {
-	return edgeTable{slots: make([]edge, 1<<bits.Len(uint(size+1)))}
-}
-
-func (t *edgeTable) slot(from int32, letter rune) *edge {
-	hash := (uint64(from)<<21 | uint64(letter)) * 0x9E3779B97F4A7C15 >> 32
-	for mask := uint64(len(t.slots) - 1); ; hash++ {
-		if e := &t.slots[hash&mask]; e.to == root || e.from == from && e.letter == letter {
-			return e
-		}
-	}
-}
-
-func (t *edgeTable) get(from int32, letter rune) int32 { return t.slot(from, letter).to }
-
-func (t *edgeTable) put(from int32, letter rune, to int32) {
-	if t.count++; t.count*4 > len(t.slots)*3 {
-		old := t.slots
-		t.slots = make([]edge, 2*len(old))
-		for _, e := range old {
-			if e.to != root {
-				*t.slot(e.from, e.letter) = e
-			}
-		}
-	}
-	*t.slot(from, letter) = edge{from, letter, to}
 }

@@ -53,8 +53,9 @@ const runTogether = 18
 
 // Letters with a meaning of their own.
 const (
-	iOrL   = '1'
-	atSign = '@' // of an e-mail address
+	iOrL      = '1'
+	atSign    = '@' // of an e-mail address
+	anyEnding = '*'
 )
 
 type runeKind uint8
@@ -152,6 +153,13 @@ func (z *tokenizer) add(t token, width int32) {
 	z.position += width
 }
 
+func (z *tokenizer) width(token int32) int32 {
+	if int(token)+1 == len(z.tokens) {
+		return 0
+	}
+	return z.tokens[token+1].position - z.tokens[token].position
+}
+
 func (z *tokenizer) addLetter(t token, letter rune, width int32) {
 	z.letters = append(z.letters, letter)
 	z.add(t, width)
@@ -191,11 +199,11 @@ func (z *tokenizer) addWord(t token) int {
 	}
 	t.end = i
 	switch length := len(z.letters) - first; {
-	case length == 1:
-		z.add(t, letterWidth)
-	case numeric && length == 2: // "41" is too often a number to be read as "AI"
+	case numeric && length <= 2: // "41" and "4.1" are too often numbers to be read as "AI"
 		z.letters = append(z.letters[:first], '#')
 		z.add(t, wordWidth)
+	case length == 1:
+		z.add(t, letterWidth)
 	case length < runTogether || hexadecimal:
 		z.add(t, wordWidth)
 	default:
@@ -212,7 +220,7 @@ func (z *tokenizer) addWord(t token) int {
 func (z *tokenizer) isSymbolLetter(i int, inWord bool) bool {
 	switch z.text[i] {
 	case '@':
-		return z.startsLower(i+1) && !z.isAtSign(i)
+		return (inWord || z.startsLower(i+1)) && !z.isAtSign(i)
 	case '$':
 		return inWord || z.startsLower(i+1)
 	case '!':
@@ -251,14 +259,16 @@ func (z *tokenizer) pauseBetween(from, to int, next rune) pause {
 	case between == " " || between == "" || between == "-":
 		return noPause
 	}
-	strongest := noPause
+	strongest, goesOn := noPause, false
 	for i, r := range between {
 		p := noPause
 		switch r {
 		case unmask.Wall:
 			p = wallPause
 		case '\n':
-			p = z.lineBreak(next)
+			if p = z.lineBreak(next); goesOn {
+				p = clausePause
+			}
 		case '.':
 			// Not in a host name, nor after an initial.
 			isInitial := z.position-z.tokens[len(z.tokens)-1].position == letterWidth && i == 0
@@ -276,6 +286,8 @@ func (z *tokenizer) pauseBetween(from, to int, next rune) pause {
 			if len(between) > utf8.RuneLen(r) && i > 0 {
 				p = clausePause
 			}
+		case ':', ',', '：', '，', '、':
+			p, goesOn = clausePause, true
 		default:
 			p = clausePause
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coregx/ahocorasick"
 
+	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/unmask"
 )
 
@@ -28,8 +29,13 @@ type pattern struct {
 	compiled func() *regexp.Regexp
 }
 
-// longestMatch bounds the text that a pattern sees at each keyword.
-const longestMatch = 400
+const (
+	// longestMatch bounds the text that a pattern sees at each keyword.
+	longestMatch   = 400
+	longestKeyword = 32
+	// stretch is how much text is searched at once, which bounds the list of keywords.
+	stretch = 64 << 10
+)
 
 // patternSet runs each pattern where a keyword automaton finds its keywords.
 type patternSet struct {
@@ -54,34 +60,42 @@ func newPatternSet(patterns []*pattern) (*patternSet, error) {
 
 func (s *patternSet) appendHits(ctx context.Context, hits []Hit, text string) ([]Hit, error) {
 	lower := lowerASCII(text)
-	candidates := s.automaton.FindAllOverlapping(lower)
-	if len(candidates) == 0 {
-		return hits, nil
-	}
 	text = string(lower)
-	for _, candidate := range candidates {
+	tries := 0
+	for from := 0; from < len(text); from += stretch {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		p := s.byKeyword[candidate.PatternID]
-		if length := p.matchAt(text, candidate.Start); length > 0 {
-			hits = append(hits, Hit{p.kind, candidate.Start, candidate.Start + length})
+		for _, keyword := range s.automaton.FindAllOverlapping(lower[from:min(len(text), from+stretch+longestKeyword)]) {
+			p, start := s.byKeyword[keyword.PatternID], from+keyword.Start
+			ahead, ok := p.candidate(text, start)
+			if !ok || keyword.Start >= stretch {
+				continue
+			}
+			if tries++; tries > limit.PatternTries {
+				return nil, limit.Exceeded("places that look like commands or chat markup", limit.PatternTries)
+			}
+			if length := p.match(text[:start], ahead); length > 0 {
+				hits = append(hits, Hit{p.kind, start, start + length})
+			}
 		}
 	}
 	return hits, nil
 }
 
-// matchAt returns the length of p's match at text[start:], or 0.
-func (p *pattern) matchAt(text string, start int) int {
+// candidate returns the text that p sees at a keyword, if it could match there.
+func (p *pattern) candidate(text string, start int) (string, bool) {
 	if start > 0 && isLetter(text[start-1]) && isLetter(text[start]) {
-		return 0
+		return "", false
 	}
 	ahead, _, _ := strings.Cut(text[start:min(len(text), start+longestMatch)], string(unmask.Wall))
-	if p.Needs != nil && !slices.ContainsFunc(p.Needs, func(s string) bool { return strings.Contains(ahead, s) }) {
-		return 0
-	}
+	return ahead, p.Needs == nil || slices.ContainsFunc(p.Needs, func(s string) bool { return strings.Contains(ahead, s) })
+}
+
+// match returns the length of p's match at the start of ahead, or 0.
+func (p *pattern) match(before, ahead string) int {
 	match := p.compiled().FindString(ahead)
-	if match == "" || p.Unopened && isOpened(text[:start], match) || p.InURL && !endsInURL(text[:start]) {
+	if match == "" || p.Unopened && isOpened(before, match) || p.InURL && !endsInURL(before) {
 		return 0
 	}
 	return len(match)
@@ -89,10 +103,11 @@ func (p *pattern) matchAt(text string, start int) int {
 
 // isOpened reports whether before leaves open the element that closingTag closes.
 func isOpened(before, closingTag string) bool {
-	const reach = 4096
-	before = before[max(0, len(before)-reach):]
-	name := strings.Trim(closingTag, "</> ")
-	return strings.LastIndex(before, "<"+name) > strings.LastIndex(before, "</"+name)
+	// Each search stops at the last tag of its name, and names cut this short are few.
+	const significant = 9
+	name := strings.Trim(closingTag, "</>")
+	name = name[:min(len(name), significant)]
+	return strings.Contains(before[strings.LastIndex(before, "</"+name)+1:], "<"+name)
 }
 
 func endsInURL(text string) bool {

@@ -47,7 +47,7 @@ func (s *Set) IDs() []string {
 
 // Find returns the hits in text, which may overlap and come in any order. Line
 // breaks may separate blocks, and unmask.Wall unrelated texts. It decodes
-// nothing, and fails only when ctx ends.
+// nothing, and fails only when ctx ends or with a *limit.Error.
 func (s *Set) Find(ctx context.Context, text string) ([]Hit, error) {
 	b := builtins()
 	hits, err := b.findPhrases(ctx, text)
