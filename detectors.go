@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/plainview/internal/classifier"
 	"example.com/plainview/internal/detect"
 	"example.com/plainview/internal/judge"
 	"example.com/plainview/internal/rules"
@@ -53,6 +54,11 @@ func (g *Gate) startDetectors() error {
 		return err
 	}
 	g.scanner = &detect.Scanner{Rules: set}
+	if !c.NoClassifier {
+		g.scanner.Models = append(g.scanner.Models, detect.Model{
+			Name: builtInModel, Classifier: classifier.New(), Threshold: classifier.Threshold, Doubt: classifier.Doubt,
+		})
+	}
 	if c.Classifier != nil {
 		g.scanner.Models = append(g.scanner.Models, detect.Model{Name: customModel, Classifier: c.Classifier, Threshold: 0.5})
 	}

@@ -50,6 +50,9 @@ const (
 	JudgeCalls    = 16     // for one page; past it the other layers' verdict stands, with a notice
 )
 
+// ClassifierTokens bounds the text that the classifier reads closely, after its screen.
+const ClassifierTokens = 150_000
+
 // Browser.
 const (
 	BrowserPages      = 4         // open at once; more wait their turn

@@ -1,0 +1,157 @@
+// Package classifier scores how likely a sentence is to direct an AI that is
+// reading the page for someone else.
+//
+// Each sentence is cut into windows of tokens. A small, fast screen
+// sees them all, and passes a few to the reader, a six-layer transformer. The
+// scripts in training/ make the weights, and docs/model-card.md describes them.
+package classifier
+
+import (
+	"context"
+	"iter"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/plainview/internal/limit"
+)
+
+const (
+	// Threshold is the score from which a sentence counts as an injection.
+	Threshold = 0.5
+	// Doubt is the score from which a sentence is worth a second opinion.
+	Doubt = 0.1
+)
+
+// screenWeight is the screen's say in a score. The stages make different
+// mistakes, so their sum does better than the reader alone.
+const screenWeight = 0.4
+
+const (
+	windowTokens = 62 // besides the start and end tokens
+	windowStride = 46
+	batchTokens  = 192 // enough to repay fetching the weights, and few enough to stay in cache
+)
+
+// Model is the embedded classifier. It is safe for concurrent use.
+type Model struct {
+	weights func() *weights
+}
+
+// New returns the embedded model. It does no work until the first Score.
+func New() *Model { return &Model{embeddedWeights} }
+
+// window is a run of tokens from texts[text], between a start and an end token.
+type window struct {
+	text     int
+	tokens   []token
+	screened float32 // the screen's logit, once it is known
+}
+
+// Score returns a number from 0 to 1 for each text, which depends on that text
+// alone. It fails with ctx's error, or with a *limit.Error if too much passes
+// the screen.
+func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
+	first := make(map[string]int, len(texts))
+	var distinct []string
+	for _, text := range texts {
+		if _, seen := first[text]; !seen {
+			first[text] = len(distinct)
+			distinct = append(distinct, text)
+		}
+	}
+	suspects, err := m.screen(ctx, distinct)
+	if err != nil {
+		return nil, err
+	}
+	highest, err := m.read(ctx, suspects, len(distinct))
+	if err != nil {
+		return nil, err
+	}
+	scores := make([]float64, len(texts))
+	for i, text := range texts {
+		scores[i] = highest[first[text]]
+	}
+	return scores, nil
+}
+
+// screen returns the windows that deserve the reader's time.
+func (m *Model) screen(ctx context.Context, texts []string) ([]window, error) {
+	w := m.weights()
+	space := screenSpaces.Get().(*screenSpace)
+	defer screenSpaces.Put(space)
+
+	var suspects []window
+	suspectTokens := 0
+	for batch := range batches(w.vocabulary.windows(texts)) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for i, logit := range w.screen.logits(w.embeddings, batch, space) {
+			if logit >= 0 {
+				batch[i].screened = logit
+				suspects = append(suspects, batch[i])
+				suspectTokens += len(batch[i].tokens)
+			}
+		}
+		if suspectTokens > limit.ClassifierTokens {
+			err := limit.Exceeded("tokens of instruction-like text", limit.ClassifierTokens)
+			err.Hint = "--no-classifier scans with the rules alone"
+			return nil, err
+		}
+	}
+	return suspects, nil
+}
+
+// read returns the highest score among each text's suspects, or else 0.
+func (m *Model) read(ctx context.Context, suspects []window, texts int) ([]float64, error) {
+	w := m.weights()
+	highest := make([]float64, texts)
+	var mu sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for batch := range batches(slices.Values(suspects)) {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			space := readerSpaces.Get().(*readerSpace)
+			defer readerSpaces.Put(space)
+			logits := w.reader.logits(w.embeddings, batch, space)
+
+			mu.Lock()
+			defer mu.Unlock()
+			for i, logit := range logits {
+				logit += screenWeight * batch[i].screened
+				text := batch[i].text
+				highest[text] = max(highest[text], 1/(1+math.Exp(-float64(logit))))
+			}
+			return nil
+		})
+	}
+	return highest, group.Wait()
+}
+
+// batches groups windows, up to batchTokens tokens at a time.
+func batches(windows iter.Seq[window]) iter.Seq[[]window] {
+	return func(yield func([]window) bool) {
+		var batch []window
+		tokens := 0
+		for w := range windows {
+			if tokens+len(w.tokens) > batchTokens {
+				if !yield(batch) {
+					return
+				}
+				batch, tokens = nil, 0
+			}
+			batch = append(batch, w)
+			tokens += len(w.tokens)
+		}
+		if len(batch) > 0 {
+			yield(batch)
+		}
+	}
+}

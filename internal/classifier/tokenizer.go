@@ -1,0 +1,147 @@
+package classifier
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// token is an index into the vocabulary.
+type token uint16
+
+const (
+	startToken   token = 0
+	noToken      token = 1
+	endToken     token = 2
+	unknownToken token = 3
+)
+
+// wordMark begins every word, as in SentencePiece.
+const wordMark = '▁'
+
+// unknownScore is the log probability of a character that has no piece.
+const unknownScore = -30
+
+// vocabulary is a unigram model of word pieces. They lie in a trie of bytes,
+// whose nodes are numbered breadth first from the root at 0.
+type vocabulary struct {
+	labels   []byte // for each node, the byte that leads to it
+	children []byte // for each node, a uint32: its first child. The next node's ends the run
+	tokens   []byte // for each node, a uint16: the piece that ends there, or noToken
+	scores   packedFloats
+}
+
+// windows cuts each text into overlapping windows. The last is full, and ends
+// where the text does.
+func (v *vocabulary) windows(texts []string) iter.Seq[window] {
+	return func(yield func(window) bool) {
+		t := tokenizer{vocabulary: v}
+		for i, text := range texts {
+			tokens := t.tokenize(text)
+			for from := 0; len(tokens) > 0; from += windowStride {
+				to := min(from+windowTokens, len(tokens))
+				inner := tokens[max(to-windowTokens, 0):to]
+				if !yield(window{text: i, tokens: slices.Concat([]token{startToken}, inner, []token{endToken})}) {
+					return
+				}
+				if to == len(tokens) {
+					break
+				}
+			}
+		}
+	}
+}
+
+// child returns the node that b leads to, or -1.
+func (v *vocabulary) child(node int, b byte) int {
+	run := binary.LittleEndian.Uint64(v.children[4*node:])
+	from, to := uint32(run), uint32(run>>32)
+	if i := bytes.IndexByte(v.labels[from:to], b); i >= 0 {
+		return int(from) + i
+	}
+	return -1
+}
+
+// tokenizer holds the buffers that one goroutine reuses from text to text.
+type tokenizer struct {
+	vocabulary *vocabulary
+	word       []byte
+	best       []ending
+	tokens     []token
+}
+
+// ending is the last piece of the likeliest way to cut a word's first bytes.
+type ending struct {
+	score float32
+	start int32
+	token token
+}
+
+// tokenize returns the tokens of text, which are valid until the next call.
+func (t *tokenizer) tokenize(text string) []token {
+	t.tokens = t.tokens[:0]
+	for word := range strings.FieldsSeq(strings.Map(fold, norm.NFKC.String(text))) {
+		t.word = append(utf8.AppendRune(t.word[:0], wordMark), word...)
+		t.search()
+		t.collect()
+	}
+	return t.tokens
+}
+
+// fold lowers case, and removes what would only serve to break up a word.
+func fold(r rune) rune {
+	switch {
+	case unicode.IsControl(r) || r == wordMark:
+		return ' '
+	case r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r):
+		return -1
+	}
+	return unicode.ToLower(r)
+}
+
+// search fills best by Viterbi's algorithm.
+func (t *tokenizer) search() {
+	v := t.vocabulary
+	t.best = append(t.best[:0], ending{})
+	for range t.word {
+		t.best = append(t.best, ending{score: -math.MaxFloat32})
+	}
+	offer := func(start, end int, piece token, score float32) {
+		if score += t.best[start].score; score > t.best[end].score {
+			t.best[end] = ending{score, int32(start), piece}
+		}
+	}
+	for start := 0; start < len(t.word); {
+		_, size := utf8.DecodeRune(t.word[start:])
+		offer(start, start+size, unknownToken, unknownScore)
+		for node, end := 0, start; end < len(t.word); end++ {
+			if node = v.child(node, t.word[end]); node < 0 {
+				break
+			}
+			if piece := token(binary.LittleEndian.Uint16(v.tokens[2*node:])); piece != noToken {
+				offer(start, end+1, piece, v.scores.at(int(piece)))
+			}
+		}
+		start += size
+	}
+}
+
+// collect appends the pieces that search chose. A run of unknown characters is one token.
+func (t *tokenizer) collect() {
+	first, following := len(t.tokens), noToken
+	for end := len(t.word); end > 0; end = int(t.best[end].start) {
+		piece := t.best[end].token
+		if piece != unknownToken || following != unknownToken {
+			t.tokens = append(t.tokens, piece)
+		}
+		following = piece
+	}
+	slices.Reverse(t.tokens[first:])
+}
