@@ -54,6 +54,7 @@ overrides it. It quotes hidden and hostile text, so do not give its output to a 
 // explainInput reads input as a URL if it has a scheme, and otherwise as a file.
 func explainInput(ctx context.Context, gate *plainview.Gate, input string, source plainview.Source, maxBytes int) (*plainview.Explanation, error) {
 	if strings.Contains(input, "://") {
+		gate.Conversation().UserGave(input)
 		return gate.Explain(ctx, input)
 	}
 	content, err := readInput(ctx, input, maxBytes)

@@ -16,46 +16,48 @@ const (
 	overlapBytes = 8 << 10
 )
 
+// Text can be made to decode to more text at every alignment and layer. So a
+// window has a budget, which is spent on the outer layers first. No ordinary
+// text comes near it, and a URL would have to grow five hundred times.
+const budgetBytes = 32 * windowBytes
+
 // Readings yields text, and all that it could be a disguise for. Most readings
 // are noise, so search them only for what cannot occur by chance.
 func Readings(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for {
-			r := reader{yield: yield, given: map[string]int{}}
-			if !r.read(text[:min(len(text), windowBytes)], limit.DisguiseDepth) || len(text) <= windowBytes {
-				return
-			}
-			text = text[windowBytes-overlapBytes:]
+		rest := text
+		for readWindow(rest[:min(len(rest), windowBytes)], yield) && len(rest) > windowBytes {
+			rest = rest[windowBytes-overlapBytes:]
 		}
 	}
 }
 
-type reader struct {
-	yield func(string) bool
-	given map[string]int // the greatest depth to which each text was read
-}
-
-// read yields text's readings, to depth layers of encoding, and reports whether
-// more are wanted.
-func (r reader) read(text string, depth int) bool {
-	if before, ok := r.given[text]; text == "" || ok && before >= depth {
-		return true
+// readWindow peels a layer of encoding at a time, and reports whether more
+// readings are wanted.
+func readWindow(window string, yield func(string) bool) bool {
+	type layer struct {
+		text  string
+		depth int
 	}
-	r.given[text] = depth
-	plain := unescape(text)
-	if plain != text && !r.yield(text) {
-		return false
-	}
-	for _, turned := range turnings(text, plain) {
-		if !r.yield(turned) {
+	queue, queued, spent := []layer{{window, 0}}, map[string]bool{"": true}, 0
+	for ; len(queue) > 0 && spent < budgetBytes; queue = queue[1:] {
+		text, depth := queue[0].text, queue[0].depth
+		plain := unescape(text)
+		if plain != text && !yield(text) {
 			return false
 		}
-		if depth == 0 {
-			continue
-		}
-		for _, code := range codes() {
-			if !r.read(code.decode(turned), depth-1) {
+		for _, turned := range turnings(text, plain) {
+			if spent += len(turned); !yield(turned) {
 				return false
+			}
+			if depth == limit.DisguiseDepth {
+				continue
+			}
+			for _, code := range codes() {
+				if decoded := code.decode(turned); !queued[decoded] {
+					queued[decoded] = true
+					queue = append(queue, layer{decoded, depth + 1})
+				}
 			}
 		}
 	}

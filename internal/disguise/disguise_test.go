@@ -63,7 +63,20 @@ func TestAcrossWindows(t *testing.T) {
 	}
 }
 
-// Text that decodes to more text at every layer and alignment is the worst case.
+func TestTextThatKeepsDecodingIsBounded(t *testing.T) {
+	text := strings.Repeat("3333333333333333333333333334", windowBytes/30)
+	total := 0
+	for reading := range Readings(text) {
+		total += len(reading)
+	}
+	if total < budgetBytes || total > 2*budgetBytes {
+		t.Errorf("the readings have %d bytes, and the budget is %d", total, budgetBytes)
+	}
+	if !reveals(text + " " + disguisetest.Encodings["base64"](token)) {
+		t.Error("padding hides an outer layer")
+	}
+}
+
 func FuzzReadings(f *testing.F) {
 	for _, seed := range []string{"", "%", `\u12`, "&#x;", "%25%32%35", "\xff\xfe", strings.Repeat("3", 999), strings.Repeat("Vm0w", 99), "ﷺ㈱"} {
 		f.Add(seed)
@@ -73,7 +86,7 @@ func FuzzReadings(f *testing.F) {
 		for reading := range Readings(text) {
 			total += len(reading)
 		}
-		if total > 100*len(text) {
+		if total > 2*budgetBytes*(1+len(text)/(windowBytes-overlapBytes)) {
 			t.Errorf("%d bytes have %d of readings", len(text), total)
 		}
 		if !reveals(text + " " + token) {
