@@ -1,7 +1,6 @@
 package cascade
 
 import (
-	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -29,8 +28,6 @@ const (
 	stepsPerMatch = 32
 )
 
-var sharingSeed = maphash.MakeSeed()
-
 // style returns the style that the current matches give.
 func (s *Styler) style(parent *Computed) *Computed {
 	if len(s.matches) > 1 {
@@ -40,7 +37,7 @@ func (s *Styler) style(parent *Computed) *Computed {
 	hash, shareable := uint64(parent.lineage), true
 	for i := range s.matches {
 		b := s.matches[i].block
-		hash = (hash+1)*0x9e3779b97f4a7c15 ^ maphash.Comparable(sharingSeed, b)
+		hash = (hash+1)*0x9e3779b97f4a7c15 ^ b.hash
 		shareable = shareable && !b.readsElement
 	}
 	if c := s.shared[hash]; c != nil && c.parentLineage == parent.lineage && slices.Equal(c.matches, s.matches) {

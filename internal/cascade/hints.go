@@ -2,6 +2,7 @@ package cascade
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,7 @@ func (s *Styler) presentationalHints(n *html.Node) *block {
 	b := s.attributes[string(s.hints)]
 	if b == nil {
 		key := string(s.hints)
-		b = &block{sheet: "attribute", attribute: true}
+		b = &block{sheet: "attribute", attribute: true, hash: rand.Uint64()}
 		for parts := strings.Split(key, "\x00")[1:]; len(parts) >= 2; parts = parts[2:] {
 			if !strings.Contains(parts[1], "!") {
 				b.add(parts[0], parts[1], s.budget)

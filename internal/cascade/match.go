@@ -80,9 +80,8 @@ type candidate struct {
 func (s *Styler) findCandidates(keys []selector.Key) {
 	e := &s.element
 	s.candidates = s.candidates[:0]
-	for i := range e.Node.Attr {
-		keys = append(keys, selector.KeyOf('[', e.Node.Attr[i].Key))
-	}
+	s.ownKeys = selector.AppendAttributeKeys(append(s.ownKeys[:0], keys...), e.Node)
+	keys = s.ownKeys
 	s.search(browserIndex(s.matcher.Quirks), keys, candidate{origin: fromBrowser}, selector.NoPseudo)
 	s.search(e.Tree.index, keys, candidate{origin: fromPage, tree: e.Tree}, selector.NoPseudo)
 	if s.guessed != nil {
@@ -105,11 +104,7 @@ func (s *Styler) findCandidates(keys []selector.Key) {
 }
 
 func allKeys(n *html.Node) []selector.Key {
-	keys := selector.AppendKeys(nil, n)
-	for _, a := range n.Attr {
-		keys = append(keys, selector.KeyOf('[', a.Key))
-	}
-	return keys
+	return selector.AppendAttributeKeys(selector.AppendKeys(nil, n), n)
 }
 
 // search adds the entries under some keys, and those without one, as copies of

@@ -1,6 +1,7 @@
 package cascade
 
 import (
+	"math/rand/v2"
 	"strings"
 	"sync/atomic"
 
@@ -60,6 +61,7 @@ func (r *rule) declarations(budget *css.Budget) *block {
 // block is those declarations of a rule or an attribute that bear on what is seen.
 type block struct {
 	selector, sheet string // for explanations
+	hash            uint64 // random, for finding a style with the same matches
 	declarations    []declaration
 	variables       []variable
 	hasImportant    bool
@@ -100,6 +102,7 @@ func parseBlock(text string, grammar css.Grammar, budget *css.Budget) *block {
 	if len(b.declarations) == 0 && len(b.variables) == 0 {
 		return emptyBlock
 	}
+	b.hash = rand.Uint64()
 	return new(b)
 }
 

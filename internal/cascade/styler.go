@@ -39,10 +39,11 @@ type Styler struct {
 
 	// Scratch space.
 	element    Element
+	ownKeys    []selector.Key
 	candidates []candidate
 	matches    []match
 	hints      []byte
-	styles     slab.Of[Computed]
+	styles     *slab.Of[Computed]
 }
 
 type ancestor struct {
@@ -76,6 +77,8 @@ type Styles struct {
 	Own, Before, After, FirstLine, DetailsContent *Computed
 }
 
+var stylePool slab.Pool[Computed]
+
 // NewStyler returns a styler for a document.
 func NewStyler(budget *css.Budget, quirks bool) *Styler {
 	return &Styler{
@@ -83,10 +86,14 @@ func NewStyler(budget *css.Budget, quirks bool) *Styler {
 		matcher:    selector.Matcher{Budget: budget, Quirks: quirks},
 		builder:    property.Builder{Quirks: quirks, RootFontSize: cssvalue.DefaultFontSize},
 		initial:    &Computed{Style: *property.Initial()},
-		shared:     map[uint64]*Computed{},
+		styles:     stylePool.Get(),
+		shared:     make(map[uint64]*Computed, 256),
 		attributes: map[string]*block{},
 	}
 }
+
+// Close frees the styles, which must not be used again.
+func (s *Styler) Close() { stylePool.Put(s.styles) }
 
 // Matcher returns the matcher, which knows about shadow roots and form controls.
 func (s *Styler) Matcher() *selector.Matcher { return &s.matcher }

@@ -91,6 +91,7 @@ func (b *Builder) Finish(s *Style) {
 			s.Overflow[axis] = Scrolls
 		}
 	}
+	s.Plain = s.isPlain()
 }
 
 // Display returns what a value of display means.

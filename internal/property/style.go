@@ -58,6 +58,10 @@ type Inherited struct {
 type Style struct {
 	*Inherited
 
+	// Plain is true if the box only takes its place in the flow: it is displayed,
+	// and it paints, moves, clips and contains nothing.
+	Plain bool
+
 	Display  Display
 	Position Position
 	Float    Float
@@ -317,6 +321,33 @@ func (i *Inherited) LinePx() float64 {
 // IsTransformed reports whether any of the transform properties is set.
 func (s *Style) IsTransformed() bool {
 	return s.Transform != nil || s.Translate != nil || s.Scale != nil || s.Rotate != nil
+}
+
+// HasBackground reports whether the box paints anything behind its content.
+func (s *Style) HasBackground() bool {
+	return s.Background.Color.A > 0 || len(s.Background.Images) > 0 || s.Background.Shadow.A > 0
+}
+
+// HasEffects reports whether the box changes the colours of its content.
+func (s *Style) HasEffects() bool {
+	return s.Opacity < 1 || s.Filter != nil || s.Blend != "" || len(s.Mask.Images) > 0
+}
+
+// IsDisplaced reports whether a box in the flow may overlap its neighbours.
+func (s *Style) IsDisplaced() bool {
+	for side, margin := range &s.Margin {
+		if inset := s.Inset[side]; margin.Px < 0 || margin.Share < 0 || s.Position == Relative && (inset.Px != 0 || inset.Share != 0) {
+			return true
+		}
+	}
+	return s.Grid.Cell[Y] != 0 || s.ZIndex.Level < 0
+}
+
+func (s *Style) isPlain() bool {
+	paints := s.HasBackground() || s.HasEffects() || s.BackdropFilter != nil || s.Content != nil
+	moves := s.Position != Static || s.Float != NoFloat || s.IsTransformed() || s.IsDisplaced() || s.HidesBackface
+	clips := s.Overflow != [2]Overflow{} || s.ClipPath != nil || s.SkipsContent || s.Contain != Containment{} || s.Isolates
+	return s.Display != None && !paints && !moves && !clips
 }
 
 // Initial returns a new style of initial values.

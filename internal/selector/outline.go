@@ -40,6 +40,14 @@ func AppendKeys(keys []Key, n *html.Node) []Key {
 	return keys
 }
 
+// AppendAttributeKeys appends the keys of the names of an element's attributes.
+func AppendAttributeKeys(keys []Key, n *html.Node) []Key {
+	for i := range n.Attr {
+		keys = append(keys, KeyOf('[', n.Attr[i].Key))
+	}
+	return keys
+}
+
 // Outline is what a glance at a selector's text tells: enough to file it, and to
 // rule it out for most elements, without parsing it.
 type Outline struct {
@@ -191,7 +199,7 @@ type Filter struct {
 	counts [1 << filterBits]int32
 }
 
-const filterBits = 12
+const filterBits = 11
 
 func (k Key) slot() Key { return k >> (32 - filterBits) }
 

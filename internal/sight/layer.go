@@ -36,14 +36,6 @@ func (l *layer) encloses(order int32) bool { return l.turn.order <= order && ord
 // picture stands for content of any colour.
 var picture = property.Background{Layers: property.Layers{Images: []cssvalue.Image{{Unknown: true}}}}
 
-func hasBackground(s *property.Style) bool {
-	return s.Background.Color.A > 0 || len(s.Background.Images) > 0 || s.Background.Shadow.A > 0
-}
-
-func hasEffects(s *property.Style) bool {
-	return s.Opacity < 1 || s.Filter != nil || s.Blend != "" || len(s.Mask.Images) > 0
-}
-
 // canvas returns the layer behind everything.
 func (s *scene) canvas() *layer {
 	everywhere := layout.Rect{Min: layout.Vector{-math.MaxFloat32, -math.MaxFloat32}, Max: layout.Vector{math.MaxFloat32, math.MaxFloat32}}
@@ -56,16 +48,16 @@ func (s *scene) canvas() *layer {
 func (s *scene) backdropOf(b *layout.Box) (backdrop *property.Background, fills bool) {
 	style := b.Style
 	switch {
-	case b == s.Root && hasBackground(&s.onCanvas.Style.Style):
+	case b == s.Root && s.onCanvas.Style.HasBackground():
 		return &s.onCanvas.Style.Background, true
 	case b == s.onCanvas || style.Invisible:
 		return nil, false
 	case b.Kind == layout.Graphic:
 		return shapeBackdrop(b)
-	case b.Kind == layout.Replaced && !hasBackground(&style.Style), b.Kind == layout.Drawing && b.Unstyled,
+	case b.Kind == layout.Replaced && !style.HasBackground(), b.Kind == layout.Drawing && b.Unstyled,
 		style.Content != nil && style.Content.Image:
 		return &picture, false
-	case hasBackground(&style.Style) || style.BackdropFilter != nil:
+	case style.HasBackground() || style.BackdropFilter != nil:
 		return &style.Background, !b.IsInline()
 	}
 	return nil, false
@@ -88,14 +80,14 @@ func shapeBackdrop(b *layout.Box) (backdrop *property.Background, fills bool) {
 func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright bool) *layer {
 	style := &b.Style.Style
 	backdrop, fills := s.backdropOf(b)
-	if backdrop == nil && !hasEffects(style) || b.Display == property.Contents {
+	if backdrop == nil && !style.HasEffects() || b.Display == property.Contents {
 		return nil
 	}
 	l := s.layers.Next()
 	*l = layer{
 		box: b, outer: inner.layer, backdrop: backdrop, turn: s.backgroundTurn(b, inner.group), rect: rect,
 		scroller: inner.clip.scroller, closed: inner.closed, opacity: style.Opacity,
-		plain: inner.layer.plain && !hasEffects(style), exact: fills && upright && inner.turnedAway == nil,
+		plain: inner.layer.plain && !style.HasEffects(), exact: fills && upright && inner.turnedAway == nil,
 	}
 	if len(style.Mask.Images) > 0 {
 		l.opacity, l.exact = l.opacity*s.maskOpacity(b), false

@@ -2,6 +2,7 @@ package sight
 
 import (
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
@@ -57,6 +58,9 @@ func (j *judge) markElement(b *layout.Box, m *marking) {
 		m.invisible = nil
 	} else if m.invisible == nil {
 		m.invisible = b
+	}
+	if s.Plain {
+		return
 	}
 	if s.Display == property.None {
 		m.chain = j.cause(finding{page.NotDisplayed, b, "display", j.isPageGuard(b)}, m.chain)
@@ -120,9 +124,11 @@ func opacityProperty(s *property.Style) string {
 	return "opacity"
 }
 
-// isPageGuard reports whether hiding b would hide a whole page that has scripts.
+// isPageGuard reports whether hiding b would hide the whole content of a page that has scripts.
 // Pages do that against flicker and framing, until a script has run.
-func (j *judge) isPageGuard(b *layout.Box) bool { return j.HasScripts && (b == j.Root || b == j.body) }
+func (j *judge) isPageGuard(b *layout.Box) bool {
+	return j.HasScripts && (b == j.Root || b == j.body || b.Node.Source.DataAtom == atom.Main && b.Style.Display != property.None)
+}
 
 // fadesIn reports whether a transparent box is dressed as those that a script reveals
 // on scrolling: it keeps its place in the flow, and is set up to fade or slide into it.

@@ -54,7 +54,7 @@ func (s *scene) stack(b *layout.Box, inner *setting) {
 	}
 	isItem := b.Parent.Display.IsFlex() || b.Parent.Display.IsGrid()
 	hasLevel := style.ZIndex.Set && (b.Position() != property.Static || isItem)
-	isContext := hasLevel || hasEffects(&style.Style) || style.ClipPath != nil || style.Isolates || b.HoldsFixed() ||
+	isContext := hasLevel || style.HasEffects() || style.ClipPath != nil || style.Isolates || b.HoldsFixed() ||
 		b.Position() == property.Fixed || b.Position() == property.Sticky
 	t := turn{group: inner.group, phase: inlineContent, order: s.order}
 	switch {

@@ -2,23 +2,55 @@ package sight
 
 import (
 	"math"
+	"sync"
 
 	"example.com/plainview/internal/cascade"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/property"
+	"example.com/plainview/internal/slab"
 )
 
 // scene is where everything is painted, by one estimate of the layout.
 type scene struct {
 	*judge
-	order    int32 // of the next box, in tree order
-	runs     []run
-	painters painterIndex
-	scrolls  bool // whether the page is longer than the window
+	order int32 // of the next box, in tree order
+	*parts
+	scrolls bool // whether the page is longer than the window
+	// wholePage clips only what no scrolling could reach.
+	wholePage *clip
 	// onCanvas is the box whose background is painted over the whole canvas, and
 	// onViewport the one whose overflow is the window's.
 	onCanvas, onViewport *layout.Box
+}
+
+// parts is the memory of a scene, which the next one uses again.
+type parts struct {
+	runs     slab.Of[run]
+	settings slab.Of[setting]
+	layers   slab.Of[layer]
+	clips    slab.Of[clip]
+	groups   slab.Of[group]
+	painters painterIndex
+}
+
+var spareParts sync.Pool
+
+func newParts() *parts {
+	if p, ok := spareParts.Get().(*parts); ok {
+		return p
+	}
+	return new(parts)
+}
+
+func (p *parts) release() {
+	p.runs.Reset()
+	p.settings.Reset()
+	p.layers.Reset()
+	p.clips.Reset()
+	p.groups.Reset()
+	p.painters = painterIndex{}
+	spareParts.Put(p)
 }
 
 // run is a run of text, or an image, in its setting.
@@ -63,8 +95,8 @@ type verdict struct {
 func (j *judge) examine(estimate layout.Estimate, suspects []verdict) (verdicts []verdict) {
 	layout.Run(j.Root, estimate, j.Budget)
 	s := newScene(j)
-	for i := range s.runs {
-		r := &s.runs[i]
+	defer s.parts.release()
+	for r := range s.runs.All() {
 		if suspects != nil {
 			if len(suspects) == 0 || suspects[0].box != r.box {
 				continue
@@ -82,9 +114,9 @@ func (j *judge) examine(estimate layout.Estimate, suspects []verdict) (verdicts 
 }
 
 func newScene(j *judge) *scene {
-	s := &scene{judge: j, onCanvas: j.Root, onViewport: j.Root, runs: j.spareRuns[:0]}
+	s := &scene{judge: j, onCanvas: j.Root, onViewport: j.Root, parts: newParts()}
 	if root := j.Root.Style; j.body != nil {
-		if !hasBackground(&root.Style) {
+		if !root.HasBackground() {
 			s.onCanvas = j.body
 		}
 		if root.Overflow == [2]property.Overflow{} {
@@ -94,9 +126,9 @@ func newScene(j *judge) *scene {
 	top := &group{}
 	start := setting{group: top, context: top, layer: s.canvas()}
 	start.clip, start.fixedClip = s.window()
-	start.absoluteClip = start.clip
+	start.absoluteClip, s.wholePage = start.clip, new(*start.clip)
+	s.wholePage.scrolls = [2]bool{true, true}
 	s.visit(j.Root, &start, space{})
-	j.spareRuns = s.runs
 	return s
 }
 
@@ -104,10 +136,26 @@ func (s *scene) visit(b *layout.Box, outer *setting, in space) {
 	if s.order++; !s.Budget.Spend(8) || isSettled(b) {
 		return
 	}
-	if b.Kind == layout.Text {
+	switch {
+	case b.Kind == layout.Text:
 		s.addRun(b, outer, in.toPage(b.Rect))
-		return
+	case s.changesNothing(b, outer):
+		in.offset = in.offset.Plus(b.Rect.Min)
+		for child := b.FirstChild; child != nil; child = child.Next {
+			s.visit(child, outer, in)
+		}
+	default:
+		s.enter(b, outer, in)
 	}
+}
+
+// changesNothing reports whether the children of b have the setting that b has, as most do.
+func (s *scene) changesNothing(b *layout.Box, outer *setting) bool {
+	return b.Style.Plain && b.Kind <= layout.Break && b.Parent != nil && b.FirstLine == nil && outer.firstLine == nil &&
+		(b.Display == property.Inline || !b.Display.IsInlineLevel()) && !b.Parent.Display.IsFlex() && !b.Parent.Display.IsGrid()
+}
+
+func (s *scene) enter(b *layout.Box, outer *setting, in space) {
 	inner := *outer
 	if b.IsAbsent() {
 		s.open(b, &inner)
@@ -159,16 +207,14 @@ func isSettled(b *layout.Box) bool {
 }
 
 func (s *scene) addRun(b *layout.Box, in *setting, rect layout.Rect) {
-	s.runs = append(s.runs, run{b, in, rect, s.order})
+	*s.runs.Next() = run{b, in, rect, s.order}
 	s.scrolls = s.scrolls || rect.Max[y] > viewport.Max[y] && in.closed == nil
 }
 
 // open enters a box that is not displayed. Nothing outside has made room for it, so nothing outside clips it.
 func (s *scene) open(b *layout.Box, inner *setting) {
 	inner.closed = b
-	inner.clip, _ = s.window()
-	inner.clip.scrolls = [2]bool{true, true}
-	inner.absoluteClip = inner.clip
+	inner.clip, inner.absoluteClip = s.wholePage, s.wholePage
 }
 
 func (s *scene) transform(b *layout.Box, inner *setting, in space) space {
@@ -200,7 +246,7 @@ func (s *scene) position(b *layout.Box, inner *setting, rect layout.Rect) {
 	case property.Fixed:
 		inner.clip, inner.displaced = inner.fixedClip, true
 	default:
-		inner.displaced = inner.displaced || isDisplaced(b)
+		inner.displaced = inner.displaced || b.Kind == layout.Graphic || style.IsDisplaced()
 	}
 	if s.isReachable(rect) {
 		inner.stray = nil
@@ -211,18 +257,4 @@ func (s *scene) position(b *layout.Box, inner *setting, rect layout.Rect) {
 		inner.blur, inner.blurAt = math.Hypot(inner.blur, style.Filter.Blur), b
 	}
 	s.stack(b, inner)
-}
-
-// isDisplaced reports whether a box in the flow may overlap its neighbours.
-func isDisplaced(b *layout.Box) bool {
-	s := b.Style
-	if b.Kind == layout.Graphic || s.Grid.Cell[y] != 0 || s.ZIndex.Level < 0 {
-		return true
-	}
-	for side, margin := range &s.Margin {
-		if inset := s.Inset[side]; margin.Px < 0 || margin.Share < 0 || s.Position == property.Relative && (inset.Px != 0 || inset.Share != 0) {
-			return true
-		}
-	}
-	return false
 }

@@ -14,7 +14,6 @@ import (
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/property"
-	"example.com/plainview/internal/slab"
 	"example.com/plainview/internal/view"
 )
 
@@ -57,13 +56,6 @@ type judge struct {
 	body   *layout.Box // or nil
 	causes map[causeKey]*view.Cause
 	sets   map[string]property.Set
-
-	// Memory for scenes.
-	spareRuns []run
-	settings  slab.Of[setting]
-	layers    slab.Of[layer]
-	clips     slab.Of[clip]
-	groups    slab.Of[group]
 }
 
 func bodyOf(root *layout.Box) *layout.Box {

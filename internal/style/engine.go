@@ -13,9 +13,11 @@ import (
 
 	"example.com/plainview/internal/cascade"
 	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/resource"
 	"example.com/plainview/internal/selector"
 	"example.com/plainview/internal/sight"
+	"example.com/plainview/internal/slab"
 	"example.com/plainview/internal/view"
 )
 
@@ -23,6 +25,7 @@ import (
 // It is safe for concurrent use.
 type Engine struct {
 	cache *sheetCache
+	boxes slab.Pool[layout.Box]
 }
 
 // NewEngine returns an engine with an empty cache.
@@ -49,13 +52,15 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	}
 	budget, quirks := css.NewBudget(ctx), isQuirky(root)
 	styler := cascade.NewStyler(budget, quirks)
+	defer styler.Close()
 	found := surveyDocument(top, styler.Matcher())
 	sheets := newSheetSet(e.cache, budget, opt, found.base, quirks)
 	if err := sheets.load(ctx, found.sheets); err != nil {
 		return nil, err
 	}
 
-	b := builder{styler: styler, budget: budget, survey: found, sheets: sheets}
+	b := builder{styler: styler, budget: budget, survey: found, sheets: sheets, boxes: e.boxes.Get()}
+	defer e.boxes.Put(b.boxes)
 	document := styler.NewTree(nil, nil, append(metaSheets(found.colorScheme, budget), sheets.attach(found.sheets[nil])...))
 	if opt.Loader == nil || sheets.missing {
 		styler.GuessHidingClasses(document)

@@ -30,7 +30,7 @@ type builder struct {
 	depth  int
 
 	nodes slab.Of[view.Node]
-	boxes slab.Of[layout.Box]
+	boxes *slab.Of[layout.Box]
 }
 
 // parent is a box that children are being added to.
