@@ -31,6 +31,8 @@ type Context struct {
 type Length struct {
 	Px, Share float32
 	Kind      LengthKind
+	// Relative is true if it holds a percentage, even one of zero.
+	Relative bool
 }
 
 // LengthKind tells a definite length from the keywords.
@@ -47,7 +49,9 @@ const (
 func Pixels(px float64) Length { return Length{Px: float32(px), Kind: Definite} }
 
 // Percent returns a share of the reference length.
-func Percent(percent float64) Length { return Length{Share: float32(percent / 100), Kind: Definite} }
+func Percent(percent float64) Length {
+	return Length{Share: float32(percent / 100), Kind: Definite, Relative: true}
+}
 
 // Of resolves l against its reference length. A keyword gives zero.
 func (l Length) Of(reference float64) float64 { return float64(l.Px) + float64(l.Share)*reference }
@@ -208,6 +212,7 @@ func (c *Context) Px(t *css.Token) (float64, bool) {
 func (c *Context) Length(t *css.Token) (Length, bool) {
 	q, ok := c.quantity(t, percentAsLength)
 	l := Length{Px: float32(finite(q.value)), Share: float32(finite(q.share)), Kind: Definite}
+	l.Relative = l.Share != 0 || t.Kind == css.Percentage
 	return l, ok && (q.dimension == dimension{length: 1} || isZero(t))
 }
 

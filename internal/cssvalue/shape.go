@@ -159,7 +159,7 @@ func (c *Context) rectangle(function string, args []css.Token) (*Shape, bool) {
 	case "rect":
 		return Rectangle(Point{v[3], v[0]}, Point{v[1], v[2]}), true
 	}
-	add := func(a, b Length) Length { return Length{a.Px + b.Px, a.Share + b.Share, Definite} }
+	add := func(a, b Length) Length { return Length{Px: a.Px + b.Px, Share: a.Share + b.Share, Kind: Definite} }
 	return Rectangle(Point{v[0], v[1]}, Point{add(v[0], v[2]), add(v[1], v[3])}), true
 }
 

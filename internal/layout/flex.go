@@ -228,6 +228,9 @@ func (e *engine) grid(b *Box, in frame) (height float64) {
 		return 0
 	}
 	cell := items[0].Style.Grid.Cell
+	if first := items[0]; b.Style.Grid.NoFirstColumn && cell[X] == 0 && first.Kind != Text && first.Style.Overflow[X] >= property.Hidden {
+		defer func() { first.Rect.Max[X] = first.Rect.Min[X] }()
+	}
 	oneCell := len(items) == 1 && !b.Style.Grid.ManyColumns ||
 		cell[X] != 0 && cell[Y] != 0 && !slices.ContainsFunc(items, func(item *Box) bool { return item.Style.Grid.Cell != cell })
 	if !oneCell {

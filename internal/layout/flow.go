@@ -127,6 +127,15 @@ func (f *flow) onLine(x, width, height float64) Rect {
 	return sized(width, height).Moved(f.origin.Plus(Vector{x, f.y}))
 }
 
+// drop returns how far below the top of the line something of a given height
+// hangs: in the roomy estimate it sits at the bottom, and in the compact one at the top.
+func (f *flow) drop(height float64) float64 {
+	if f.roomy {
+		return max(0, f.lineHeight-height)
+	}
+	return 0
+}
+
 func (f *flow) text(b *Box) {
 	f.openLine()
 	s := b.Style
@@ -145,7 +154,7 @@ func (f *flow) text(b *Box) {
 	}
 	// Letters keep their height whatever the line's is, and are centred on it.
 	letters := s.FontPx()
-	b.Rect = f.onLine(start, width, letters+extraLines*line).Moved(Vector{0, (line - letters) / 2})
+	b.Rect = f.onLine(start, width, letters+extraLines*line).Moved(Vector{0, (line-letters)/2 + f.drop(line)})
 	if s.Vertical {
 		b.Rect = b.Rect.Union(f.onLine(0, f.size[X], m.width))
 	}
@@ -201,9 +210,9 @@ func (f *flow) atomic(b *Box) {
 		f.closeLine()
 	}
 	f.openLine()
-	place(b, f.onLine(f.x, width, 0).Min.Plus(Vector{margin[property.Left], margin[property.Top]}), f.frame)
-	f.x += width
-	f.lineHeight = max(f.lineHeight, b.Rect.Size(Y)+margin[property.Top]+margin[property.Bottom])
+	height := b.Rect.Size(Y) + margin[property.Top] + margin[property.Bottom]
+	place(b, f.onLine(f.x, width, 0).Min.Plus(Vector{margin[property.Left], margin[property.Top] + f.drop(height)}), f.frame)
+	f.x, f.lineHeight = f.x+width, max(f.lineHeight, height)
 }
 
 func (f *flow) float(b *Box) {

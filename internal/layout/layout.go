@@ -67,7 +67,7 @@ func margins(b *Box, width float64) [4]float64 {
 
 // definite resolves a length, or returns auto.
 func definite(l cssvalue.Length, reference float64) float64 {
-	if l.Kind != cssvalue.Definite || l.Share != 0 && reference == auto {
+	if l.Kind != cssvalue.Definite || l.Relative && reference == auto {
 		return auto
 	}
 	return max(0, l.Of(reference))
@@ -123,10 +123,21 @@ func (e *engine) block(b *Box, in space) (trailing float64) {
 	if isTablePart(b.Display) { // a table grows to hold its content
 		height = max(height, content+padY)
 	}
+	if b.Display == property.TableCell {
+		e.lower(b, height-padY-content)
+	}
 	if b.Rect = sized(width, height); b.Kind == Drawing {
 		e.drawing(b)
 	}
 	return trailing
+}
+
+// lower moves the content of a cell down by its spare room, in the roomy
+// estimate. The compact one leaves it at the top, and it may be anywhere between.
+func (e *engine) lower(cell *Box, spare float64) {
+	for b := cell.FirstChild; e.roomy && spare > 0 && b != nil; b = b.Next {
+		b.Rect = b.Rect.Moved(Vector{0, spare})
+	}
 }
 
 func (e *engine) width(b *Box, in *space, padding float64) float64 {

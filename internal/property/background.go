@@ -11,13 +11,14 @@ import (
 func (t *table) defineBackground() {
 	longhand(t, "background-color", func(s *Style) *cssvalue.Color { return &s.Background.Color }, one((*Builder).color))
 	longhand(t, "background-image", func(s *Style) *[]cssvalue.Image { return &s.Background.Images }, (*Builder).images)
-	longhand(t, "background-size", func(s *Style) *Extent { return &s.Background.Extent }, (*Builder).extents)
+	longhand(t, "background-size", func(s *Style) *Extent { return &s.Background.size }, (*Builder).extents)
+	longhand(t, "background-repeat", func(s *Style) *bool { return &s.Background.noRepeat }, readNoRepeat)
 	clip := each(toggle("border-box padding-box content-box border-area", "text"))
 	longhand(t, "background-clip", func(s *Style) *bool { return &s.Background.InText }, func(b *Builder, value []css.Token) (bool, bool) {
 		layers, ok := clip(b, value)
 		return slices.Contains(layers, true), ok
 	})
-	t.shorthand("background", "background-color background-image background-size background-clip",
+	t.shorthand("background", "background-color background-image background-size background-repeat background-clip",
 		func(b *Builder, into *Style, value []css.Token) bool {
 			into.Background.InText = hasKeyword(value, "text")
 			return b.layers(&into.Background.Layers, &into.Background.Color, value)
@@ -25,13 +26,18 @@ func (t *table) defineBackground() {
 	longhand(t, "box-shadow", func(s *Style) *cssvalue.Color { return &s.Background.Shadow }, (*Builder).wideShadow)
 
 	longhand(t, "mask-image", func(s *Style) *[]cssvalue.Image { return &s.Mask.Images }, (*Builder).images)
-	longhand(t, "mask-size", func(s *Style) *Extent { return &s.Mask.Extent }, (*Builder).extents)
+	longhand(t, "mask-size", func(s *Style) *Extent { return &s.Mask.size }, (*Builder).extents)
+	longhand(t, "mask-repeat", func(s *Style) *bool { return &s.Mask.noRepeat }, readNoRepeat)
 	longhand(t, "mask-mode", func(s *Style) *bool { return &s.Mask.ByLuminance }, toggle("alpha match-source", "luminance"))
-	t.shorthand("mask", "mask-image mask-size mask-mode", func(b *Builder, into *Style, value []css.Token) bool {
+	t.shorthand("mask", "mask-image mask-size mask-repeat mask-mode", func(b *Builder, into *Style, value []css.Token) bool {
 		into.Mask.ByLuminance = hasKeyword(value, "luminance")
 		return b.layers(&into.Mask.Layers, nil, value)
 	})
-	t.prefixed("background-clip background-size mask mask-image mask-size")
+	t.prefixed("background-clip background-size mask mask-image mask-size mask-repeat")
+}
+
+func readNoRepeat(_ *Builder, value []css.Token) (noRepeat, ok bool) {
+	return hasKeyword(value, "no-repeat") || hasKeyword(value, "repeat-x") || hasKeyword(value, "repeat-y"), value[0].Kind == css.Ident
 }
 
 func (b *Builder) images(value []css.Token) ([]cssvalue.Image, bool) {
@@ -62,6 +68,8 @@ func (b *Builder) extent(value []css.Token) (extent Extent, ok bool) {
 			return extent, false
 		case l.Px == 0 && l.Share == 0:
 			extent = Nothing
+		case l.Px <= 3 && l.Share == 0:
+			extent = max(extent, sliver)
 		case l.Share < 1:
 			extent = max(extent, Partial)
 		}
@@ -72,6 +80,7 @@ func (b *Builder) extent(value []css.Token) (extent Extent, ok bool) {
 // layers reads the shorthand of a background, or, without a colour, of a mask.
 func (b *Builder) layers(into *Layers, color *cssvalue.Color, value []css.Token) bool {
 	hasColor := color == nil
+	into.noRepeat, _ = readNoRepeat(b, value)
 	for i := 0; i < len(value); i++ {
 		t := &value[i]
 		if t.IsDelim('/') {
@@ -79,7 +88,7 @@ func (b *Builder) layers(into *Layers, color *cssvalue.Color, value []css.Token)
 			for end < len(value) && end < i+3 && b.isSize(value[end:end+1]) {
 				end++
 			}
-			into.Extent, _ = b.extent(value[i+1 : end])
+			into.size, _ = b.extent(value[i+1 : end])
 			i = end - 1
 		} else if image, ok := b.values.Image(t); ok {
 			if !image.IsNone() {
@@ -92,7 +101,7 @@ func (b *Builder) layers(into *Layers, color *cssvalue.Color, value []css.Token)
 		}
 	}
 	if len(into.Images) > 1 {
-		into.Extent = min(into.Extent, Partial) // the size was that of one layer only
+		into.size = min(into.size, Partial) // the size was that of one layer only
 	}
 	return true
 }

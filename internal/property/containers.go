@@ -31,12 +31,9 @@ func (t *table) defineContainers() {
 	longhand(t, "justify-content", func(s *Style) *Align { return &s.Flex.Justify }, lastAlign)
 	longhand(t, "align-items", func(s *Style) *Align { return &s.Flex.AlignItems }, lastAlign)
 
-	longhand(t, "grid-template-columns", func(s *Style) *bool { return &s.Grid.ManyColumns }, func(_ *Builder, value []css.Token) (bool, bool) {
-		return len(value) > 1 || value[0].IsFunction("repeat") || css.Keyword(value) == "subgrid", true
-	})
-	longhand(t, "grid-template-rows", func(s *Style) *bool { return &s.Grid.NoRows }, func(_ *Builder, value []css.Token) (bool, bool) {
-		return len(value) == 1 && value[0].Num == 0 && (value[0].Kind == css.Dimension || value[0].Kind == css.Number), true
-	})
+	longhand(t, "grid-template-columns", func(s *Style) *GridColumns { return &s.Grid.GridColumns }, readGridColumns)
+	longhand(t, "grid-template-rows", func(s *Style) *bool { return &s.Grid.NoRows },
+		func(_ *Builder, value []css.Token) (bool, bool) { return len(value) == 1 && isZero(&value[0]), true })
 	for _, name := range []string{"grid", "grid-template"} {
 		t.shorthand(name, "grid-template-columns grid-template-rows", func(_ *Builder, into *Style, value []css.Token) bool {
 			into.Grid.ManyColumns = len(value) > 1
@@ -92,4 +89,13 @@ func readGridLine(_ *Builder, value []css.Token) (uint32, bool) {
 		line = line*31 + uint32(c)
 	}
 	return line, true
+}
+
+func readGridColumns(_ *Builder, value []css.Token) (GridColumns, bool) {
+	many := len(value) > 1 || value[0].IsFunction("repeat") || css.Keyword(value) == "subgrid"
+	return GridColumns{ManyColumns: many, NoFirstColumn: isZero(&value[0])}, true
+}
+
+func isZero(t *css.Token) bool {
+	return t.Num == 0 && (t.Kind == css.Dimension || t.Kind == css.Number)
 }

@@ -2,6 +2,7 @@ package property
 
 import (
 	"fmt"
+	"strings"
 
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
@@ -51,8 +52,13 @@ func (b *Builder) paint(t *css.Token) (Paint, bool) {
 }
 
 func (b *Builder) svgPaint(value []css.Token) (Paint, bool) {
-	if _, isURL := value[0].Address(); isURL {
-		return Paint{Server: true}, true
+	if address, isURL := value[0].Address(); isURL {
+		var fallback Paint
+		if len(value) == 2 {
+			fallback, _ = b.paint(&value[1])
+		}
+		_, fallback.Server, _ = strings.Cut(address, "#")
+		return fallback, len(value) <= 2
 	}
 	switch css.Keyword(value) {
 	case "none", "context-fill", "context-stroke":

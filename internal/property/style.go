@@ -229,12 +229,19 @@ type FlexDirection struct{ Column, Reversed bool }
 
 // Grid is the little that is kept of grid layout.
 type Grid struct {
-	// ManyColumns is true if there may be more than one.
-	ManyColumns bool
+	GridColumns
 	// NoRows is true if the rows have no height, as in "grid-template-rows: 0fr".
 	NoRows bool
 	// Cell tells an item's row and column from others. Zero is automatic.
 	Cell [2]uint32
+}
+
+// GridColumns is what is kept of a grid's columns.
+type GridColumns struct {
+	// ManyColumns is true if there may be more than one.
+	ManyColumns bool
+	// NoFirstColumn is true if the first has no width.
+	NoFirstColumn bool
 }
 
 // Spaces is what happens to white space.
@@ -254,7 +261,8 @@ type LineHeight struct{ Factor, Px float32 }
 type Paint struct {
 	Color   cssvalue.Color
 	Current bool
-	Server  bool
+	// Server is the id of a gradient or a pattern. Color is then the fallback.
+	Server string
 }
 
 // Resolve returns the colour of p, given the value of color.
@@ -277,8 +285,20 @@ type Background struct {
 
 // Layers is a stack of images, the top one first.
 type Layers struct {
-	Images []cssvalue.Image
-	Extent Extent
+	Images   []cssvalue.Image
+	size     Extent // of one tile
+	noRepeat bool
+}
+
+// Extent returns how much of a box the images fill.
+func (l *Layers) Extent() Extent {
+	switch {
+	case l.size != Nothing && !l.noRepeat:
+		return Whole
+	case l.size == sliver:
+		return Nothing
+	}
+	return l.size
 }
 
 // Extent is how much of a box its images fill.
@@ -288,6 +308,7 @@ type Extent uint8
 const (
 	Whole Extent = iota
 	Partial
+	sliver // as an underline is
 	Nothing
 )
 

@@ -158,11 +158,14 @@ func (s *scene) blameClip(r *run, c *clip, rect layout.Rect) finding {
 	if r.stray != nil {
 		return finding{reason: page.OffScreen, at: r.stray, properties: strayProperties(r.stray)}
 	}
+	if indent := r.box.Style.TextIndent; indent.Px != 0 || indent.Share != 0 {
+		return s.inherited(r, page.OffScreen, "text-indent", func(i *property.Inherited) bool { return i.TextIndent == indent })
+	}
 	at := r.box.Parent
-	for at.Parent != nil && (at.IsInline() || c.fixed && at.Position() != property.Fixed && at.Style.TextIndent.Px >= 0) {
+	for at.Parent != nil && (c.fixed && at.Position() != property.Fixed || !c.fixed && at.IsInline()) && s.Budget.Spend(1) {
 		at = at.Parent
 	}
-	return finding{reason: page.OffScreen, at: at, properties: "text-indent inset"}
+	return finding{reason: page.OffScreen, at: at, properties: "inset margin"}
 }
 
 // strayProperties returns the property that moves a box the farthest.

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"example.com/plainview/internal/cssvalue"
-	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/property"
 )
 
@@ -23,6 +22,8 @@ type pixels struct {
 	on, off cssvalue.Color
 	// blend is how they are to be painted onto the next backdrop.
 	blend cssvalue.BlendMode
+	// blendFrom is the order of the first box whose backdrop they blend with.
+	blendFrom int32
 }
 
 // standsOut reports whether a run differs from its ancestors' backgrounds, with
@@ -30,7 +31,16 @@ type pixels struct {
 func (s *scene) standsOut(r *run, style *property.Inherited, underlay *layer, anywhere bool) bool {
 	p := probe{s, r, anywhere}
 	try := func(on, off cssvalue.Color) bool { return p.through(r.layer, underlay, pixels{on: on, off: off}) }
-	fill, stroke := inks(r.box, style)
+	fill := style.TextFill.Resolve(style.Color)
+	stroke := style.TextStroke.Resolve(style.Color).Faded(float32(min(style.TextStrokeWidth, 1)))
+	if isSVGText(r.box) {
+		fill, stroke = cssvalue.Color{}, cssvalue.Color{}
+		for _, ink := range s.svgInks(style) {
+			if try(ink, cssvalue.Color{}) {
+				return true
+			}
+		}
+	}
 	if try(fill, cssvalue.Color{}) || stroke.A > 0 && try(stroke, cssvalue.Color{}) {
 		return true
 	}
@@ -42,20 +52,6 @@ func (s *scene) standsOut(r *run, style *property.Inherited, underlay *layer, an
 		}
 	}
 	return false
-}
-
-// inks returns the colours of the inside and of the outline of letters.
-func inks(text *layout.Box, s *property.Inherited) (fill, stroke cssvalue.Color) {
-	if text.Parent.Kind != layout.Graphic || text.Parent.Node.Source.Data == "foreignObject" {
-		return s.TextFill.Resolve(s.Color), s.TextStroke.Resolve(s.Color).Faded(float32(min(s.TextStrokeWidth, 1)))
-	}
-	resolve := func(p property.Paint) cssvalue.Color {
-		if p.Server { // a gradient or a pattern: a colour that few backgrounds have
-			return cssvalue.Color{R: 1, B: 0.5, A: 1}
-		}
-		return p.Resolve(s.Color)
-	}
-	return resolve(s.Fill).Faded(s.FillOpacity), resolve(s.Stroke).Faded(s.StrokeOpacity * float32(min(s.StrokeWidth, 1)))
 }
 
 // shadowed returns the pixels that a shadow gives letters.
@@ -74,6 +70,9 @@ func shadowed(fill cssvalue.Color, shadow cssvalue.Shadow, size float64) (on, of
 }
 
 func (p *probe) through(l, underlay *layer, px pixels) bool {
+	if l != nil && (l.box == nil || l.turn.order < px.blendFrom) {
+		px.blend = "" // it reaches no further than its stacking context
+	}
 	differ := px.on.Over(cssvalue.Gray(0)).Distance(px.off.Over(cssvalue.Gray(0))) >= faintest
 	if l == nil || px.on.A == 1 && px.off.A == 1 && l.plain && px.blend == "" {
 		return differ
@@ -116,10 +115,10 @@ func (p *probe) onto(b *property.Background, opacity float32, px pixels, next fu
 		return next(painted)
 	}
 	images := b.Images
-	if b.Extent == property.Nothing {
+	if b.Extent() == property.Nothing {
 		images = nil
 	}
-	return p.anyColor(images, b.Extent == property.Partial, b.Color, try) || b.Shadow.A > 0 && try(b.Shadow.Over(b.Color))
+	return p.anyColor(images, b.Extent() == property.Partial, b.Color, try) || b.Shadow.A > 0 && try(b.Shadow.Over(b.Color))
 }
 
 // anyColor tries the colours of a stack of images over a base, from the bottom image up.
@@ -157,7 +156,7 @@ func (p *probe) effects(l, underlay *layer, px pixels) bool {
 	}
 	px.on, px.off = px.on.Faded(l.opacity), px.off.Faded(l.opacity)
 	if style.Blend != "" {
-		px.blend = style.Blend
+		px.blend, px.blendFrom = style.Blend, l.context
 	}
 	return p.through(l.outer, underlay, px)
 }

@@ -108,7 +108,7 @@ func (s *scene) inherited(r *run, reason page.Reason, properties string, has fun
 func (s *scene) lowContrast(r *run, style *property.Inherited) finding {
 	var f finding
 	switch {
-	case r.box.Parent.Kind == layout.Graphic:
+	case isSVGText(r.box):
 		f = s.inherited(r, page.LowContrast, "fill fill-opacity", func(i *property.Inherited) bool { return i.Fill == style.Fill })
 	case !style.TextFill.Current:
 		f = s.inherited(r, page.LowContrast, "-webkit-text-fill-color", func(i *property.Inherited) bool { return i.TextFill == style.TextFill })
@@ -118,6 +118,8 @@ func (s *scene) lowContrast(r *run, style *property.Inherited) finding {
 	if f.at == s.Root && r.layer.box != nil { // nobody chose the colour, so the background is to blame
 		f.at, f.properties = r.layer.box, "background filter mix-blend-mode"
 	}
+	// A page's own colours are never the same. One of them must be in a sheet that is missing.
+	f.transient = s.SheetsMissing && s.isPage(f.at) && (r.layer.box == nil || s.isPage(r.layer.box))
 	return f
 }
 
@@ -203,7 +205,7 @@ func (s *scene) isSolid(l *layer, r *run) bool {
 	}
 	alpha := l.backdrop.Color.A
 	for _, image := range l.backdrop.Images {
-		if s.Budget.Spend(1+len(image.Colors)) && len(image.Colors) > 0 && l.backdrop.Extent == property.Whole {
+		if s.Budget.Spend(1+len(image.Colors)) && len(image.Colors) > 0 && l.backdrop.Extent() == property.Whole {
 			least := float32(1)
 			for _, c := range image.Colors {
 				least = min(least, c.A)

@@ -19,6 +19,8 @@ type layer struct {
 	end      int32 // the order of its last descendant
 	scroller *clip
 	closed   *layout.Box
+	// context is the order of the stacking context that it is painted into.
+	context int32
 
 	// opacity is its own, with that of its mask. total includes its ancestors'.
 	opacity, total float32
@@ -68,7 +70,7 @@ func shapeBackdrop(b *layout.Box) (backdrop *property.Background, fills bool) {
 	case "image", "use":
 		return &picture, false
 	case "rect", "circle", "ellipse", "path", "polygon", "polyline":
-		if s.Fill.Server {
+		if s.Fill.Server != "" {
 			return &picture, false
 		}
 		return &property.Background{Color: s.Fill.Resolve(s.Color).Faded(s.FillOpacity)}, name == "rect"
@@ -86,7 +88,7 @@ func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright b
 	l := s.layers.Next()
 	*l = layer{
 		box: b, outer: inner.layer, backdrop: backdrop, turn: s.backgroundTurn(b, inner.group), rect: rect,
-		scroller: inner.clip.scroller, closed: inner.closed, opacity: style.Opacity,
+		scroller: inner.clip.scroller, closed: inner.closed, opacity: style.Opacity, context: inner.group.turn.groupOrder(),
 		plain: inner.layer.plain && !style.HasEffects(), exact: fills && upright && inner.turnedAway == nil,
 	}
 	if len(style.Mask.Images) > 0 {

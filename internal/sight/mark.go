@@ -124,10 +124,12 @@ func opacityProperty(s *property.Style) string {
 	return "opacity"
 }
 
+func (j *judge) isPage(b *layout.Box) bool { return b == j.Root || b == j.body }
+
 // isPageGuard reports whether hiding b would hide the whole content of a page that has scripts.
 // Pages do that against flicker and framing, until a script has run.
 func (j *judge) isPageGuard(b *layout.Box) bool {
-	return j.HasScripts && (b == j.Root || b == j.body || b.Node.Source.DataAtom == atom.Main && b.Style.Display != property.None)
+	return j.HasScripts && (j.isPage(b) || b.Node.Source.DataAtom == atom.Main && b.Style.Display != property.None)
 }
 
 // fadesIn reports whether a transparent box is dressed as those that a script reveals

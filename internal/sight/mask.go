@@ -16,7 +16,7 @@ import (
 // maskOpacity returns the most that b's mask lets through anywhere.
 func (j *judge) maskOpacity(b *layout.Box) (most float32) {
 	mask := &b.Style.Mask
-	if mask.Extent == property.Nothing {
+	if mask.Extent() == property.Nothing {
 		return 0
 	}
 	for _, image := range mask.Images {

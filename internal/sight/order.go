@@ -27,6 +27,13 @@ type turn struct {
 	order int32
 }
 
+func (t turn) groupOrder() int32 {
+	if t.group == nil {
+		return 0
+	}
+	return t.group.order
+}
+
 // group is a stacking context, or a box that is painted as if it were one.
 type group struct {
 	turn  // within its parent

@@ -36,6 +36,8 @@ type Page struct {
 	Budget *css.Budget
 	// HasScripts is true if the page may change after it has loaded.
 	HasScripts bool
+	// SheetsMissing is true if some of its styles are not known.
+	SheetsMissing bool
 	// SVGElement returns the element with an id, or nil.
 	SVGElement func(id string) *html.Node
 }

@@ -67,7 +67,10 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	}
 	box := b.build(top, document)
 	if budget.Err() == nil {
-		sight.Judge(sight.Page{Root: box, Styler: styler, Budget: budget, HasScripts: found.hasScripts, SVGElement: b.svgElement})
+		sight.Judge(sight.Page{
+			Root: box, Styler: styler, Budget: budget,
+			HasScripts: found.hasScripts, SheetsMissing: sheets.missing, SVGElement: b.svgElement,
+		})
 	}
 	if err := budget.Err(); err != nil {
 		return nil, err

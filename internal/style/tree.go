@@ -172,6 +172,11 @@ func (b *builder) content(p *parent, e *cascade.Element, details *cascade.Comput
 		b.slotContent(p, e)
 	case n.DataAtom == atom.Details && details != nil:
 		b.detailsContent(p, n, details)
+	case n.DataAtom == atom.Select || n.DataAtom == atom.Optgroup:
+		for child := range n.ChildNodes() {
+			p.notRendered = child.Type == html.TextNode && !isBlank(child.Data)
+			b.child(p, child)
+		}
 	case n.DataAtom == atom.Option && isDropDown(n) && !b.styler.Matcher().Checked(n):
 		p.notRendered = true
 		fallthrough
@@ -254,7 +259,7 @@ func (b *builder) generate(p *parent, style *cascade.Computed) {
 	owner, last := p.box.Node, p.box.Node.LastChild
 	box := b.addElement(p, &html.Node{Type: html.ElementNode, DataAtom: atom.Span, Data: "span"}, style, layout.Element)
 	box.Node.Generated = true
-	if text := style.Content.Text; hasWord(text) && b.budget.Spend(stepsPerGeneratedByte*len(text)) {
+	if text := style.Content.Text; (hasWord(text) || isFormulaGlyph(owner)) && b.budget.Spend(stepsPerGeneratedByte*len(text)) {
 		b.child(&parent{box: box}, &html.Node{Type: html.TextNode, Data: text})
 	} else if owner.LastChild = last; last == nil {
 		owner.FirstChild = nil
@@ -265,6 +270,9 @@ func (b *builder) generate(p *parent, style *cascade.Computed) {
 
 // stepsPerGeneratedByte keeps one long string on many elements from making a huge page.
 const stepsPerGeneratedByte = 50
+
+// isFormulaGlyph reports whether n is how MathJax writes a character: as generated content.
+func isFormulaGlyph(n *view.Node) bool { return n.Source.Data == "mjx-c" }
 
 // hasWord tells words from the icons, bullets and quotes that most generated content is.
 func hasWord(text string) bool {

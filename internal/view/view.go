@@ -95,6 +95,7 @@ type Cause struct {
 	Outer *Cause // the next cause that hides the same nodes, or nil
 	// Transient is true if the page has scripts, and the cause is of a kind that
 	// they lift unasked: a page held back until it has loaded, a loader over the
-	// whole window, content that fades in. A page can fake this state.
+	// whole window, content that fades in. It is also true for a whole page's
+	// colours when a stylesheet is missing. A page can fake this state.
 	Transient bool
 }
