@@ -61,12 +61,12 @@ func numbered(format string, count int) string {
 func TestParseRefusesPastLimits(t *testing.T) {
 	reopen := strings.Repeat("<p>x", 6000)
 	for name, text := range map[string]string{
-		"deep":                strings.Repeat("<div>", 100_000),
-		"reopened":            "<p>" + numbered("<b id=%d>", 400) + reopen,
-		"end tags in vain":    "<div>" + numbered("<b id=%d><table></b></table>", 400) + "</div>" + reopen,
-		"hidden from a lexer": "<svg><style><p>" + numbered("<b id=%d>", 400) + reopen,
-		"heavy attributes":    "<p><b " + numbered("a%d ", 4000) + ">" + reopen,
-		"long attribute":      "<p><a href=" + strings.Repeat("x", 100_000) + ">" + reopen,
+		"deep":                            strings.Repeat("<div>", 100_000),
+		"deep for long":                   strings.Repeat("<span>", 500) + strings.Repeat("<!>", 400_000),
+		"reopened, with end tags in vain": "<div>" + numbered("<b id=%d><table></b></table>", 400) + "</div>" + reopen,
+		"hidden from a lexer":             "<svg><style><p>" + numbered("<b id=%d>", 400) + reopen,
+		"heavy attributes":                "<p><b " + numbered("a%d ", 4000) + ">" + reopen,
+		"long attribute":                  "<p><a href=" + strings.Repeat("x", 100_000) + ">" + reopen,
 	} {
 		var over *limit.Error
 		if _, err := Parse(t.Context(), text); !errors.As(err, &over) {

@@ -29,14 +29,17 @@ type meter struct {
 
 	formatting reflect.Value // the parser's list of active formatting elements
 	seen       []uintptr     // what it held at the last look
+	open       reflect.Value // the parser's stack of open elements, which it searches for each tag
+	steps      int
 }
 
-// watch returns a parser option that shows m the list of active formatting
-// elements. The parser does not export it, hence the reflection, which only reads.
+// watch returns a parser option that shows m the parser's two lists of
+// elements. The parser does not export them, hence the reflection, which only reads.
 func watch[Option ~func(*Parser), Parser any](m *meter) Option {
 	return func(p *Parser) {
-		m.formatting = reflect.ValueOf(p).Elem().FieldByName("afe")
-		if m.formatting.Kind() != reflect.Slice {
+		parser := reflect.ValueOf(p).Elem()
+		m.formatting, m.open = parser.FieldByName("afe"), parser.FieldByName("oe")
+		if m.formatting.Kind() != reflect.Slice || m.open.Kind() != reflect.Slice {
 			m.err = errors.New("this version of golang.org/x/net/html cannot be held to the limit on nodes")
 		}
 	}
@@ -71,6 +74,9 @@ func (m *meter) check() error {
 	if m.nodes > m.expected {
 		m.expected = limit.Nodes
 		return capacity.Outgrow(m.ctx)
+	}
+	if m.steps += m.open.Len() + len(m.seen); m.steps > limit.ParseSteps {
+		return limit.Exceeded("steps of parsing HTML", limit.ParseSteps)
 	}
 	if m.reads++; m.reads%1024 == 1 {
 		return m.ctx.Err()

@@ -35,6 +35,11 @@ func (w *walker) mathML(n *view.Node, s scope) bool {
 	case "msup":
 		return w.parts(n, s, "", "^")
 	case "mover":
+		if above := findChild(n, "mjx-over"); above != nil && nextElement(above) != nil {
+			w.node(nextElement(above), s) // MathJax writes what is above first
+			w.node(above, s)
+			return true
+		}
 		return attr(n, "accent") != "true" && w.parts(n, s, "", "^")
 	case "msub", "munder":
 		return w.parts(n, s, "", "_")
@@ -48,7 +53,13 @@ func (w *walker) mathML(n *view.Node, s scope) bool {
 	case "mroot":
 		w.endName()
 		w.sign("root(", n, &s)
-		w.joined(n, s, ", ")
+		if index := findChild(n, "mjx-root"); index != nil && nextElement(index) != nil {
+			w.node(nextElement(index), s)
+			w.sign(", ", n, &s)
+			w.node(index, s)
+		} else {
+			w.joined(n, s, ", ")
+		}
 		w.sign(")", n, &s)
 	case "msqrt":
 		w.root(n, s)
