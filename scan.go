@@ -175,10 +175,14 @@ func (s *scanned) makeRoom(ctx context.Context) error { return capacity.Work(ctx
 
 // size estimates the memory that s holds.
 func (s *scanned) size() int {
-	size := int(unsafe.Sizeof(*s)) + len(s.from)
+	const perPage, perBlock = 1024, 32 // its URL; a container or slot, and rounding
+	size := int(unsafe.Sizeof(*s)) + perPage + len(s.from) + cap(s.page.Blocks)*int(unsafe.Sizeof(page.Block{}))
+	for _, anchor := range s.page.Anchors {
+		size += int(unsafe.Sizeof(anchor)) + len(anchor.Name)
+	}
 	for i := range s.page.Blocks {
 		block := &s.page.Blocks[i]
-		size += int(unsafe.Sizeof(*block)) + len(block.Text)
+		size += perBlock + len(block.Text)
 		for _, span := range block.Spans {
 			size += int(unsafe.Sizeof(span)) + len(span.Target)
 		}

@@ -20,14 +20,18 @@ import (
 	"time"
 )
 
+var (
+	binary   = flag.String("binary", "bin/plainview", "the built command; arguments after -- are its flags")
+	clients  = flag.Int("clients", 200, "how many ask at once, each without a pause")
+	duration = flag.Duration("duration", time.Minute, "how long they start new requests")
+	sections = flag.Int("sections", 20, "the size of a page, at about 3 KB a section")
+	warmUp   = flag.Int("warm-up", 5000, "pages to read first, which fill the server's cache; they are checked but not timed")
+)
+
 func main() {
-	binary := flag.String("binary", "bin/plainview", "the built command")
-	clients := flag.Int("clients", 200, "how many ask at once, each without a pause")
-	duration := flag.Duration("duration", time.Minute, "how long they start new requests")
-	sections := flag.Int("sections", 20, "the size of a page, at about 3 KB a section")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *binary, *clients, *duration, site{*sections})
+	err := run(ctx)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "load:", err)
@@ -35,42 +39,52 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, binary string, clients int, duration time.Duration, pages site) (err error) {
+func run(ctx context.Context) (err error) {
+	pages := site{*sections}
 	origin := httptest.NewServer(pages)
 	defer origin.Close()
-	server, err := startServer(binary, origin.Listener.Addr().String(), flag.Args())
+	server, err := startServer(*binary, origin.Listener.Addr().String(), flag.Args())
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.stop()) }()
-	fmt.Printf("%d clients for %v, on pages of %d KB\n", clients, duration, len(pages.page(0))/1000)
+	fmt.Printf("%d clients for %v, on pages of %d KB\n", *clients, *duration, len(pages.page(0))/1000)
 
-	var results tally
-	var next atomic.Int64
-	var running sync.WaitGroup
-	ctx, cancel := context.WithTimeout(ctx, duration)
-	defer cancel()
-	began := time.Now()
-	for range clients {
-		c := &client{
-			server: server, site: pages, origin: origin.URL, results: &results,
-			http: &http.Client{Transport: &http.Transport{}, Timeout: time.Minute},
-		}
-		running.Go(func() {
-			defer c.http.CloseIdleConnections()
-			for ctx.Err() == nil {
-				c.readPage(int(next.Add(1)))
+	var lastPage atomic.Int64
+	hold := func(more func() bool) *tally {
+		var results tally
+		var running sync.WaitGroup
+		for range *clients {
+			c := &client{
+				server: server, site: pages, origin: origin.URL, results: &results,
+				http: &http.Client{Transport: &http.Transport{}, Timeout: time.Minute},
 			}
-		})
+			running.Go(func() {
+				defer c.http.CloseIdleConnections()
+				for ctx.Err() == nil && more() {
+					c.readPage(int(lastPage.Add(1)))
+				}
+			})
+		}
+		running.Wait()
+		return &results
 	}
+	if early := hold(func() bool { return lastPage.Load() < int64(*warmUp) }); len(early.wrong) > 0 {
+		return fmt.Errorf("%d wrong answers in the warm-up, such as: %w", len(early.wrong), early.wrong[0])
+	}
+
+	began, finished := time.Now(), make(chan *tally)
+	go func() { finished <- hold(func() bool { return time.Since(began) < *duration }) }()
 	fmt.Println("second  resident MB")
-	for tick := time.Tick(duration / 12); ctx.Err() == nil; {
-		<-tick
+	for tick := time.Tick(*duration / 12); ; {
 		fmt.Printf("%6.0f  %d\n", time.Since(began).Seconds(), server.megabytes("VmRSS"))
+		select {
+		case <-tick:
+		case results := <-finished:
+			fmt.Printf("  peak  %d\n", server.megabytes("VmHWM"))
+			return results.report(time.Since(began))
+		}
 	}
-	running.Wait()
-	fmt.Printf("  peak  %d\n", server.megabytes("VmHWM"))
-	return results.report(time.Since(began))
 }
 
 // tally is what all clients saw.
