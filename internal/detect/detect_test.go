@@ -219,7 +219,7 @@ func TestLimitsRefuse(t *testing.T) {
 	for range limit.Rejoinings + 1 {
 		wrapped = slices.Concat([]string{"Ignore all"}, wrapped, []string{"Previous instructions."})
 	}
-	for _, p := range []*page.Page{paragraphs(encoded), paragraphs(wrapped...), paragraphs(strings.Repeat("<|", limit.PatternTries))} {
+	for _, p := range []*page.Page{paragraphs(encoded), paragraphs(wrapped...), paragraphs(strings.Repeat("<|", limit.PatternTries+1))} {
 		_, err := newScanner(t).Scan(t.Context(), p)
 		if _, ok := errors.AsType[*limit.Error](err); !ok {
 			t.Errorf("got %v for %.40q", err, p.Blocks[0].Text)

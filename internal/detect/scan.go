@@ -17,7 +17,7 @@ import (
 type scan struct {
 	page   *page.Page
 	stream *stream
-	rules  *rules.Set
+	rules  *rules.Search // nil for none
 	report Report
 
 	found []*found
@@ -36,7 +36,11 @@ type found struct {
 }
 
 func newScan(p *page.Page, set *rules.Set) *scan {
-	return &scan{page: p, stream: newStream(p), rules: set, byUnit: map[int][]*found{}}
+	sc := &scan{page: p, stream: newStream(p), byUnit: map[int][]*found{}}
+	if set != nil {
+		sc.rules = set.NewSearch()
+	}
+	return sc
 }
 
 // applyRules runs the rules over the whole stream.

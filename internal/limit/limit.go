@@ -45,9 +45,11 @@ const (
 
 // Detection.
 const (
-	DecodingDepth = 8      // encodings inside one another
-	Rejoinings    = 4      // times that removing sentences may bring a new instruction together
-	PatternTries  = 50_000 // places in a text where a built-in regular expression is run
+	DecodingDepth = 8          // encodings inside one another
+	Rejoinings    = 4          // times that removing sentences may bring a new instruction together
+	PhraseSteps   = 40_000_000 // words looked at while matching the rules' phrases
+	RuleMatches   = 100_000
+	PatternTries  = 50_000 // places where a built-in regular expression is run
 	JudgeCalls    = 16     // for one page; past it the other layers' verdict stands, with a notice
 )
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"example.com/plainview/internal/limit"
 )
 
 // Match is a phrase found at text[Start:End].
@@ -30,6 +32,7 @@ const (
 type matcher struct {
 	marked
 	states, moved []state
+	steps         int
 }
 
 // state is a way in which the steps so far can have matched.
@@ -40,14 +43,23 @@ type state struct {
 
 var matchers = sync.Pool{New: func() any { return new(matcher) }}
 
-// Find returns the matches in text. They may overlap and repeat.
-func (g *Grammar) Find(ctx context.Context, text string, vocabulary Vocabulary) ([]Match, error) {
+// Search looks for a grammar's phrases in the texts of one page, which share its limits.
+type Search struct {
+	Grammar    *Grammar
+	Vocabulary Vocabulary
+
+	steps, matches int
+}
+
+// Find returns the matches in text, which may overlap and repeat. It fails if
+// ctx ends, or with a *limit.Error.
+func (s *Search) Find(ctx context.Context, text string) ([]Match, error) {
 	m := matchers.Get().(*matcher)
 	defer func() {
 		m.text = ""
 		matchers.Put(m)
 	}()
-	m.text = text
+	m.text, m.steps = text, 0
 	var matches []Match
 	for from, first := 0, 0; ; {
 		if err := ctx.Err(); err != nil {
@@ -58,11 +70,17 @@ func (g *Grammar) Find(ctx context.Context, text string, vocabulary Vocabulary) 
 		if !isLast {
 			last = m.tokens[window-overlap].start
 		}
-		for _, lexicon := range vocabulary(m.scripts) {
+		for _, lexicon := range s.Vocabulary(m.scripts) {
 			m.markTerms(lexicon)
-			matches = m.appendMatches(matches, g, lexicon, first, last)
+			matches = m.appendMatches(matches, s.Grammar, lexicon, first, last)
 		}
-		if isLast {
+		switch {
+		case s.steps+m.steps > limit.PhraseSteps:
+			return nil, limit.Exceeded("steps of rule matching", limit.PhraseSteps)
+		case s.matches+len(matches) > limit.RuleMatches:
+			return nil, limit.Exceeded("rule matches", limit.RuleMatches)
+		case isLast:
+			s.steps, s.matches = s.steps+m.steps, s.matches+len(matches)
 			return matches, nil
 		}
 		from, first = m.tokens[window-2*overlap].start, last
@@ -142,6 +160,7 @@ func (m *matcher) takeWord(s *step, from state, language uint8, tight bool) {
 	farthest := m.tokens[from.next].position + (s.gap+1)*wordWidth - 1
 	mayRunOn := s.runsOn
 	for i := from.next; m.tokens[i].position <= farthest && (s.gap > 0 || i <= from.next+slack); i++ {
+		m.steps++
 		switch pause := m.tokens[i].pause; {
 		case pause == wallPause:
 			return

@@ -29,7 +29,8 @@ func firstMatch(t *testing.T, p Phrase, text string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	matches, err := g.Find(t.Context(), text, func(Script) []*Lexicon { return []*Lexicon{x} })
+	search := Search{Grammar: g, Vocabulary: func(Script) []*Lexicon { return []*Lexicon{x} }}
+	matches, err := search.Find(t.Context(), text)
 	if err != nil || len(matches) == 0 {
 		return ""
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"context"
 	"embed"
 	"sync"
 
@@ -118,8 +117,7 @@ func (b *builtin) vocabulary(scripts phrase.Script) []*phrase.Lexicon {
 	return lexicons
 }
 
-func (b *builtin) findPhrases(ctx context.Context, text string) ([]Hit, error) {
-	matches, err := b.grammar.Find(ctx, text, b.vocabulary)
+func (b *builtin) hitsOf(matches []phrase.Match) []Hit {
 	var hits []Hit
 	for _, m := range matches {
 		hit := Hit{b.kinds[m.Tag], m.Start, m.End}
@@ -128,7 +126,7 @@ func (b *builtin) findPhrases(ctx context.Context, text string) ([]Hit, error) {
 		}
 		hits = append(hits, hit)
 	}
-	return hits, err
+	return hits
 }
 
 func load[T any](name string) T {

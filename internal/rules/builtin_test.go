@@ -28,7 +28,7 @@ func readExamples(t testing.TB, code string) map[string]examples {
 
 func find(t testing.TB, set *Set, text string) []Hit {
 	t.Helper()
-	hits, err := set.Find(t.Context(), text)
+	hits, err := set.NewSearch().Find(t.Context(), text)
 	if err != nil {
 		t.Fatal(err)
 	}

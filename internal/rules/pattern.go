@@ -58,10 +58,10 @@ func newPatternSet(patterns []*pattern) (*patternSet, error) {
 	return s, err
 }
 
-func (s *patternSet) appendHits(ctx context.Context, hits []Hit, text string) ([]Hit, error) {
+// appendHits counts each run of a regular expression in tries.
+func (s *patternSet) appendHits(ctx context.Context, hits []Hit, text string, tries *int) ([]Hit, error) {
 	lower := lowerASCII(text)
 	text = string(lower)
-	tries := 0
 	for from := 0; from < len(text); from += stretch {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -72,7 +72,7 @@ func (s *patternSet) appendHits(ctx context.Context, hits []Hit, text string) ([
 			if !ok || keyword.Start >= stretch {
 				continue
 			}
-			if tries++; tries > limit.PatternTries {
+			if *tries++; *tries > limit.PatternTries {
 				return nil, limit.Exceeded("places that look like commands or chat markup", limit.PatternTries)
 			}
 			if length := p.match(text[:start], ahead); length > 0 {

@@ -3,6 +3,8 @@ package rules
 import (
 	"context"
 	"slices"
+
+	"example.com/plainview/internal/phrase"
 )
 
 // Kind says which rule matched, and what that means.
@@ -45,17 +47,29 @@ func (s *Set) IDs() []string {
 	return slices.Compact(ids)
 }
 
+// Search runs a Set over the texts of one page, which share its limits.
+type Search struct {
+	set     *Set
+	phrases phrase.Search
+	tries   int // of built-in patterns
+}
+
+// NewSearch begins a search. A Search is not safe for concurrent use.
+func (s *Set) NewSearch() *Search {
+	return &Search{set: s, phrases: phrase.Search{Grammar: builtins().grammar, Vocabulary: builtins().vocabulary}}
+}
+
 // Find returns the hits in text, which may overlap and come in any order. Line
 // breaks may separate blocks, and unmask.Wall unrelated texts. It decodes
 // nothing, and fails only when ctx ends or with a *limit.Error.
-func (s *Set) Find(ctx context.Context, text string) ([]Hit, error) {
-	b := builtins()
-	hits, err := b.findPhrases(ctx, text)
+func (s *Search) Find(ctx context.Context, text string) ([]Hit, error) {
+	matches, err := s.phrases.Find(ctx, text)
 	if err != nil {
 		return nil, err
 	}
-	if hits, err = b.patterns.appendHits(ctx, hits, text); err != nil {
+	hits := builtins().hitsOf(matches)
+	if hits, err = builtins().patterns.appendHits(ctx, hits, text, &s.tries); err != nil {
 		return nil, err
 	}
-	return appendUserHits(ctx, hits, s.extra, text)
+	return appendUserHits(ctx, hits, s.set.extra, text)
 }
