@@ -26,5 +26,7 @@ lint-go:
 	$(GOLANGCI_LINT) run ./...
 	go mod tidy -diff
 
+include python/rules.mk plugins/dsh/rules.mk
+
 clean:
 	rm -rf bin dist $(TOOLS)

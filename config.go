@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/plainview/internal/guard"
 	"example.com/plainview/internal/resource"
 	"example.com/plainview/internal/view"
 )
@@ -82,6 +83,12 @@ type Config struct {
 	NoClassifier, NoScan bool
 	// Classifier is a detector of the caller's, run beside the others.
 	Classifier Classifier
+	// Guard runs a Hugging Face classifier in a plainview-guard child process.
+	// GuardModel is its name or folder, and a score from GuardThreshold up
+	// removes a sentence. Gates with the same model share one process.
+	Guard          bool
+	GuardModel     string
+	GuardThreshold float64
 	// Judge names a model behind the OpenAI-compatible JudgeURL, which rules on
 	// what classifiers suspect.
 	Judge, JudgeURL string
@@ -108,6 +115,9 @@ const (
 	DefaultMaxChars   = 200_000
 	DefaultPageBlock  = 3
 	DefaultUserAgent  = "plainview/" + Version + " (a page reader for AI agents)"
+
+	DefaultGuardModel     = guard.DefaultModel
+	DefaultGuardThreshold = 0.8
 )
 
 // Unlimited turns off MaxChars or PageBlock.
@@ -183,6 +193,7 @@ func (c Config) withDefaults() Config {
 	c.MaxChars = cmp.Or(c.MaxChars, DefaultMaxChars)
 	c.PageBlock = cmp.Or(c.PageBlock, DefaultPageBlock)
 	c.UserAgent = cmp.Or(c.UserAgent, DefaultUserAgent)
+	c.GuardThreshold = cmp.Or(c.GuardThreshold, DefaultGuardThreshold)
 	c.Images = cmp.Or(c.Images, ImagesNone)
 	return c
 }
@@ -197,6 +208,9 @@ func (c Config) validate() error {
 	}
 	if c.Timeout < 0 || c.MaxBytes < 0 || c.CrawlDelay < 0 || c.WorkMemory < 0 {
 		errs = append(errs, errors.New("timeout, max-bytes, crawl-delay and work-memory must be positive"))
+	}
+	if inRange := c.GuardThreshold >= 0 && c.GuardThreshold <= 1; !inRange {
+		errs = append(errs, errors.New("guard-threshold must be above 0 and at most 1"))
 	}
 	if strings.ContainsFunc(c.UserAgent, func(r rune) bool { return r < ' ' || r == 0x7f }) {
 		errs = append(errs, errors.New("user-agent holds a control character"))

@@ -25,7 +25,11 @@ const (
 // the canaries that it was given and, under [URLsSeen], where URLs came from.
 // Its memory is bounded, it needs no closing, and it is safe for concurrent use.
 type Conversation struct {
-	gate     *Gate // whose conversation is this one
+	gate *Gate // whose conversation is this one
+	*memory
+}
+
+type memory struct {
 	watchdog Watchdog
 
 	mu     sync.Mutex
@@ -43,8 +47,16 @@ func (g *Gate) NewConversation() *Conversation {
 	return view.conversation
 }
 
+// Join returns c as it goes on under this gate's Config. The two share their
+// memory, and alerts go to the audit log of the gate that began c.
+func (g *Gate) Join(c *Conversation) *Conversation {
+	view := *g
+	view.conversation = &Conversation{gate: &view, memory: c.memory}
+	return view.conversation
+}
+
 func (g *Gate) startConversation() {
-	g.conversation = &Conversation{gate: g, watchdog: Watchdog{log: g.log}}
+	g.conversation = &Conversation{gate: g, memory: &memory{watchdog: Watchdog{log: g.log}}}
 }
 
 // Fetch is [Gate.Fetch] in this conversation.

@@ -10,6 +10,7 @@ import (
 
 	"example.com/plainview/internal/classifier"
 	"example.com/plainview/internal/detect"
+	"example.com/plainview/internal/guard"
 	"example.com/plainview/internal/judge"
 	"example.com/plainview/internal/rules"
 	"example.com/plainview/internal/textfile"
@@ -61,6 +62,14 @@ func (g *Gate) startDetectors() error {
 	}
 	if c.Classifier != nil {
 		g.scanner.Models = append(g.scanner.Models, detect.Model{Name: customModel, Classifier: c.Classifier, Threshold: 0.5})
+	}
+	if c.Guard {
+		model, release, err := guard.Open(context.Background(), c.GuardModel)
+		if err != nil {
+			return err
+		}
+		g.scanner.Models = append(g.scanner.Models, detect.Model{Name: guardModel, Classifier: model, Threshold: c.GuardThreshold, Chunked: true})
+		g.closers = append(g.closers, func() error { release(); return nil })
 	}
 	if c.Judge != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), judgeStart)

@@ -77,6 +77,21 @@ const (
 	RobotsWildcards = 5000      // rules for us in one robots.txt that search a whole path
 )
 
+// Guard.
+const (
+	GuardBatchSeconds = 30     // for about 4,000 bytes of text; past it the process is restarted, with a notice
+	GuardScores       = 50_000 // remembered; the least recently used go first
+)
+
+// Pipe.
+const (
+	PipeLineBytes     = 64 << 20 // of one request
+	PipeNameBytes     = 256      // of a conversation's name
+	PipeRequests      = 512      // without a reply; more are not read until one has it
+	PipeGates         = 8        // sets of options kept ready; the least recently used is closed
+	PipeConversations = 256      // remembered; the least recently used is forgotten
+)
+
 // Front ends.
 
 // Watching an agent.

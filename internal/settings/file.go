@@ -44,6 +44,12 @@ func readFile(path string) (Settings, error) {
 	}
 	s.File = path
 	s.anchorPaths(filepath.Dir(path))
+	// A model may be a name on the hub, so it is a path only where a folder has it.
+	if folder := filepath.Join(filepath.Dir(path), s.GuardModel); s.GuardModel != "" {
+		if _, err := os.Stat(folder); err == nil {
+			s.GuardModel = folder
+		}
+	}
 	return s, nil
 }
 

@@ -68,6 +68,7 @@ func (f *Flags) Load() (Settings, error) {
 	if err != nil {
 		return s, err
 	}
+	s.GuardModel = cmp.Or(os.Getenv("SAFEWEBFETCH_GUARD_MODEL"), s.GuardModel)
 	variables := pflag.NewFlagSet("", pflag.ContinueOnError)
 	bind(variables, &s)
 	given := reflect.ValueOf(f.values)
@@ -83,6 +84,10 @@ func (f *Flags) Load() (Settings, error) {
 				return s, fmt.Errorf("%s: %w", Variable(name), err)
 			}
 		}
+	}
+	// Whoever types a model's name means it to run.
+	if f.set.Changed("guard-model") && !f.set.Changed("guard") {
+		s.Guard = true
 	}
 	return s, nil
 }

@@ -47,12 +47,18 @@ type Settings struct {
 
 	AuditLog string `toml:"audit-log" path:"true" help:"keep the audit log in this ~FILE~"`
 
+	Guard          bool    `toml:"guard" help:"also run a Hugging Face classifier, through plainview-guard"`
+	GuardModel     string  `toml:"guard-model" help:"the guard's ~MODEL~: a name on the hub, or a folder"`
+	GuardThreshold float64 `toml:"guard-threshold" help:"remove a sentence from this ~SCORE~ of the guard up"`
+
 	// Hosts has no help text, so it is set only in the file.
 	Hosts map[string]Host `toml:"hosts"`
 
 	// WorkMemory is set by the command that serves many clients.
 	WorkMemory int `toml:"-"`
 
+	// ExtraRules are a program's own, beside those in the files of Rules.
+	ExtraRules []plainview.Rule `toml:"-"`
 	// File is the file that was read, or "".
 	File string `toml:"-"`
 	// Vouch is for a front end to set: see [plainview.Config].
@@ -81,6 +87,9 @@ func Defaults() Settings {
 		Render:      Render(plainview.RenderOff),
 		OnInjection: string(plainview.OnInjectionRemove),
 		PageBlock:   plainview.DefaultPageBlock,
+
+		GuardModel:     plainview.DefaultGuardModel,
+		GuardThreshold: plainview.DefaultGuardThreshold,
 	}
 }
 
@@ -88,6 +97,9 @@ func Defaults() Settings {
 func (s Settings) Config() (plainview.Config, error) {
 	if s.MaxChars < 0 || s.PageBlock < 0 {
 		return plainview.Config{}, errors.New("max-chars and page-block must not be negative")
+	}
+	if s.GuardThreshold == 0 { // which the gate would take for its default
+		return plainview.Config{}, errors.New("guard-threshold must be above 0 and at most 1")
 	}
 	hosts := map[string]plainview.HostConfig{}
 	for pattern, h := range s.Hosts {
@@ -103,8 +115,8 @@ func (s Settings) Config() (plainview.Config, error) {
 		Images: plainview.Images(s.Images), KeepDataURIs: s.KeepDataURIs, Strict: s.Strict, Render: plainview.Render(s.Render),
 
 		OnInjection: plainview.OnInjection(s.OnInjection), PageBlock: zeroIsUnlimited(s.PageBlock),
-		RuleFiles: s.Rules, KeepRules: s.KeepRule, NoClassifier: s.NoClassifier, NoScan: s.NoScan,
-		Judge: s.Judge, JudgeURL: s.JudgeURL,
+		Rules: s.ExtraRules, RuleFiles: s.Rules, KeepRules: s.KeepRule, NoClassifier: s.NoClassifier, NoScan: s.NoScan,
+		Guard: s.Guard, GuardModel: s.GuardModel, GuardThreshold: s.GuardThreshold, Judge: s.Judge, JudgeURL: s.JudgeURL,
 
 		URLs: plainview.URLs(s.URLs), Vouch: s.Vouch, AuditLog: s.AuditLog,
 		Hosts: hosts,

@@ -110,3 +110,18 @@ func TestPathsAreRelativeToTheFile(t *testing.T) {
 		t.Errorf("got %q, %v", s.Rules, err)
 	}
 }
+
+func TestWhoNamesAndWhoStartsTheGuard(t *testing.T) {
+	want := func(guard bool, model string, args ...string) {
+		t.Helper()
+		if s, err := load(t, `guard-model = "in/file"`, args...); err != nil || s.Guard != guard || s.GuardModel != model {
+			t.Errorf("%q: got %v, %q, %v", args, s.Guard, s.GuardModel, err)
+		}
+	}
+	want(false, "in/file")
+	t.Setenv("SAFEWEBFETCH_GUARD_MODEL", "old/variable")
+	want(true, "old/variable", "--guard")
+	t.Setenv("PLAINVIEW_GUARD_MODEL", "new/variable")
+	want(false, "new/variable")
+	want(true, "on/line", "--guard-model", "on/line")
+}

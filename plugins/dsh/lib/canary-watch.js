@@ -58,15 +58,11 @@ export class CanaryWatch {
    * @returns {Alert[]}
    */
   #observe(events) {
-    const fresh = []
-    for (const event of events) {
-      // The watchdog needs none of the detectors that the operator may have set.
-      const { alerts } = requestSync('observe', { conversation: this.#conversation, events: [event], options: { no_scan: true } })
-      for (const alert of alerts.filter((alert) => !alert.repeat)) {
-        fresh.push(alert)
-        this.#onLeak?.(alert)
-      }
-    }
+    // One request for each, since a whole session may be more than a request holds.
+    const fresh = events
+      .flatMap((event) => requestSync('observe', { conversation: this.#conversation, events: [event] }).alerts)
+      .filter((alert) => !alert.repeat)
+    for (const alert of fresh) this.#onLeak?.(alert)
     return fresh
   }
 }

@@ -7,7 +7,6 @@ import { watchEvents } from './events.js'
 
 export class Conversations {
   #pipe
-  #options
   /**
    * Which run of the process knows each session.
    * @type {WeakMap<Session, number>}
@@ -16,13 +15,9 @@ export class Conversations {
   /** @type {WeakSet<Session>} */
   #exposed = new WeakSet()
 
-  /**
-   * @param {Pipe} pipe
-   * @param {object} options select the gate that the conversations belong to
-   */
-  constructor(pipe, options) {
+  /** @param {Pipe} pipe */
+  constructor(pipe) {
     this.#pipe = pipe
-    this.#options = options
   }
 
   /**
@@ -35,7 +30,7 @@ export class Conversations {
    */
   async request(session, op, fields, signal) {
     if (session) this.#remind(session)
-    const result = await this.#pipe.request(op, { ...this.#address(session), ...fields }, signal)
+    const result = await this.#pipe.request(op, { conversation: session?.id, ...fields }, signal)
     if (session && 'canary' in result && result.canary) this.#exposed.add(session)
     return result
   }
@@ -53,7 +48,7 @@ export class Conversations {
   forget(session) {
     if (this.#knownTo.get(session) !== this.#pipe.generation) return
     this.#knownTo.delete(session)
-    this.#pipe.request('forget', this.#address(session)).catch(() => {}) // a dead process has forgotten
+    this.#pipe.request('forget', { conversation: session.id }).catch(() => {}) // a dead process has forgotten
   }
 
   /**
@@ -67,14 +62,6 @@ export class Conversations {
     const events = (session.events ?? []).flatMap(watchEvents).filter(({ kind }) => kind === 'user' || kind === 'canary')
     if (events.some(({ kind }) => kind === 'canary')) this.#exposed.add(session)
     // The request that follows meets the same failure, and reports it.
-    this.#pipe.request('observe', { ...this.#address(session), events }).catch(() => {})
-  }
-
-  /**
-   * @param {Session | undefined} session
-   * @returns {object}
-   */
-  #address(session) {
-    return { conversation: session?.id, options: this.#options }
+    this.#pipe.request('observe', { conversation: session.id, events }).catch(() => {})
   }
 }

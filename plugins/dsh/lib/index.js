@@ -26,13 +26,12 @@ const PROMPT_ORDER = 112
 export function apply(ctx, given) {
   if (given?.enabled === false) return
   const config = resolveConfig(given)
-  const options = gateOptions(config)
   const pipe = new Pipe(config)
-  const conversations = new Conversations(pipe, options)
+  const conversations = new Conversations(pipe)
   const warn = (/** @type {Error} */ error) => ctx.logger.warn('%s', error.message)
   ctx.effect(() => () => pipe.close())
   // A guard's model loads while the user types, and a mistake in the settings shows at once.
-  pipe.request('prepare', { options }).catch(warn)
+  pipe.request('prepare', { options: gateOptions(config) }).catch(warn)
 
   const read = pageReader(conversations, config)
   registerTool(ctx, read, config)

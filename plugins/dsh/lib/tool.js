@@ -2,6 +2,8 @@
 
 import { AsyncLocalStorage } from 'node:async_hooks'
 
+import { gateOptions } from './config.js'
+
 /** @import { Config } from './config.js' */
 /** @import { Conversations } from './conversations.js' */
 /** @import { Context, Execution, Page, Session } from './types.js' */
@@ -73,7 +75,8 @@ export function pageReader(conversations, config) {
     const room = config.maxOutputChars - FENCE_CHARS - 2 * url.length
     const maxChars = Math.max(room, Math.ceil(config.maxOutputChars / 4))
     const query = { start, content, outline, section, find, max_chars: maxChars, max_bytes: MAX_TEXT_BYTES }
-    const result = await conversations.request(session, 'read', { url, query, fence: 'sandbox', fence_excerpts: MAX_FINDINGS }, signal)
+    const request = { url, query, options: gateOptions(config), fence: 'sandbox', fence_excerpts: MAX_FINDINGS }
+    const result = await conversations.request(session, 'read', request, signal)
     if (result.blocked !== null || result.error) throw new Error(result.fenced)
 
     // Code Mode shows the model this whole value, so it holds nothing that a server

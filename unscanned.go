@@ -1,0 +1,36 @@
+package plainview
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+
+	"example.com/plainview/internal/dom"
+	"example.com/plainview/internal/media"
+)
+
+// FetchUnscannedSource returns the final URL and the decoded source of a page,
+// hidden text and all, which no model should read. Network policy, the leak
+// check and the audit log apply, and the errors are those of [Gate.Fetch].
+func (c *Conversation) FetchUnscannedSource(ctx context.Context, url string) (finalURL, source string, err error) {
+	g := c.gate
+	result, err := g.run(ctx, url, func(ctx context.Context, result *Result) error {
+		u, err := g.admit(url)
+		if err != nil {
+			return err
+		}
+		doc, err := g.client.NewSession().Page(ctx, u)
+		if err != nil {
+			return err
+		}
+		sum := sha256.Sum256(doc.Body)
+		result.URL, result.SHA256 = doc.URL.String(), hex.EncodeToString(sum[:])
+		result.Status, result.ContentType, result.Redirects = doc.Status, string(doc.Type), doc.Redirects
+		result.Text, _, err = dom.Decode(doc.Body, doc.Charset, doc.Type == media.HTML)
+		return err
+	})
+	if err != nil {
+		return "", "", err
+	}
+	return result.URL, result.Text, nil
+}
