@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
@@ -40,7 +39,7 @@ func (o options) over(s settings.Settings) settings.Settings {
 	replace(&s.Guard, o.Guard)
 	replace(&s.Judge, o.Judge)
 	if o.TimeoutMs > 0 {
-		s.Timeout = settings.Duration(time.Duration(o.TimeoutMs) * time.Millisecond)
+		s.Timeout = settings.Duration(o.TimeoutMs) / 1000
 	}
 	for i, pattern := range o.Patterns {
 		s.ExtraRules = append(s.ExtraRules, plainview.Rule{ID: fmt.Sprintf("pattern-%d", i+1), Pattern: pattern})

@@ -123,7 +123,7 @@ func (s *server) guardScore(ctx context.Context, r *request, _ *plainview.Conver
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(s.settings.Timeout))
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(float64(s.settings.Timeout)*float64(time.Second)))
 	defer cancel()
 	scores, err := guard.Score(ctx, []string{r.Text})
 	if err != nil {

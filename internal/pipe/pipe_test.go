@@ -44,7 +44,7 @@ type client struct {
 	site    string
 	stalled chan struct{} // gets a value when /stall is asked for
 	in      io.Writer
-	out     *json.Decoder
+	out     *bufio.Reader
 }
 
 func start(t *testing.T, change func(*settings.Settings)) *client {
@@ -69,7 +69,7 @@ func start(t *testing.T, change func(*settings.Settings)) *client {
 	}
 	requests, in := io.Pipe()
 	out, replies := io.Pipe()
-	c.site, c.in, c.out = site.URL, in, json.NewDecoder(out)
+	c.site, c.in, c.out = site.URL, in, bufio.NewReader(out)
 	served := make(chan error)
 	go func() {
 		served <- Serve(context.Background(), func() (settings.Settings, error) { return s, nil }, requests, replies)
@@ -90,7 +90,8 @@ func (c *client) send(format string, args ...any) {
 
 func (c *client) receive() (a answer) {
 	c.Helper()
-	if err := c.out.Decode(&a); err != nil {
+	line, err := c.out.ReadBytes('\n')
+	if err := errors.Join(err, json.Unmarshal(line, &a)); err != nil {
 		c.Fatal(err)
 	}
 	return a
