@@ -2,6 +2,7 @@ package plainview
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"slices"
 
@@ -90,10 +91,11 @@ func (g *Gate) seeStatic(ctx context.Context, in *input, load resource.Loader) (
 
 // seeRendered moves in.URL to where the page's scripts took the browser.
 func (g *Gate) seeRendered(ctx context.Context, in *input, load resource.Loader) (*page.Page, error) {
-	doc, err := g.config.Browser.Render(ctx, &resource.Response{
-		URL: in.baseURL(), Status: http.StatusOK, Body: []byte(in.text),
-		Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}},
-	}, load)
+	// A page's Content-Security-Policy decides which of its styles a person's browser applies.
+	header := http.Header{}
+	maps.Copy(header, in.Header)
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	doc, err := g.config.Browser.Render(ctx, &resource.Response{URL: in.baseURL(), Status: http.StatusOK, Header: header, Body: []byte(in.text)}, load)
 	if err != nil {
 		return nil, err
 	}

@@ -69,6 +69,7 @@ Exit status: 0 delivered, 1 failed, 2 blocked.`,
 		logCommand(),
 		hookCommand(),
 		setupCommand(),
+		doctorCommand(),
 	)
 	return cmd
 }

@@ -33,7 +33,7 @@ var charsetParameter = regexp.MustCompile(`(?i);\s*charset\s*=\s*["']?([^"';,\s]
 
 // readDocument reads a page, and stops as early as it can tell a download.
 func (s *Session) readDocument(ctx context.Context, resp *http.Response) (*Document, error) {
-	doc := &Document{Status: resp.StatusCode}
+	doc := &Document{Status: resp.StatusCode, Header: without(resp.Header, responseDetails)}
 	contentType := resp.Header.Get("Content-Type")
 	var known bool
 	doc.Type, known = media.FromHeader(contentType)

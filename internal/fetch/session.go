@@ -41,7 +41,8 @@ type Document struct {
 	Redirects int
 	Status    int
 	Type      media.Type
-	Charset   string // as the header declares it
+	Charset   string      // as the header declares it
+	Header    http.Header // for a browser; never emitted
 	Body      []byte
 }
 
