@@ -175,7 +175,7 @@ func isPlainHost(host string) bool {
 		}
 	}
 	last := host[strings.LastIndexByte(host, '.')+1:]
-	return last != "" && !isDigit(rune(last[0])) && !strings.Contains(host, "xn--")
+	return last != "" && last[0] >= 'a' && !strings.Contains(host, "xn--")
 }
 
 // encodeDelimiters percent-encodes what the URL standard leaves alone but

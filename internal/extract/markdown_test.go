@@ -99,7 +99,8 @@ func TestMainContent(t *testing.T) {
 		"<div><a href=/>Site</a></div><h1>Head</h1><div class=has-sidebar><p>" + story + "<p class=shareButtons>Share<p>" + story +
 			"<h3>More</h3><ul><li><a href=a>One</a><li><a href=b>Two</a></ul></div><aside>" + story + "</aside>": "# Head\n\n" + story + "\n\n" + story,
 		"<p>Log in<div><div class=comment>" + story + "</div><div class=comment>" + story + "</div></div>": story + "\n\n" + story,
-		"<p>Too short<aside>to be sure</aside>": "Too short\n\nto be sure",
+		"<div>" + strings.Repeat("<p class=author>Ann<p>"+story, 4):                                        strings.TrimSpace(strings.Repeat("Ann\n\n"+story+"\n\n", 4)),
+		"<p>Too short<aside>to be sure</aside>":                                                            "Too short\n\nto be sure",
 	} {
 		if got := render.Page(read(t, markup, extract.Options{}), nil, render.Options{MainOnly: true}).Text; got != want {
 			t.Errorf("got %q\nwant %q", got, want)

@@ -71,7 +71,11 @@ func (l *layout) findClutter() []bool {
 	namedAs := func(kinds hint) []bool {
 		return l.cover(func(b *Box, h hint) bool { return h&kinds != 0 && 2*prose.in(b) < prose.all() })
 	}
-	clutter := namedAs(aside | teaser | trimming | footer | namedNavigation)
+	kinds := aside | teaser | trimming | footer | namedNavigation
+	if !l.hasManyVoices(prose) {
+		kinds |= byline
+	}
+	clutter := namedAs(kinds)
 	// Some sites build whole pages of what they call teasers.
 	if lost := l.sum(func(i int) int { return (prose[i+1] - prose[i]) * count(clutter[i]) }); 2*lost.all() > prose.all() && !l.hasArticle(prose) {
 		clutter = namedAs(aside | footer | namedNavigation)
@@ -80,6 +84,33 @@ func (l *layout) findClutter() []bool {
 		clutter[i] = clutter[i] || inComments[i] && !isThread || l.blocks[i].Region != page.Content
 	}
 	return clutter
+}
+
+// hasManyVoices reports whether bylines stand all through the prose, as in a
+// forum, where it matters who said what.
+func (l *layout) hasManyVoices(prose sums) bool {
+	voices, first, last := 0, 0, 0
+	for i := range l.boxes {
+		at := prose[l.boxes[i].Start]
+		if l.hints[i]&byline == 0 || voices > 0 && at <= last {
+			continue
+		}
+		if voices++; voices == 1 {
+			first = at
+		}
+		last = at
+	}
+	return voices > 3 && 2*(last-first) > prose.all() && !l.hasLongStretch(prose)
+}
+
+// hasLongStretch reports whether one article or post has most of the prose.
+func (l *layout) hasLongStretch(prose sums) bool {
+	for i := range l.boxes {
+		if l.hints[i]&(article|body) != 0 && 2*prose.in(&l.boxes[i]) > prose.all() {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *layout) hasArticle(prose sums) bool {

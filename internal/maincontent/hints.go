@@ -19,7 +19,8 @@ const (
 	body     // named as the text of an article
 	aside    // beside the content, such as a sidebar or a box of related links
 	teaser   // for another page
-	trimming // within the content, such as a byline or buttons for sharing
+	trimming // within the content, such as a caption or buttons for sharing
+	byline
 	comments
 )
 
@@ -125,9 +126,11 @@ func hintOfWord(word []byte) hint {
 		return aside
 	case "teaser", "teasers", "promo", "cta":
 		return teaser
-	case "share", "sharing", "sharedaddy", "shariff", "social", "tags", "meta", "metadata", "postmetadata", "byline", "author",
+	case "share", "sharing", "sharedaddy", "shariff", "social", "tags",
 		"bio", "caption", "credit", "credits", "print", "feedback", "signature", "btn", "button", "editsection", "disclaimer":
 		return trimming
+	case "meta", "metadata", "postmetadata", "byline", "author":
+		return byline
 	case "comment", "comments", "commentlist", "disqus", "kommentare", "kommentar":
 		return comments
 	}
