@@ -118,7 +118,8 @@ def test_labels(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("missing", "message"), [("config.json", "no config.json"), ("tokenizer.json", "no tokenizer"), ("onnx/model.onnx", "guard-torch")]
+    ("missing", "message"),
+    [("config.json", "no config.json"), ("tokenizer.json", "no tokenizer"), ("onnx/model.onnx", "guard-torch")],
 )
 def test_a_guard_that_cannot_start_is_a_clear_error(model, runner, missing, message):
     (model / missing).unlink()

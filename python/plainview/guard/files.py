@@ -43,5 +43,7 @@ class Files:
             self.folder = Path(snapshot_download(self._name, revision=revision, allow_patterns=list(patterns)))
         except Exception as error:  # the hub's own, and those of whichever HTTP client it uses
             cause = str(error).strip().partition("\n")[0]
-            raise GuardError(f"it is not a folder, and the hub did not give it (a gated model needs HF_TOKEN): {cause}") from error
+            raise GuardError(
+                f"it is not a folder, and the hub did not give it (a gated model needs HF_TOKEN): {cause}"
+            ) from error
         self._revision = self.folder.name  # the commit, so that all files are of one version
