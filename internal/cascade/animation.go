@@ -87,6 +87,9 @@ func readOffsets(tokens []css.Token) (offsets []float64) {
 
 // animate returns the values that animations leave c with, or nil.
 func (s *Styler) animate(c *Computed) *block {
+	if c.Display == property.None {
+		return nil // and so no animation starts
+	}
 	var b *block
 	for _, a := range c.Animation.List() {
 		k := s.findKeyframes(a.Name)

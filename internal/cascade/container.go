@@ -18,7 +18,7 @@ type containerQuery struct {
 // out yet, so a container's size is judged from the sizes declared down to it.
 func (s *Styler) containersHold(q *containerQuery) bool {
 	for ; q != nil; q = q.outer {
-		if !s.budget.Spend(len(s.ancestors)*8+css.Count(q.prelude)*8) || !slices.ContainsFunc(css.Split(q.prelude), s.containerHolds) {
+		if !s.budget.Spend(8*css.Count(q.prelude)*(1+len(s.ancestors)/4)) || !slices.ContainsFunc(css.Split(q.prelude), s.containerHolds) {
 			return false
 		}
 	}
@@ -37,7 +37,8 @@ func (s *Styler) containerHolds(query []css.Token) bool {
 	for _, a := range s.ancestors {
 		c := a.style
 		current = area{declaredSize(c, property.X, current.width), declaredSize(c, property.Y, current.height)}
-		named := name == "" || c.Container.Names != nil && slices.Contains(*c.Container.Names, name)
+		names := c.Container.Names
+		named := name == "" || names != nil && s.budget.Spend(len(*names)) && slices.Contains(*names, name)
 		if named && (c.Container.Sized || !needsSize) {
 			container, size = c, current
 		}

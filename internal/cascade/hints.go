@@ -23,6 +23,10 @@ func (s *Styler) presentationalHints(n *html.Node) *block {
 			s.hints = append(append(append(append(s.hints, 0), name...), 0), value...)
 		}
 	}
+	if s.matcher.Quirks && n.DataAtom == atom.Table && len(s.ancestors) > 1 {
+		c := s.ancestors[1].style.Color // such a table takes the body's colour, not its parent's
+		s.hints = fmt.Appendf(s.hints, "\x00color\x00color(srgb %g %g %g / %g)", c.R, c.G, c.B, c.A)
+	}
 	if len(s.hints) == 0 {
 		return emptyBlock
 	}

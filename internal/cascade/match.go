@@ -208,9 +208,6 @@ func (s *Styler) partNames(host *html.Node) string {
 // matchAttributes adds the element's presentational attributes and its style attribute.
 func (s *Styler) matchAttributes() {
 	e := &s.element
-	if len(e.Node.Attr) == 0 {
-		return
-	}
 	if b := s.presentationalHints(e.Node); b != emptyBlock {
 		s.matches = append(s.matches, match{block: b, level: level{origin: fromHints}})
 	}

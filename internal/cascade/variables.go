@@ -43,12 +43,12 @@ func (s *Styler) declareVariables(parent *variables, matches []match) *variables
 	return &variables{parent: parent, matches: own, element: s.element.Node}
 }
 
-// declared returns the strongest declaration of a custom property.
-func (s *Styler) declared(v *variables, name string) (best *variable) {
+// declared returns the strongest declaration of a custom property among some matches.
+func (s *Styler) declared(matches []match, name string) (best *variable) {
 	var bestMatch *match
-	for i := range v.matches {
-		m := &v.matches[i]
-		s.budget.Spend(len(m.block.variables))
+	for i := range matches {
+		m := &matches[i]
+		s.budget.Spend(len(m.block.variables) * (1 + len(name)/64))
 		for j := range m.block.variables {
 			if d := &m.block.variables[j]; d.name == name && (best == nil ||
 				!best.important || d.important && compareMatches(m, bestMatch, true) >= 0) {
@@ -56,11 +56,15 @@ func (s *Styler) declared(v *variables, name string) (best *variable) {
 			}
 		}
 	}
+	if best != nil && css.EqualFold(strings.TrimSpace(best.text), "revert-layer") {
+		return s.declared(matches[:slices.IndexFunc(matches, func(m match) bool { return m.level == bestMatch.level })], name)
+	}
 	return best
 }
 
 // lookup returns the value of a custom property, and whether it has one.
 func (s *Styler) lookup(v *variables, name string) ([]css.Token, bool) {
+	s.budget.Spend(2 + len(name)/8)
 	registered := s.registrations[name]
 	if v == nil {
 		return registered.initialValue()
@@ -80,7 +84,7 @@ func (s *Styler) lookup(v *variables, name string) ([]css.Token, bool) {
 	r := &resolution{}
 	v.resolved[name] = r
 	keyword := "unset"
-	if d := s.declared(v, name); d != nil {
+	if d := s.declared(v.matches, name); d != nil {
 		s.resolve(v, d, r)
 		if keyword = css.Keyword(r.value); registered != nil && !isWideKeyword(keyword) && (!r.valid || !registered.accepts(r.value)) {
 			keyword = "unset"

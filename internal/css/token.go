@@ -94,11 +94,15 @@ func Split(tokens []Token) [][]Token {
 	return parts
 }
 
-// Count returns the number of tokens, nested ones included.
+// Count returns the number of tokens, nested ones included. A long name or string
+// counts as several, since reading it takes longer. A URL is never read.
 func Count(tokens []Token) int {
+	const bytesPerToken = 16
 	n := len(tokens)
 	for i := range tokens {
-		n += Count(tokens[i].Args)
+		if _, isURL := tokens[i].Address(); !isURL {
+			n += len(tokens[i].Text)/bytesPerToken + Count(tokens[i].Args)
+		}
 	}
 	return n
 }

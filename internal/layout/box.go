@@ -49,6 +49,9 @@ type Box struct {
 	// Lines tells, for text, which lines of its block it is on.
 	Lines Lines
 
+	// What is measured is kept: the text's letters, and the content's width by one estimate.
+	letters    int32
+	wraps      bool
 	measuredAs uint8
 	natural    float32 // the width of its content if no line wraps
 }

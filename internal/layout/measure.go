@@ -25,10 +25,12 @@ type measurement struct {
 
 func (e *engine) measure(b *Box) (m measurement) {
 	s, text := b.Style, b.Node.Source.Data
-	e.budget.Spend(len(text) / 8)
 	longest := 0
 	if s.Spaces == property.CollapseSpaces {
-		longest, m.wraps = countLetters(text)
+		if b.letters == 0 {
+			b.letters, b.wraps = countLetters(text)
+		}
+		longest, m.wraps = int(b.letters), b.wraps
 	} else {
 		for line := range strings.SplitSeq(text, "\n") {
 			longest, m.breaks, m.wraps = max(longest, len(line)), m.breaks+1, true
@@ -45,7 +47,7 @@ func (e *engine) measure(b *Box) (m measurement) {
 
 // countLetters returns the length of text with its spaces collapsed, in Latin
 // letters. Those of three bytes or more, as in Chinese, count double and can wrap.
-func countLetters(text string) (count int, wraps bool) {
+func countLetters(text string) (count int32, wraps bool) {
 	afterSpace := false
 	for i := range len(text) {
 		switch c := text[i]; {

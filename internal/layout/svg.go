@@ -164,13 +164,13 @@ func (e *engine) label(parent *Box, viewport Vector, pen *Vector) {
 			before = 1 - before
 		}
 		// The baseline may be any, so letters may stand above the pen or hang below it.
-		below := 0.2
+		below := 0.0
 		if hasBaseline(parent) {
 			below = 1
 		}
 		b.Rect = Rect{Vector{-before * width, -0.8 * s.FontPx()}, Vector{(1 - before) * width, below * s.FontPx()}}.Moved(*pen)
 		if pen[X] = b.Rect.Max[X]; parent.Node.Source.Data == "textPath" {
-			b.Rect = Rect{Max: viewport}
+			b.Rect = Rect{Max: viewport} // somewhere along its path
 		}
 	}
 }

@@ -40,6 +40,7 @@ const (
 	StyleNesting = 128         // of brackets and rules, and of var() within var()
 	StyleTokens  = 200_000     // of one selector list or value, after var() is expanded
 	StyleSteps   = 200_000_000 // of selector matching, cascade and layout for one page
+	FlatDepth    = 4096        // of elements, once shadow trees and SVG <use> are expanded
 	SVGUseNodes  = 100_000     // copied by SVG <use> elements
 )
 

@@ -42,7 +42,10 @@ func (b *Builder) Values() *cssvalue.Context { return &b.values }
 
 // Physical returns the property that p means in the style's direction.
 func (b *Builder) Physical(p *Property) *Property {
-	if p.mirrored != nil && b.inherited.RTL {
+	switch {
+	case p.turned != nil && b.inherited.Vertical:
+		return p.turned
+	case p.mirrored != nil && b.inherited.RTL:
 		return p.mirrored
 	}
 	return p

@@ -14,13 +14,15 @@ func (t *table) defineGeometry() {
 	t.edges("margin", "margin-", func(s *Style) *[4]cssvalue.Length { return &s.Margin }, one((*Builder).lengthOrAuto))
 	t.edges("padding", "padding-", func(s *Style) *[4]cssvalue.Length { return &s.Padding }, one((*Builder).nonNegativeLength))
 
-	for axis, names := range [...][2]string{{"width", "inline-size"}, {"height", "block-size"}} {
-		longhand(t, names[0], func(s *Style) *cssvalue.Length { return &s.Size[axis] }, sizeReader("auto"))
-		longhand(t, "min-"+names[0], func(s *Style) *cssvalue.Length { return &s.MinSize[axis] }, sizeReader("auto"))
-		longhand(t, "max-"+names[0], func(s *Style) *cssvalue.Length { return &s.MaxSize[axis] }, sizeReader("none"))
-		for _, prefix := range []string{"", "min-", "max-"} {
-			t.alias(prefix+names[1], prefix+names[0], prefix+names[0])
-		}
+	for axis, name := range [...]string{"width", "height"} {
+		longhand(t, name, func(s *Style) *cssvalue.Length { return &s.Size[axis] }, sizeReader("auto"))
+		longhand(t, "min-"+name, func(s *Style) *cssvalue.Length { return &s.MinSize[axis] }, sizeReader("auto"))
+		longhand(t, "max-"+name, func(s *Style) *cssvalue.Length { return &s.MaxSize[axis] }, sizeReader("none"))
+	}
+	for _, prefix := range []string{"", "min-", "max-"} {
+		width, height := t.byName[prefix+"width"], t.byName[prefix+"height"]
+		t.byName[prefix+"inline-size"] = &Property{Longhands: width.Longhands, parse: width.parse, turned: height}
+		t.byName[prefix+"block-size"] = &Property{Longhands: height.Longhands, parse: height.parse, turned: width}
 	}
 	longhand(t, "box-sizing", func(s *Style) *bool { return &s.BorderBox }, toggle("content-box", "border-box"))
 	longhand(t, "aspect-ratio", func(s *Style) *float32 { return &s.AspectRatio }, (*Builder).aspectRatio)

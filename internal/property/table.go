@@ -35,6 +35,8 @@ type Property struct {
 	parse func(b *Builder, into *Style, value []css.Token) bool
 	// mirrored is what a logical property means in right-to-left text.
 	mirrored *Property
+	// turned is what a logical size means in vertical text.
+	turned *Property
 	// lenient is true if quirks mode takes its lengths without units, and its colours without "#".
 	lenient bool
 }
@@ -79,7 +81,7 @@ var properties = sync.OnceValue(func() *table {
 		margin-top margin-right margin-bottom margin-left padding-top padding-right padding-bottom padding-left`) {
 		t.byName[name].lenient = true
 	}
-	first, second := t.set("font-size direction color-scheme zoom"), t.set("color line-height")
+	first, second := t.set("font-size direction writing-mode color-scheme zoom"), t.set("color line-height")
 	t.passes, t.color = [3]Set{first, second, t.all().Without(first).Without(second)}, t.set("color")
 	return t
 })

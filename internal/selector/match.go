@@ -206,7 +206,7 @@ func (m *Matcher) test(t *test, n *html.Node) bool {
 		return id == t.name || m.Quirks && css.EqualFold(id, t.name)
 	case hasClass:
 		classes, _ := m.attribute(n, "class")
-		return HasWord(classes, t.name) || m.Quirks && HasWord(css.Lower(classes), css.Lower(t.name))
+		return HasWord(classes, t.name) || m.Quirks && len(t.name) <= len(classes) && HasWord(css.Lower(classes), css.Lower(t.name))
 	case hasAttribute:
 		value, ok := m.attribute(n, t.name)
 		return ok && t.accepts(value)
@@ -225,8 +225,7 @@ func (m *Matcher) test(t *test, n *html.Node) bool {
 	case isAnchor:
 		return n == m.anchor
 	case hasLanguage:
-		language := css.Lower(m.inherited(n, "lang"))
-		return language == t.name || strings.HasPrefix(language, t.name+"-")
+		return startsWithSubtag(css.Lower(m.inherited(n, "lang")), t.name)
 	case hasDirection:
 		return m.direction(n) == t.name
 	case inState:
@@ -246,8 +245,7 @@ func (t *test) accepts(value string) bool {
 	case '~':
 		return HasWord(value, t.value)
 	case '|':
-		rest, found := strings.CutPrefix(value, t.value)
-		return found && (rest == "" || rest[0] == '-')
+		return startsWithSubtag(value, t.value)
 	case '^':
 		return t.value != "" && strings.HasPrefix(value, t.value)
 	case '$':
@@ -258,19 +256,30 @@ func (t *test) accepts(value string) bool {
 	return true
 }
 
+func startsWithSubtag(value, subtag string) bool {
+	rest, found := strings.CutPrefix(value, subtag)
+	return found && (rest == "" || rest[0] == '-')
+}
+
 // HasWord reports whether word is one of the words that white space separates in list.
 func HasWord(list, word string) bool {
-	for start := 0; start < len(list); {
-		end := start
-		for end < len(list) && !css.IsSpace(list[end]) {
-			end++
-		}
-		if end > start && list[start:end] == word {
+	for len(list) >= len(word) && list != "" {
+		var first string
+		if first, list = cutWord(list); first == word && word != "" {
 			return true
 		}
-		start = end + 1
 	}
 	return false
+}
+
+// cutWord slices text around its first white space.
+func cutWord(text string) (word, rest string) {
+	for i := range len(text) {
+		if c := text[i]; c <= ' ' && css.IsSpace(c) {
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, ""
 }
 
 func (m *Matcher) has(t *test, n *html.Node) bool {

@@ -1,6 +1,9 @@
 package selector
 
 import (
+	"encoding/binary"
+	"math/bits"
+
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/css"
@@ -12,11 +15,16 @@ type Key uint32
 
 // KeyOf hashes a name. Its kind is '#', '.', '[', or 0 for a tag.
 func KeyOf(kind byte, name string) Key {
-	hash := 2166136261 ^ uint32(kind)<<8
-	for i := range len(name) {
-		hash = hash*31 + uint32(name[i]|0x20)
+	const lowerCase, multiplier = 0x2020202020202020, 0x9e3779b97f4a7c15
+	hash := uint64(kind) + 1
+	for ; len(name) >= 8; name = name[8:] { // a tenth of a page is class names, so go by words
+		hash = (bits.RotateLeft64(hash, 29) ^ (binary.LittleEndian.Uint64([]byte(name[:8])) | lowerCase)) * multiplier
 	}
-	return Key(hash*2654435761 | 1)
+	var rest uint64
+	for i := range len(name) {
+		rest = rest<<8 | uint64(name[i]|0x20)
+	}
+	return Key((bits.RotateLeft64(hash*multiplier, 29)^rest)*multiplier>>32 | 1)
 }
 
 // AppendKeys appends the keys of an element, apart from those of its attributes' names.
@@ -27,12 +35,10 @@ func AppendKeys(keys []Key, n *html.Node) []Key {
 		case "id":
 			keys = append(keys, KeyOf('#', a.Val))
 		case "class":
-			for start, end := 0, 0; start < len(a.Val); start = end + 1 {
-				for end = start; end < len(a.Val) && !css.IsSpace(a.Val[end]); {
-					end++
-				}
-				if end > start {
-					keys = append(keys, KeyOf('.', a.Val[start:end]))
+			for rest := a.Val; rest != ""; {
+				var class string
+				if class, rest = cutWord(rest); class != "" {
+					keys = append(keys, KeyOf('.', class))
 				}
 			}
 		}

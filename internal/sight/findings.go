@@ -11,14 +11,18 @@ func (s *scene) findings(r *run) []finding {
 	if r.turnedAway != nil {
 		return []finding{{reason: page.NotRendered, at: r.turnedAway, properties: "backface-visibility"}}
 	}
+	var findings []finding
+	var shown layout.Rect
+	if s.needsLayout {
+		findings, shown = s.throughClips(r)
+	}
 	if r.box.Kind == layout.Replaced {
-		findings, _ := s.throughClips(r)
 		return findings
 	}
-	findings, shown := s.throughClips(r)
-	f, lost := s.isLost(r, r.box.Style.Inherited, shown, len(findings) > 0)
+	placeless := len(findings) > 0 || !s.needsLayout
+	f, lost := s.isLost(r, r.box.Style.Inherited, shown, placeless)
 	if first := firstLineStyle(r); first != nil && (lost || r.box.Lines&layout.LaterLines == 0) {
-		f, lost = s.isLost(r, first, shown, len(findings) > 0)
+		f, lost = s.isLost(r, first, shown, placeless)
 	}
 	if lost {
 		findings = append(findings, f)
@@ -42,12 +46,15 @@ func firstLineStyle(r *run) *property.Inherited {
 }
 
 // isLost returns why letters of a style cannot be read where they are.
-func (s *scene) isLost(r *run, style *property.Inherited, shown layout.Rect, clipped bool) (finding, bool) {
+func (s *scene) isLost(r *run, style *property.Inherited, shown layout.Rect, placeless bool) (finding, bool) {
 	if f, illegible := s.isIllegible(r, style); illegible {
 		return f, true
 	}
-	if clipped { // so its place says nothing of what would be around it
-		return s.lowContrast(r, style), !s.standsOut(r, style, nil, true)
+	if placeless { // only its ancestors say what is behind it
+		if s.standsOut(r, style, nil, true) {
+			return finding{}, false
+		}
+		return s.lowContrast(r, style), true
 	}
 	standsOut := s.standsOut(r, style, nil, false)
 	over, under := s.neighbours(r, shown, r.displaced || !standsOut)
@@ -187,8 +194,7 @@ func (s *scene) relate(p *painter, r *run, core, shown layout.Rect) (overlaps, c
 	case p.closed != r.closed:
 		return p.closed == nil && p.shown.Overlaps(core), false
 	case p.scroller == r.clip.scroller:
-		return p.shown.Overlaps(core), p.shown.Contains(core.Intersect(shown)) && p.shown.Contains(core) ||
-			r.clip.scroller == nil && p.shown.Contains(core.Intersect(shown))
+		return p.shown.Overlaps(core), p.shown.Contains(core) || p.scroller == nil && p.shown.Contains(core.Intersect(shown))
 	case p.scroller == nil:
 		return p.shown.Overlaps(shown), p.shown.Contains(shown) && (!r.clip.scroller.fixed || !s.scrolls)
 	case p.scroller.fixed:

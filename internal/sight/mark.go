@@ -34,6 +34,7 @@ func (j *judge) mark(b *layout.Box, m marking) {
 		return
 	}
 	j.markElement(b, &m)
+	j.needsLayout = j.needsLayout || (m.chain == nil || m.chain.Reason != page.Clipped) && canMisplace(b)
 	own := j.withVisibility(&m)
 	if b.Kind != layout.Anonymous {
 		b.Node.Hidden = own
@@ -75,6 +76,22 @@ func (j *judge) markElement(b *layout.Box, m *marking) {
 	if name := j.clipsAll(b); name != "" {
 		m.chain = j.cause(finding{reason: page.Clipped, at: b, properties: name}, m.chain)
 	}
+}
+
+// canMisplace reports whether b can put text out of sight by where it lies.
+func canMisplace(b *layout.Box) bool {
+	s := b.Style
+	switch {
+	case b.FirstLine != nil || s.TextIndent.Px != 0 || s.TextIndent.Share != 0 || b.Kind == layout.Graphic:
+		return true
+	case s.Plain:
+		return false
+	case s.Position >= property.Absolute || s.IsDisplaced() || s.IsTransformed():
+		return true
+	}
+	confines := s.Overflow != [2]property.Overflow{} || s.Contain != property.Containment{} || s.ClipPath != nil ||
+		s.Size[y].Kind == cssvalue.Definite || s.MaxSize[y].Kind == cssvalue.Definite
+	return confines && b.FirstChild != nil
 }
 
 func (j *judge) withVisibility(m *marking) *view.Cause {

@@ -91,9 +91,15 @@ type verdict struct {
 	findings []finding
 }
 
+func (v verdict) dependsOnLayout() bool {
+	return len(v.findings) > 1 || v.findings[0].reason != page.TooSmall || v.box.Parent.Kind == layout.Graphic
+}
+
 // examine returns what is not seen by one estimate: of all runs, or only of the suspects.
 func (j *judge) examine(estimate layout.Estimate, suspects []verdict) (verdicts []verdict) {
-	layout.Run(j.Root, estimate, j.Budget)
+	if j.needsLayout {
+		layout.Run(j.Root, estimate, j.Budget)
+	}
 	s := newScene(j)
 	defer s.parts.release()
 	for r := range s.runs.All() {

@@ -7,6 +7,8 @@
 package sight
 
 import (
+	"slices"
+
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/cascade"
@@ -47,17 +49,20 @@ func Judge(p Page) {
 	j := judge{Page: p, body: bodyOf(p.Root)}
 	j.mark(p.Root, marking{opacity: 1})
 
-	suspects := j.examine(layout.Roomy, nil)
-	if len(suspects) > 0 {
-		j.record(j.examine(layout.Compact, suspects))
+	verdicts := j.examine(layout.Roomy, nil)
+	if j.needsLayout && slices.ContainsFunc(verdicts, verdict.dependsOnLayout) {
+		verdicts = j.examine(layout.Compact, verdicts)
 	}
+	j.record(verdicts)
 }
 
 type judge struct {
 	Page
-	body   *layout.Box // or nil
-	causes map[causeKey]*view.Cause
-	sets   map[string]property.Set
+	body *layout.Box // or nil
+	// needsLayout is true once anything is found that can be out of place, or cut off.
+	needsLayout bool
+	causes      map[causeKey]*view.Cause
+	sets        map[string]property.Set
 }
 
 func bodyOf(root *layout.Box) *layout.Box {

@@ -42,7 +42,10 @@ func (s space) transformed(m cssvalue.Matrix, b *layout.Box, keepsDepth bool) sp
 	t := &d.matrix
 	if w := t[3][3]; w > 0 && !m.IsSingular() {
 		d.along = math.Hypot(t[0][0], t[1][0]) / w
-		d.across = math.Abs(t[0][0]*t[1][1]-t[0][1]*t[1][0]) / (w * w) / max(d.along, 1e-9)
+		area, slant := math.Abs(t[0][0]*t[1][1]-t[0][1]*t[1][0])/(w*w), math.Hypot(t[0][1], t[1][1])/w
+		// Letters that lean almost flat cannot be read, however tall they are.
+		const steepestLean = 8
+		d.across = area / max(d.along, slant/steepestLean, 1e-9)
 	}
 	if outer := s.distortion; outer != nil && d.along*d.across >= outer.along*outer.across {
 		d.at = outer.at

@@ -4,8 +4,6 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/cascade"
-	"example.com/plainview/internal/css"
-	"example.com/plainview/internal/limit"
 )
 
 // assignment is the children of a host that no slot has yet taken, by slot name.
@@ -40,15 +38,10 @@ func (b *builder) slotContent(p *parent, slot *cascade.Element) {
 	waiting, name := b.slots[slot.Tree], attribute(slot.Node, "name")
 	if assigned := waiting[name]; assigned != nil {
 		delete(waiting, name)
-		// Slots deepen the flat tree beyond what the HTML parser allows.
-		if b.depth++; b.depth > limit.StyleNesting {
-			b.budget.Fail(css.ErrTooDeep())
-		}
 		p.tree, p.slot = slot.Tree.Outer, new(*slot)
 		for _, n := range assigned {
 			b.child(p, n)
 		}
-		b.depth--
 		p.tree, p.slot, p.notRendered = slot.Tree, nil, true
 	}
 	b.children(p, slot.Node)

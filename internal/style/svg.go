@@ -27,9 +27,10 @@ func (b *builder) svgContent(p *parent, n *html.Node) {
 	if n.Data == "use" {
 		b.use(p, n)
 	}
+	lacksPath := n.Data == "textPath" && !hasAttribute(n, "path") && b.target(n) == nil
 	chosen := false // of the children of <switch>
 	for child := range n.ChildNodes() {
-		p.notRendered = !rendersIn(child, n) || chosen
+		p.notRendered = !rendersIn(child, n) || chosen || lacksPath
 		chosen = chosen || n.Data == "switch" && !p.notRendered
 		b.child(p, child)
 	}
@@ -89,24 +90,32 @@ func meetsConditions(n *html.Node) bool {
 
 // use adds a copy of what a <use> element refers to.
 func (b *builder) use(p *parent, n *html.Node) {
-	id, local := strings.CutPrefix(strings.TrimSpace(attribute(n, "href")), "#")
-	target := b.svgElement(id)
-	if !local || target == nil || slices.Contains(b.using, target) || target.Data != "text" && !b.mayShowText(target) {
+	target := b.target(n)
+	if target == nil || slices.Contains(b.using, target) || target.Data != "text" && !b.mayShowText(target) {
 		return
 	}
-	for range target.Descendants() {
+	for copied := range target.Descendants() {
 		b.copied++
+		b.budget.Spend(stepsPerGeneratedByte * len(copied.Data))
+		for _, a := range copied.Attr {
+			b.budget.Spend(len(a.Val))
+		}
 	}
-	switch b.copied++; {
-	case b.copied > limit.SVGUseNodes:
+	if b.copied++; b.copied > limit.SVGUseNodes {
 		b.budget.Fail(limit.Exceeded("nodes copied by SVG <use>", limit.SVGUseNodes))
-	case len(b.using) >= limit.StyleNesting:
-		b.budget.Fail(css.ErrTooDeep())
 	}
 	b.using = append(b.using, target)
 	p.notRendered = target.Data != "symbol" && !rendersIn(target, &html.Node{Data: "g"})
 	b.child(p, target)
 	b.using = b.using[:len(b.using)-1]
+}
+
+// target returns the element of this page that n's href names, or nil.
+func (b *builder) target(n *html.Node) *html.Node {
+	if id, local := strings.CutPrefix(strings.TrimSpace(attribute(n, "href")), "#"); local {
+		return b.svgElement(id)
+	}
+	return nil
 }
 
 // svgElement returns the first SVG element with an id, or nil.

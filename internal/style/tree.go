@@ -10,6 +10,7 @@ import (
 	"example.com/plainview/internal/cascade"
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/layout"
+	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/property"
 	"example.com/plainview/internal/slab"
 	"example.com/plainview/internal/view"
@@ -107,6 +108,9 @@ func (b *builder) element(p *parent, n *html.Node) {
 	if root := b.survey.shadows[n]; root != nil {
 		e.Shadow = b.styler.NewTree(root, p.tree, b.sheets.attach(b.survey.sheets[root]))
 	}
+	if b.depth++; b.depth > limit.FlatDepth {
+		b.budget.Fail(limit.Exceeded("levels of elements, with shadow trees", limit.FlatDepth))
+	}
 	styles := b.styler.Enter(e)
 	box := b.addElement(p, n, styles.Own, kindOf(n, p.box))
 	box.FirstLine = styles.FirstLine
@@ -118,6 +122,7 @@ func (b *builder) element(p *parent, n *html.Node) {
 	b.content(&inside, &e, styles.DetailsContent)
 	b.generate(&inside, styles.After)
 	b.styler.Leave()
+	b.depth--
 }
 
 func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, kind layout.Kind) *layout.Box {
@@ -154,101 +159,6 @@ func kindOf(n *html.Node, parent *layout.Box) layout.Kind {
 	}
 }
 
-// content adds what an element shows, which is not always its children.
-func (b *builder) content(p *parent, e *cascade.Element, details *cascade.Computed) {
-	n, style := e.Node, p.box.Style
-	p.notRendered = p.box.Kind == layout.Replaced || p.box.Display == property.TableColumn || style.Content != nil && style.Content.Image
-	switch {
-	case n.FirstChild != nil && holdsNoContent(n):
-		p.box.Unstyled = true
-		b.copyUnstyled(p.box.Node, n)
-	case n.Namespace == "svg":
-		b.svgContent(p, n)
-	case n.Namespace == "math":
-		b.mathContent(p, n)
-	case e.Shadow != nil:
-		b.shadowContent(p, e)
-	case n.DataAtom == atom.Slot && e.Tree.Root != nil:
-		b.slotContent(p, e)
-	case n.DataAtom == atom.Details && details != nil:
-		b.detailsContent(p, n, details)
-	case n.DataAtom == atom.Select || n.DataAtom == atom.Optgroup:
-		for child := range n.ChildNodes() {
-			p.notRendered = child.Type == html.TextNode && !isBlank(child.Data)
-			b.child(p, child)
-		}
-	case n.DataAtom == atom.Option && isDropDown(n) && !b.styler.Matcher().Checked(n):
-		p.notRendered = true
-		fallthrough
-	default:
-		b.children(p, n)
-	}
-}
-
-// holdsNoContent reports whether the text in n is code or data, whatever its style.
-func holdsNoContent(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Script, atom.Style:
-		return n.Namespace != "math"
-	case atom.Head, atom.Template, atom.Noscript, atom.Iframe, atom.Noembed, atom.Noframes:
-		return n.Namespace == ""
-	default:
-		return false
-	}
-}
-
-func (b *builder) copyUnstyled(to *view.Node, from *html.Node) {
-	for n := from.FirstChild; n != nil && b.budget.Spend(2); n = n.NextSibling {
-		if n.Type == html.ElementNode || n.Type == html.TextNode {
-			b.copyUnstyled(b.addNode(to, n), n)
-		}
-	}
-}
-
-func isDropDown(option *html.Node) bool {
-	list := option.Parent
-	if list.DataAtom == atom.Optgroup {
-		list = list.Parent
-	}
-	size := attribute(list, "size")
-	return list.DataAtom == atom.Select && !hasAttribute(list, "multiple") && (size == "" || size == "0" || size == "1")
-}
-
-// detailsContent adds the first <summary>, then all else in the box of ::details-content.
-func (b *builder) detailsContent(p *parent, details *html.Node, style *cascade.Computed) {
-	summary := details.FirstChild
-	for summary != nil && summary.DataAtom != atom.Summary {
-		summary = summary.NextSibling
-	}
-	if summary != nil {
-		b.child(p, summary)
-	}
-	rest := parent{box: b.addBox(p, p.box.Node, style, layout.Anonymous), tree: p.tree}
-	rest.box.Display = style.Shown
-	b.styler.InheritFrom(style)
-	for n := range details.ChildNodes() {
-		if n != summary {
-			b.child(&rest, n)
-		}
-	}
-}
-
-// mathContent follows https://www.w3.org/TR/mathml-core/: only token elements draw
-// text, only they can hold HTML, and some elements show just their first child.
-func (b *builder) mathContent(p *parent, n *html.Node) {
-	var isToken, shown bool
-	switch n.Data {
-	case "mi", "mn", "mo", "ms", "mtext", "mtd", "annotation", "annotation-xml":
-		isToken = true
-	}
-	for child := range n.ChildNodes() {
-		isElement := child.Type == html.ElementNode
-		p.notRendered = !isToken && child.Namespace != "math" || shown && (n.Data == "semantics" || n.Data == "maction")
-		b.child(p, child)
-		shown = shown || isElement
-	}
-}
-
 // generate adds the box of ::before or ::after. It can cover text, or lie behind
 // it, so it is kept even if it has no words for the view.
 func (b *builder) generate(p *parent, style *cascade.Computed) {
@@ -259,7 +169,7 @@ func (b *builder) generate(p *parent, style *cascade.Computed) {
 	owner, last := p.box.Node, p.box.Node.LastChild
 	box := b.addElement(p, &html.Node{Type: html.ElementNode, DataAtom: atom.Span, Data: "span"}, style, layout.Element)
 	box.Node.Generated = true
-	if text := style.Content.Text; (hasWord(text) || isFormulaGlyph(owner)) && b.budget.Spend(stepsPerGeneratedByte*len(text)) {
+	if text := style.Content.Text; b.budget.Spend(stepsPerGeneratedByte*len(text)) && (hasWord(text) || isFormulaGlyph(owner)) {
 		b.child(&parent{box: box}, &html.Node{Type: html.TextNode, Data: text})
 	} else if owner.LastChild = last; last == nil {
 		owner.FirstChild = nil
