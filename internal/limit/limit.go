@@ -93,8 +93,6 @@ const (
 	PipeConversations = 256      // remembered; the least recently used is forgotten
 )
 
-// Front ends.
-
 // Watching an agent.
 const (
 	EventBytes    = 4 << 20 // of one event for the watchdog or a hook
