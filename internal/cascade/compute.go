@@ -1,6 +1,7 @@
 package cascade
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ type Computed struct {
 	// lineage is equal for styles whose children inherit the same.
 	lineage, parentLineage uint32
 	animation              *block
+	container              area // what its container units are relative to
 }
 
 // About the bytes that a style, and each of its matches, takes.
@@ -34,13 +36,14 @@ func (s *Styler) style(parent *Computed) *Computed {
 		slices.SortFunc(s.matches, func(a, b match) int { return compareMatches(&a, &b, false) })
 	}
 	s.budget.Spend(8 * len(s.matches))
-	hash, shareable := uint64(parent.lineage), true
+	container := s.container()
+	hash, shareable := uint64(parent.lineage)^math.Float64bits(container.width), true
 	for i := range s.matches {
 		b := s.matches[i].block
 		hash = (hash+1)*0x9e3779b97f4a7c15 ^ b.hash
 		shareable = shareable && !b.readsElement
 	}
-	if c := s.shared[hash]; c != nil && c.parentLineage == parent.lineage && slices.Equal(c.matches, s.matches) {
+	if c := s.shared[hash]; c != nil && c.parentLineage == parent.lineage && c.container == container && slices.Equal(c.matches, s.matches) {
 		return c
 	}
 	if !s.budget.Spend(stepsPerStyle + stepsPerMatch*len(s.matches)) {
@@ -48,6 +51,7 @@ func (s *Styler) style(parent *Computed) *Computed {
 	}
 	c := s.styles.Next()
 	c.matches, c.parentLineage, c.lineage = slices.Clone(s.matches), parent.lineage, parent.lineage
+	c.container, s.builder.Values().Container = container, [2]float64{container.width, container.height}
 	s.compute(c, parent, c.matches)
 	if c.animation = s.animate(c); c.animation != nil {
 		s.compute(c, parent, append(s.matches, match{block: c.animation, level: level{origin: fromAnimation}}))

@@ -14,8 +14,7 @@ type containerQuery struct {
 	outer   *containerQuery
 }
 
-// containersHold asks the ancestors of the current element. Nothing has been laid
-// out yet, so a container's size is judged from the sizes declared down to it.
+// containersHold asks the ancestors of the current element.
 func (s *Styler) containersHold(q *containerQuery) bool {
 	for ; q != nil; q = q.outer {
 		if !s.budget.Spend(8*css.Count(q.prelude)*(1+len(s.ancestors)/4)) || !slices.ContainsFunc(css.Split(q.prelude), s.containerHolds) {
@@ -33,14 +32,12 @@ func (s *Styler) containerHolds(query []css.Token) bool {
 	needsSize := slices.ContainsFunc(query, func(t css.Token) bool { return t.Kind == css.Parens })
 	var container *Computed
 	var size area
-	current := area{cssvalue.ViewportWidth, cssvalue.ViewportHeight}
 	for _, a := range s.ancestors {
 		c := a.style
-		current = area{declaredSize(c, property.X, current.width), declaredSize(c, property.Y, current.height)}
 		names := c.Container.Names
 		named := name == "" || names != nil && s.budget.Spend(len(*names)) && slices.Contains(*names, name)
 		if named && (c.Container.Sized || !needsSize) {
-			container, size = c, current
+			container, size = c, a.container
 		}
 	}
 	return container != nil && (len(query) == 0 || evaluate(query, func(t *css.Token) truth {
@@ -49,6 +46,31 @@ func (s *Styler) containerHolds(query []css.Token) bool {
 		}
 		return size.feature(t)
 	}) == yes)
+}
+
+// container returns the size of the current element's query container, or of the window.
+func (s *Styler) container() area {
+	if len(s.ancestors) == 0 {
+		return area{cssvalue.ViewportWidth, cssvalue.ViewportHeight}
+	}
+	return s.ancestors[len(s.ancestors)-1].container
+}
+
+// estimateSize judges the size of the element last entered. Nothing has been laid
+// out yet, so it goes by the sizes declared down to it, and by rows of equal parts.
+func (s *Styler) estimateSize() area {
+	s.budget.Spend(8 * len(s.ancestors))
+	size, parent := area{cssvalue.ViewportWidth, cssvalue.ViewportHeight}, s.initial
+	for _, a := range s.ancestors {
+		c := a.style
+		inRow := parent.Display.IsFlex() && !parent.Flex.Column && !parent.Flex.Wraps
+		if inRow && c.Flex.Grow > 0 && c.Flex.Basis == cssvalue.Percent(0) {
+			_, count := s.matcher.Siblings(a.node)
+			size.width /= float64(count)
+		}
+		size, parent = area{declaredSize(c, property.X, size.width), declaredSize(c, property.Y, size.height)}, c
+	}
+	return size
 }
 
 func declaredSize(c *Computed, axis int, available float64) float64 {

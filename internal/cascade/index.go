@@ -29,6 +29,7 @@ type index struct {
 
 	keyframes     map[string]rankedKeyframes
 	registrations []*registration
+	functions     []*function
 }
 
 // entry is one selector of a rule.
@@ -142,6 +143,7 @@ func (x *index) file(sheet *Sheet, use *sheetUse) {
 		}
 	}
 	x.registrations = append(x.registrations, sheet.registrations...)
+	x.functions = append(x.functions, sheet.functions...)
 }
 
 // defines reports whether a rule selects by a key, wherever the element is.

@@ -211,8 +211,13 @@ func (s *Styler) matchAttributes() {
 	if b := s.presentationalHints(e.Node); b != emptyBlock {
 		s.matches = append(s.matches, match{block: b, level: level{origin: fromHints}})
 	}
+	if e.Node.Namespace == "svg" {
+		if b := s.svgAnimations(e.Node); b != nil {
+			s.matches = append(s.matches, match{block: b, level: level{origin: fromAnimation}})
+		}
+	}
 	text, _ := selector.Attribute(e.Node, "style")
-	if text == "" || !s.budget.Spend(len(text)/8) {
+	if text == "" || !s.budget.Spend(len(text)/8) || s.AllowsAttribute != nil && !s.AllowsAttribute(e.Node, text) {
 		return
 	}
 	b := s.attributes[text]

@@ -139,7 +139,7 @@ func (a area) inRange(tokens []css.Token) truth {
 }
 
 func (a area) compare(name, operator string, value []css.Token) truth {
-	c := cssvalue.Context{FontSize: cssvalue.DefaultFontSize, RootFontSize: cssvalue.DefaultFontSize}
+	c := cssvalue.Initial()
 	actual, read := 0.0, c.Number
 	switch strings.TrimPrefix(name, "device-") {
 	case "width", "inline-size":

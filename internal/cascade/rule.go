@@ -66,7 +66,7 @@ type block struct {
 	variables       []variable
 	hasImportant    bool
 	hasContent      bool
-	readsElement    bool // it uses attr(), so its values differ between elements
+	readsElement    bool // it uses attr() or its like, so its values differ between elements
 	attribute       bool // it stands for presentational attributes
 }
 
@@ -113,7 +113,7 @@ func (b *block) add(name, text string, budget *css.Budget) {
 			_, v.important = css.CutImportant(budget.Tokenize(text))
 		}
 		b.variables = append(b.variables, v)
-		b.readsElement = b.readsElement || mayCallAttr(text)
+		b.readsElement = b.readsElement || mayReadElement(text)
 		return
 	}
 	d := declaration{property: property.Lookup(name), name: name, text: text}
@@ -131,9 +131,13 @@ func (b *block) append(d declaration) {
 	b.declarations = append(b.declarations, d)
 	b.hasImportant = b.hasImportant || d.important
 	b.hasContent = b.hasContent || d.name == "content" && css.Keyword(d.value) != "none"
-	b.readsElement = b.readsElement || d.substitutes && mayCallAttr(d.text)
+	b.readsElement = b.readsElement || d.substitutes && (mayReadElement(d.text) || isCall(&d.value[0]))
 }
 
-func mayCallAttr(text string) bool {
-	return strings.Contains(text, "(") && (strings.Contains(css.Lower(text), "attr(") || strings.Contains(text, `\`))
+func mayReadElement(text string) bool {
+	if !strings.Contains(text, "(") {
+		return false
+	}
+	text = css.Lower(text)
+	return strings.Contains(text, "attr(") || strings.Contains(text, "sibling-") || strings.Contains(text, `\`)
 }

@@ -28,6 +28,7 @@ type Sheet struct {
 	layers        []layerName
 	keyframes     []keyframesRule
 	registrations []*registration
+	functions     []*function
 	usesOwner     bool // an @scope is rooted where the sheet stands
 }
 
@@ -67,7 +68,7 @@ func Parse(text, name string, budget *css.Budget) *Sheet {
 }
 
 func (s *Sheet) size() int {
-	return len(s.outlines) + len(s.layers) + len(s.keyframes) + len(s.registrations) + len(s.Imports)
+	return len(s.outlines) + len(s.layers) + len(s.keyframes) + len(s.registrations) + len(s.functions) + len(s.Imports)
 }
 
 func errTooManyRules() error { return limit.Exceeded("CSS rules", limit.StyleRules) }
@@ -182,6 +183,9 @@ func (p *sheetParser) atRule(item *css.Item, grammar css.Grammar, g *group, owne
 		applies = false
 	case "property":
 		p.register(item)
+		applies = false
+	case "function":
+		p.addFunction(item)
 		applies = false
 	case "font-face", "page", "counter-style", "starting-style", "font-feature-values", "view-transition":
 		applies = false

@@ -16,6 +16,9 @@ import (
 // Styler computes the styles of one document, in the order of its flat tree.
 // Its answers count only while the budget lasts.
 type Styler struct {
+	// AllowsAttribute, if set, tells whether a style attribute may be applied.
+	AllowsAttribute func(n *html.Node, text string) bool
+
 	budget  *css.Budget
 	matcher selector.Matcher
 	builder property.Builder
@@ -24,6 +27,7 @@ type Styler struct {
 	lastTree      *Tree
 	guessed       *index // the well-known hiding classes, if they apply
 	registrations map[string]*registration
+	functions     map[string]*function
 
 	ancestors []ancestor
 	keys      []selector.Key // of the ancestors, then of the current element
@@ -49,6 +53,9 @@ type Styler struct {
 type ancestor struct {
 	style *Computed
 	keys  int // where its keys start
+	node  *html.Node
+	// container is the size of the nearest query container, this one included.
+	container area
 }
 
 // Tree is the document or a shadow tree, with the rules of its own sheets.
@@ -79,9 +86,9 @@ type Styles struct {
 
 var stylePool slab.Pool[Computed]
 
-// NewStyler returns a styler for a document.
-func NewStyler(budget *css.Budget, quirks bool) *Styler {
-	return &Styler{
+// NewStyler returns a styler for a document. picture says what is known of the image at an address.
+func NewStyler(budget *css.Budget, quirks bool, picture func(address string) cssvalue.Image) *Styler {
+	s := &Styler{
 		budget:     budget,
 		matcher:    selector.Matcher{Budget: budget, Quirks: quirks},
 		builder:    property.Builder{Quirks: quirks, RootFontSize: cssvalue.DefaultFontSize},
@@ -89,7 +96,10 @@ func NewStyler(budget *css.Budget, quirks bool) *Styler {
 		styles:     stylePool.Get(),
 		shared:     make(map[uint64]*Computed, 256),
 		attributes: map[string]*block{},
+		functions:  map[string]*function{},
 	}
+	s.builder.Values().Picture = picture
+	return s
 }
 
 // Close frees the styles, which must not be used again.
@@ -120,6 +130,9 @@ func (s *Styler) NewTree(root *html.Node, outer *Tree, sheets []*Attached) *Tree
 			s.registrations[r.name] = r
 		}
 	}
+	for _, f := range t.index.functions {
+		s.functions[f.name] = f
+	}
 	s.lastTree = t
 	return t
 }
@@ -145,7 +158,10 @@ func (s *Styler) Enter(e Element) Styles {
 		s.builder.RootFontSize = styles.Own.FontSize
 		clear(s.shared)
 	}
-	s.ancestors = append(s.ancestors, ancestor{styles.Own, start})
+	s.ancestors = append(s.ancestors, ancestor{styles.Own, start, e.Node, s.container()})
+	if styles.Own.Container.Sized {
+		s.ancestors[len(s.ancestors)-1].container = s.estimateSize()
+	}
 	s.filter.Add(s.keys[start:])
 	s.stylePseudoElements(&styles)
 	return styles

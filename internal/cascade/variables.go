@@ -122,7 +122,14 @@ func (s *Styler) markCycle(r *resolution) {
 }
 
 func isSubstitution(t *css.Token) bool {
-	return t.Kind == css.Function && (t.Text == "var" || t.Text == "env" || t.Text == "attr" || t.Text == "if")
+	if t.Kind != css.Function {
+		return false
+	}
+	switch t.Text {
+	case "var", "env", "attr", "if", "sibling-index", "sibling-count":
+		return true
+	}
+	return isCall(t)
 }
 
 func hasSubstitution(tokens []css.Token) bool {
@@ -148,7 +155,7 @@ func isWellFormed(tokens []css.Token) bool {
 	return true
 }
 
-// substitute replaces var(), env(), attr() and if(), and reports whether all had a value.
+// substitute replaces var() and its like, and reports whether all had a value.
 func (s *Styler) substitute(v *variables, tokens []css.Token) ([]css.Token, bool) {
 	if !hasSubstitution(tokens) {
 		return tokens, true
@@ -177,8 +184,17 @@ func (s *Styler) substitute(v *variables, tokens []css.Token) ([]css.Token, bool
 }
 
 func (s *Styler) replacement(v *variables, t *css.Token) (value []css.Token, ok bool) {
-	if t.Text == "if" {
+	switch {
+	case t.Text == "if":
 		return s.choose(v, t.Args)
+	case isCall(t):
+		return s.call(v, t)
+	case strings.HasPrefix(t.Text, "sibling-"):
+		number, count := s.matcher.Siblings(s.element.Node)
+		if t.Text == "sibling-count" {
+			number = count
+		}
+		return []css.Token{{Kind: css.Number, Num: float64(number), Integer: true}}, len(t.Args) == 0
 	}
 	subject, fallback, hasFallback := css.Cut(t.Args, ',')
 	switch {

@@ -73,6 +73,7 @@ func FuzzValues(f *testing.F) {
 		"color-mix(in oklch longer hue, lab(from red l a b) 10%, hwb(1 2% 3%))", "round(up, 1px / 0, 0px)", "polygon(evenodd, 0 0, 1px 2%)",
 		"matrix(1,0,0,1,0,0) rotate3d(0,0,0,1deg) translateZ(1px)", "blur(1px) drop-shadow(0 0 red) hue-rotate(1turn)",
 		"ellipse(1px 2px at right 1px top 0)", "linear-gradient(to top, red 1%, 2%, blue)", "rect(0,auto,0,0)",
+		`path("M1-2.5.5e1 3a1 1 0 011 1h2z")`, "shape(from 0 0, line to 1px 2%, close)", "linear-gradient(90deg, red 1px 20%, #0000, blue)",
 	} {
 		f.Add(seed)
 	}
@@ -95,7 +96,13 @@ func FuzzValues(f *testing.F) {
 			shape.Bounds(10, 10)
 		}
 		sample.Transform(tokens)
-		sample.Image(&tokens[0])
+		if image, ok := sample.Image(&tokens[0]); ok && image.Ramp != nil {
+			for _, c := range image.Between(2, 7, 10).Colors {
+				if math.IsNaN(float64(c.R + c.G + c.B + c.A)) {
+					t.Errorf("gradient colour %v", c)
+				}
+			}
+		}
 		sample.ClipRect(&tokens[0])
 	})
 }

@@ -2,6 +2,7 @@ package cssvalue
 
 import (
 	"math"
+	"strings"
 
 	"example.com/plainview/internal/css"
 )
@@ -12,7 +13,9 @@ type Filter struct {
 	Blur    float64
 	Opacity float32
 	Shadows []Shadow
-	steps   []colorStep
+	// Fragment is the id in the last url(#id), which names an SVG filter.
+	Fragment string
+	steps    []colorStep
 }
 
 // colorStep is an affine map of colours.
@@ -41,7 +44,9 @@ func (c *Context) Filter(tokens []css.Token) (*Filter, bool) {
 	f := &Filter{Opacity: 1}
 	for i := range tokens {
 		t := &tokens[i]
-		if _, isURL := t.Address(); !isURL && (t.Kind != css.Function || !c.addFilter(f, t.Text, t.Args)) {
+		if address, isURL := t.Address(); isURL {
+			f.Fragment = strings.TrimPrefix(address, "#")
+		} else if t.Kind != css.Function || !c.addFilter(f, t.Text, t.Args) {
 			return nil, false
 		}
 	}

@@ -8,8 +8,10 @@ import (
 
 // Image is what can be known of an image without loading it.
 type Image struct {
-	// Colors are the stops of a gradient.
+	// Colors are the stops of a gradient, or the one colour of a plain picture.
 	Colors []Color
+	// Ramp is where the stops lie, or nil if that is not known.
+	Ramp *Ramp
 	// Unknown is true for a picture, which may be of any colour.
 	Unknown bool
 	// Fragment is the id in url(#id), which names an SVG element of the page.
@@ -25,6 +27,9 @@ func (c *Context) Image(t *css.Token) (Image, bool) {
 		if id, local := strings.CutPrefix(address, "#"); local {
 			return Image{Fragment: id}, true
 		}
+		if c.Picture != nil && address != "" {
+			return c.Picture(address), true
+		}
 		return Image{Unknown: address != ""}, true
 	}
 	if t.Kind != css.Function {
@@ -32,26 +37,11 @@ func (c *Context) Image(t *css.Token) (Image, bool) {
 	}
 	switch strings.TrimPrefix(strings.TrimPrefix(t.Text, "-webkit-"), "repeating-") {
 	case "linear-gradient", "radial-gradient", "conic-gradient":
-		return c.gradient(t.Args)
+		return c.gradient(t)
 	case "image-set", "cross-fade", "gradient", "paint":
 		return Image{Unknown: true}, true
 	}
 	return Image{}, false
-}
-
-func (c *Context) gradient(args []css.Token) (Image, bool) {
-	var image Image
-	for i, stop := range css.Split(args) {
-		if len(stop) == 0 {
-			return image, false
-		}
-		if color, ok := c.Color(&stop[0]); ok {
-			image.Colors = append(image.Colors, color)
-		} else if i > 1 && stop[0].Kind == css.Ident { // the first two may give a direction or a shape
-			return image, false
-		}
-	}
-	return image, len(image.Colors) > 0
 }
 
 // Shadow is one shadow of text, of a box or of a filter.

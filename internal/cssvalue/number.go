@@ -23,8 +23,17 @@ type Context struct {
 	Current Color
 	// Dark chooses the side of light-dark() and of system colours.
 	Dark bool
+	// Container is the width and height of the query container.
+	Container [2]float64
+	// Picture, if set, says what is known of the image at an address.
+	Picture func(address string) Image
 
 	origin *relativeOrigin // inside a relative colour
+}
+
+// Initial returns the context outside any element.
+func Initial() Context {
+	return Context{FontSize: DefaultFontSize, RootFontSize: DefaultFontSize, Container: [2]float64{ViewportWidth, ViewportHeight}}
 }
 
 // Length is Px plus a Share of some reference length, or a keyword.
@@ -165,10 +174,18 @@ func (c *Context) lengthUnit(name string) (px float64, ok bool) {
 		return 96 / 25.4, true
 	case "q":
 		return 96 / 101.6, true
-	case "vw", "svw", "lvw", "dvw", "cqw", "vi", "svi", "lvi", "dvi", "cqi", "vmax", "svmax", "lvmax", "dvmax", "cqmax":
+	case "vw", "svw", "lvw", "dvw", "vi", "svi", "lvi", "dvi", "vmax", "svmax", "lvmax", "dvmax":
 		return ViewportWidth / 100.0, true
-	case "vh", "svh", "lvh", "dvh", "cqh", "vb", "svb", "lvb", "dvb", "cqb", "vmin", "svmin", "lvmin", "dvmin", "cqmin":
+	case "vh", "svh", "lvh", "dvh", "vb", "svb", "lvb", "dvb", "vmin", "svmin", "lvmin", "dvmin":
 		return ViewportHeight / 100.0, true
+	case "cqw", "cqi":
+		return c.Container[0] / 100, true
+	case "cqh", "cqb":
+		return c.Container[1] / 100, true
+	case "cqmin":
+		return min(c.Container[0], c.Container[1]) / 100, true
+	case "cqmax":
+		return max(c.Container[0], c.Container[1]) / 100, true
 	}
 	return 0, false
 }

@@ -3,7 +3,6 @@ package cssvalue
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/plainview/internal/css"
@@ -19,6 +18,7 @@ type Shape struct {
 
 	corners []Point // two of a rectangle, or all of a polygon
 	polygon bool
+	curved  bool // some corners are control points
 	round   bool // corners are a centre and the radii
 	circle  bool
 }
@@ -58,7 +58,7 @@ func (s *Shape) Bounds(width, height float64) (left, top, right, bottom float64)
 		area += math.Abs((px-x0)*(y-y0)-(x-x0)*(py-y0)) / 2
 		left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
 	}
-	if area < 1 {
+	if area < 1 && (!s.curved || min(right-left, bottom-top) == 0) {
 		return 0, 0, 0, 0
 	}
 	return left, top, right, bottom
@@ -101,22 +101,31 @@ func (c *Context) Shape(t *css.Token) (*Shape, bool) {
 	case t.Text == "polygon":
 		return c.polygon(css.Split(t.Args))
 	case t.Text == "path" && len(t.Args) > 0 && t.Args[len(t.Args)-1].Kind == css.String:
-		if IsEmptyPath(t.Args[len(t.Args)-1].Text) {
-			return EmptyShape(), true
-		}
-		return &Shape{}, true
+		return PathShape(t.Args[len(t.Args)-1].Text), true
+	case t.Text == "shape":
+		return c.outline(css.Split(t.Args)), true
 	}
-	return &Shape{}, t.Text == "shape"
+	return nil, false
 }
 
-// IsEmptyPath reports whether SVG path data encloses nothing: it has too few
-// numbers to, or they are all within a pixel of the origin.
-func IsEmptyPath(data string) bool {
-	numbers := strings.FieldsFunc(data, func(r rune) bool { return (r < '0' || r > '9') && r != '.' })
-	return len(numbers) < 4 || !slices.ContainsFunc(numbers, func(text string) bool {
-		v, err := strconv.ParseFloat(text, 64)
-		return err != nil || v > 1
-	})
+// outline reads a shape() of straight lines between given points. Any other has no bounds.
+func (c *Context) outline(commands [][]css.Token) *Shape {
+	var points [][]css.Token
+	for _, command := range commands {
+		switch {
+		case css.Keyword(command) == "close":
+		case len(command) == 3 && command[0].Keyword() == "from", len(command) == 4 && command[1].Keyword() == "to":
+			points = append(points, command[len(command)-2:])
+		default:
+			return &Shape{}
+		}
+	}
+	if len(points) > 0 {
+		if s, ok := c.polygon(points); ok {
+			return s
+		}
+	}
+	return &Shape{}
 }
 
 func before(tokens []css.Token, keyword string) []css.Token {

@@ -46,6 +46,8 @@ type Box struct {
 	NotRendered bool
 	// Unstyled is true if the node's children have no boxes.
 	Unstyled bool
+	// Rectangular is true for a path that fills its Rect.
+	Rectangular bool
 	// Lines tells, for text, which lines of its block it is on.
 	Lines Lines
 

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/plainview/internal/cssvalue"
@@ -19,6 +20,15 @@ func (e *engine) items(b *Box, in frame, items []*Box) []*Box {
 		default:
 			items = append(items, child)
 		}
+	}
+	return items
+}
+
+// orderedItems returns the items in the order in which they are placed.
+func (e *engine) orderedItems(b *Box, in frame) []*Box {
+	items := e.items(b, in, make([]*Box, 0, 8))
+	if slices.ContainsFunc(items, isReordered) && e.budget.Spend(64*len(items)) {
+		slices.SortStableFunc(items, func(a, b *Box) int { return cmp.Compare(flexOf(a).Order, flexOf(b).Order) })
 	}
 	return items
 }
@@ -50,13 +60,28 @@ func flexOf(b *Box) property.Flex {
 	switch {
 	case b.Kind == Text:
 		return property.Flex{Shrink: 1}
+	case b.Display == property.TableCell && hasFixedWidth(b):
+		return property.Flex{}
 	case b.Display == property.TableCell:
 		return property.Flex{Grow: 1, Shrink: 1}
 	}
 	return b.Style.Flex
 }
 
-func isReordered(b *Box) bool { return flexOf(b).Reordered }
+// hasFixedWidth reports whether a cell keeps its own width, while its neighbours take the spare room.
+func hasFixedWidth(cell *Box) bool {
+	row := cell.Parent
+	if cell.Style.Size[X].Kind != cssvalue.Definite || row.FirstChild.Next == nil || row.Parent == nil || row.Parent.FirstChild != row {
+		return false
+	}
+	table := row.Parent
+	if table.Display == property.TableRowGroup && table.Parent != nil {
+		table = table.Parent
+	}
+	return table.Style.FixedTable && table.Style.Size[X].Kind == cssvalue.Definite
+}
+
+func isReordered(b *Box) bool { return flexOf(b).Order != 0 }
 
 // share returns how much of the spare room goes before what is aligned.
 func share(align property.Align) float64 {
@@ -99,10 +124,7 @@ func flex(slots []slot, room float64) (spare float64) {
 
 // row lays out the items of a flex container, or the cells of a table, side by side.
 func (e *engine) row(b *Box, in frame) (height float64) {
-	items := e.items(b, in, make([]*Box, 0, 8))
-	if slices.ContainsFunc(items, isReordered) {
-		return e.loosely(items, in)
-	}
+	items := e.orderedItems(b, in)
 	line, used := make([]slot, 0, 8), 0.0
 	for _, item := range items {
 		s := e.rowSlot(item, in.size[X])
@@ -172,9 +194,9 @@ func (e *engine) itemWidth(s slot, room float64) float64 {
 
 // column lays out the items of a flex container under each other.
 func (e *engine) column(b *Box, in frame) float64 {
-	items := e.items(b, in, make([]*Box, 0, 8))
+	items := e.orderedItems(b, in)
 	s := b.Style
-	if s.Flex.Wraps && in.size[Y] != auto || slices.ContainsFunc(items, isReordered) {
+	if s.Flex.Wraps && in.size[Y] != auto {
 		return e.loosely(items, in)
 	}
 	slots, total := make([]slot, 0, 8), 0.0

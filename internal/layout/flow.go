@@ -196,6 +196,9 @@ func (f *flow) inline(b *Box) {
 	for child := b.FirstChild; child != nil; child = child.Next {
 		child.Rect = child.Rect.Moved(Vector{}.Minus(bounds.Min))
 	}
+	if lowered := float64(b.Style.Lowered); lowered > 0 && found && b.Display == property.Inline {
+		bounds, f.lineHeight = bounds.Moved(Vector{0, lowered}), max(f.lineHeight, lowered+b.Style.LinePx())
+	}
 	b.Rect, f.x = bounds.Moved(relativeOffset(b, f.size)), f.x+end
 }
 

@@ -82,7 +82,8 @@ func (e *engine) coordinate(b *Box, name string, reference, fallback float64) fl
 	if tokens[0].Kind == css.Number {
 		tokens[0].Kind, tokens[0].Text = css.Dimension, "px"
 	}
-	c := cssvalue.Context{FontSize: b.Style.FontSize, RootFontSize: cssvalue.DefaultFontSize}
+	c := cssvalue.Initial()
+	c.FontSize = b.Style.FontSize
 	if l, ok := c.Length(&tokens[0]); ok {
 		return l.Of(reference)
 	}
@@ -107,7 +108,6 @@ func (e *engine) drawing(b *Box) {
 
 // graphics gives shapes their bounds. A group has none: its corner is the origin.
 func (e *engine) graphics(parent *Box, viewport Vector) {
-	const everywhere = 1e5 // for a shape whose outline is not read
 	for b := parent.FirstChild; b != nil && e.budget.Spend(30); b = b.Next {
 		b.Rect = Rect{}
 		switch name := b.Node.Source.Data; {
@@ -119,13 +119,36 @@ func (e *engine) graphics(parent *Box, viewport Vector) {
 			centre, radii := e.point(b, "cx", "cy", viewport, Vector{}), e.point(b, "rx", "ry", viewport, Vector{r, r})
 			b.Rect = Rect{centre.Minus(radii), centre.Plus(radii)}
 		case name == "path" || name == "polygon" || name == "polyline":
-			b.Rect = Rect{Vector{-everywhere, -everywhere}, Vector{everywhere, everywhere}}
+			e.outline(b)
 		case name == "g" || name == "a" || name == "switch":
 			e.graphics(b, viewport)
 		default:
 			e.placedGraphic(b, viewport)
 		}
 	}
+}
+
+// outline gives a path or a polygon its bounds.
+func (e *engine) outline(b *Box) {
+	const everywhere, longest, stepsPerByte = 1e5, 4096, 32
+	data, _ := b.Node.Attr("d")
+	if b.Node.Source.Data != "path" {
+		points, _ := b.Node.Attr("points")
+		data = "M" + points[:min(len(points), longest)]
+	}
+	if len(data) > longest || !e.budget.Spend(stepsPerByte*len(data)) {
+		b.Rect = Rect{Vector{-everywhere, -everywhere}, Vector{everywhere, everywhere}}
+		return
+	}
+	shape := cssvalue.PathShape(data)
+	left, top, right, bottom := shape.Bounds(0, 0)
+	b.Rect, b.Rectangular = Rect{Vector{left, top}, Vector{right, bottom}}, shape.IsRectangle()
+}
+
+// IsSqueezed reports whether textLength leaves the letters of SVG text no room.
+func (b *Box) IsSqueezed() bool {
+	length := numbers(b.Parent, "textLength")
+	return len(length) == 1 && length[0] > 0 && length[0] < float64(b.letters)*b.Style.FontPx()/12
 }
 
 // placedGraphic lays out an element that has x, y, width and height.

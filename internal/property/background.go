@@ -24,16 +24,27 @@ func (t *table) defineBackground() {
 			return b.layers(&into.Background.Layers, &into.Background.Color, value)
 		})
 	longhand(t, "box-shadow", func(s *Style) *cssvalue.Color { return &s.Background.Shadow }, (*Builder).wideShadow)
+	longhand(t, "border-image", func(s *Style) *[]cssvalue.Image { return &s.Background.BorderFill }, (*Builder).borderFill)
 
 	longhand(t, "mask-image", func(s *Style) *[]cssvalue.Image { return &s.Mask.Images }, (*Builder).images)
 	longhand(t, "mask-size", func(s *Style) *Extent { return &s.Mask.size }, (*Builder).extents)
 	longhand(t, "mask-repeat", func(s *Style) *bool { return &s.Mask.noRepeat }, readNoRepeat)
 	longhand(t, "mask-mode", func(s *Style) *bool { return &s.Mask.ByLuminance }, toggle("alpha match-source", "luminance"))
-	t.shorthand("mask", "mask-image mask-size mask-repeat mask-mode", func(b *Builder, into *Style, value []css.Token) bool {
+	composite := keywords[Composite]("add source-over", "subtract source-out", "intersect source-in", "exclude xor")
+	longhand(t, "mask-composite", func(s *Style) *Composite { return &s.Mask.Composite }, func(b *Builder, value []css.Token) (Composite, bool) {
+		return composite(b, value[:1])
+	})
+	t.shorthand("mask", "mask-image mask-size mask-repeat mask-mode mask-composite", func(b *Builder, into *Style, value []css.Token) bool {
+		top, _, _ := css.Cut(value, ',')
+		for i := range top {
+			if operator, ok := composite(b, top[i:i+1]); ok {
+				into.Mask.Composite = operator
+			}
+		}
 		into.Mask.ByLuminance = hasKeyword(value, "luminance")
 		return b.layers(&into.Mask.Layers, nil, value)
 	})
-	t.prefixed("background-clip background-size mask mask-image mask-size mask-repeat")
+	t.prefixed("background-clip background-size mask mask-image mask-size mask-repeat mask-composite")
 }
 
 func readNoRepeat(_ *Builder, value []css.Token) (noRepeat, ok bool) {
@@ -72,6 +83,8 @@ func (b *Builder) extent(value []css.Token) (extent Extent, ok bool) {
 			extent = max(extent, sliver)
 		case l.Share < 1:
 			extent = max(extent, Partial)
+		case l != cssvalue.Percent(100):
+			extent = max(extent, resized)
 		}
 	}
 	return extent, len(value) == 1 || len(value) == 2
@@ -134,4 +147,16 @@ func (b *Builder) wideShadow(value []css.Token) (cssvalue.Color, bool) {
 		}
 	}
 	return cssvalue.Color{}, ok
+}
+
+// borderFill returns the image of a border, if it is drawn over the middle too.
+func (b *Builder) borderFill(value []css.Token) ([]cssvalue.Image, bool) {
+	if hasKeyword(value, "fill") {
+		for i := range value {
+			if image, ok := b.values.Image(&value[i]); ok && !image.IsNone() {
+				return []cssvalue.Image{image}, true
+			}
+		}
+	}
+	return nil, true
 }

@@ -23,6 +23,12 @@ func (t *table) defineBox() {
 	longhand(t, "overflow-y", func(s *Style) *Overflow { return &s.Overflow[Y] }, overflow)
 	t.sides("overflow", "overflow-x overflow-y")
 	t.byName["overflow-inline"], t.byName["overflow-block"] = t.byName["overflow-x"], t.byName["overflow-y"]
+	longhand(t, "overflow-clip-margin", func(s *Style) *float32 { return &s.ClipMargin }, func(b *Builder, value []css.Token) (float32, bool) {
+		l, ok := b.nonNegativeLength(&value[len(value)-1])
+		return l.Px, ok || strings.HasSuffix(css.Keyword(value), "-box")
+	})
+	longhand(t, "vertical-align", func(s *Style) *float32 { return &s.Lowered }, one((*Builder).lowered))
+	longhand(t, "table-layout", func(s *Style) *bool { return &s.FixedTable }, toggle("auto", "fixed"))
 	longhand(t, "-webkit-line-clamp", func(s *Style) *int32 { return &s.LineClamp }, one((*Builder).lineClamp))
 
 	longhand(t, "content-visibility", func(s *Style) *bool { return &s.SkipsContent }, toggle("visible auto", "hidden"))
@@ -90,6 +96,15 @@ func compoundDisplay(value []css.Token) (Display, bool) {
 func (b *Builder) zIndex(t *css.Token) (ZIndex, bool) {
 	level, ok := b.integer(t)
 	return ZIndex{level, ok}, ok || t.Keyword() == "auto"
+}
+
+func (b *Builder) lowered(t *css.Token) (float32, bool) {
+	switch t.Keyword() {
+	case "baseline", "sub", "super", "text-top", "text-bottom", "middle", "top", "bottom":
+		return 0, true
+	}
+	l, ok := b.length(t)
+	return float32(max(0, -l.Of(b.values.LineHeight))), ok
 }
 
 func (b *Builder) zoom(t *css.Token) (float64, bool) {

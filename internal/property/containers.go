@@ -21,10 +21,7 @@ func (t *table) defineContainers() {
 	longhand(t, "flex-shrink", func(s *Style) *float32 { return &s.Flex.Shrink }, one((*Builder).factor))
 	longhand(t, "flex-basis", func(s *Style) *cssvalue.Length { return &s.Flex.Basis }, sizeReader("auto"))
 	t.shorthand("flex", "flex-grow flex-shrink flex-basis", flexReader())
-	longhand(t, "order", func(s *Style) *bool { return &s.Flex.Reordered }, one(func(b *Builder, t *css.Token) (bool, bool) {
-		order, ok := b.integer(t)
-		return order != 0, ok
-	}))
+	longhand(t, "order", func(s *Style) *int32 { return &s.Flex.Order }, one((*Builder).integer))
 	align := keywords[Align]("normal stretch", "start flex-start self-start left baseline", "center",
 		"end flex-end self-end right", "space-between space-around space-evenly")
 	lastAlign := func(b *Builder, value []css.Token) (Align, bool) { return align(b, value[len(value)-1:]) }

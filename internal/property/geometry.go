@@ -1,6 +1,7 @@
 package property
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/plainview/internal/css"
@@ -76,11 +77,35 @@ func sizeReader(unset string) reader[cssvalue.Length] {
 		case "min-content", "max-content", "fit-content":
 			return cssvalue.Length{Kind: cssvalue.FitContent}, true
 		}
-		if t.IsFunction("calc-size") || t.IsFunction("anchor-size") {
+		if t.IsFunction("calc-size") {
+			return b.calculatedSize(t.Args), true
+		}
+		if t.IsFunction("anchor-size") {
 			return cssvalue.Length{}, true
 		}
 		return b.nonNegativeLength(t)
 	})
+}
+
+// calculatedSize reads calc-size(). Its result is known if the basis has no part in it.
+func (b *Builder) calculatedSize(args []css.Token) cssvalue.Length {
+	_, formula, _ := css.Cut(args, ',')
+	l, ok := b.length(&css.Token{Kind: css.Function, Text: "calc", Args: sizeAsPercent(formula)})
+	if !ok || l.Share != 0 {
+		return cssvalue.Length{}
+	}
+	return l
+}
+
+func sizeAsPercent(tokens []css.Token) []css.Token {
+	tokens = slices.Clone(tokens)
+	for i := range tokens {
+		t := &tokens[i]
+		if t.Args = sizeAsPercent(t.Args); t.Keyword() == "size" {
+			t.Kind, t.Num = css.Percentage, 100
+		}
+	}
+	return tokens
 }
 
 func (b *Builder) aspectRatio(value []css.Token) (float32, bool) {

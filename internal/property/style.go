@@ -47,11 +47,17 @@ type Inherited struct {
 	TextAlign Align
 	Spaces    Spaces
 	NoWrap    bool
-	Invisible bool // visibility is hidden or collapse
-	Masked    bool // letters are drawn as dots, as in a password
-	RTL       bool
-	Vertical  bool
-	Dark      bool
+	Visibility
+	Masked   bool // letters are drawn as dots, as in a password
+	RTL      bool
+	Vertical bool
+	Dark     bool
+}
+
+// Visibility is the value of visibility.
+type Visibility struct {
+	Invisible bool // hidden or collapse
+	Collapsed bool
 }
 
 // Style is the computed values of an element. It never changes once built.
@@ -69,6 +75,12 @@ type Style struct {
 	// BorderBox is true if sizes include padding.
 	BorderBox bool
 	Overflow  [2]Overflow
+	// ClipMargin is how far outside the box overflow: clip cuts.
+	ClipMargin float32
+	// Lowered is how far vertical-align puts an inline box below its line.
+	Lowered float32
+	// FixedTable is table-layout: fixed.
+	FixedTable bool
 	// SkipsContent is content-visibility: hidden.
 	SkipsContent bool
 	Contain      Containment
@@ -219,7 +231,8 @@ const (
 type Flex struct {
 	Basis               cssvalue.Length
 	Grow, Shrink        float32
-	Wraps, Reordered    bool
+	Order               int32
+	Wraps               bool
 	Justify, AlignItems Align
 	FlexDirection
 }
@@ -281,6 +294,8 @@ type Background struct {
 	InText bool
 	// Shadow is the colour of a box shadow that is wide enough to hold text.
 	Shadow cssvalue.Color
+	// BorderFill is a border image that is drawn over the middle too.
+	BorderFill []cssvalue.Image
 }
 
 // Layers is a stack of images, the top one first.
@@ -293,7 +308,7 @@ type Layers struct {
 // Extent returns how much of a box the images fill.
 func (l *Layers) Extent() Extent {
 	switch {
-	case l.size != Nothing && !l.noRepeat:
+	case l.size == resized, l.size != Nothing && !l.noRepeat:
 		return Whole
 	case l.size == sliver:
 		return Nothing
@@ -301,12 +316,16 @@ func (l *Layers) Extent() Extent {
 	return l.size
 }
 
+// FitsBox reports whether a gradient among the images has the size of the box.
+func (l *Layers) FitsBox() bool { return l.size == Whole }
+
 // Extent is how much of a box its images fill.
 type Extent uint8
 
 // The extents.
 const (
-	Whole Extent = iota
+	Whole   Extent = iota
+	resized        // it fills the box, but has another size
 	Partial
 	sliver // as an underline is
 	Nothing
@@ -316,7 +335,19 @@ const (
 type Mask struct {
 	Layers
 	ByLuminance bool
+	Composite   Composite
 }
+
+// Composite is how a layer of a mask is joined with those below it.
+type Composite uint8
+
+// The ways to join layers.
+const (
+	Add Composite = iota
+	Subtract
+	Intersect
+	Exclude
+)
 
 // Content is the value of the content property, unless that is none or normal.
 type Content struct {
@@ -346,7 +377,7 @@ func (s *Style) IsTransformed() bool {
 
 // HasBackground reports whether the box paints anything behind its content.
 func (s *Style) HasBackground() bool {
-	return s.Background.Color.A > 0 || len(s.Background.Images) > 0 || s.Background.Shadow.A > 0
+	return s.Background.Color.A > 0 || len(s.Background.Images) > 0 || s.Background.Shadow.A > 0 || s.Background.BorderFill != nil
 }
 
 // HasEffects reports whether the box changes the colours of its content.

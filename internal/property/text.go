@@ -6,7 +6,11 @@ import (
 )
 
 func (t *table) defineText() {
-	longhand(t, "visibility", func(s *Style) *bool { return &s.Invisible }, toggle("visible", "hidden collapse"))
+	visibility := keywords[uint8]("visible", "hidden", "collapse")
+	longhand(t, "visibility", func(s *Style) *Visibility { return &s.Visibility }, func(b *Builder, value []css.Token) (Visibility, bool) {
+		meaning, ok := visibility(b, value)
+		return Visibility{Invisible: meaning > 0, Collapsed: meaning == 2}, ok
+	})
 	longhand(t, "direction", func(s *Style) *bool { return &s.RTL }, toggle("ltr", "rtl"))
 	longhand(t, "writing-mode", func(s *Style) *bool { return &s.Vertical },
 		toggle("horizontal-tb lr lr-tb rl rl-tb", "vertical-rl vertical-lr sideways-rl sideways-lr tb tb-rl"))

@@ -131,3 +131,9 @@ func (m *Matcher) next(n *html.Node) *html.Node {
 	}
 	return nil
 }
+
+// Siblings returns n's place among the elements of its parent, from one, and their number.
+func (m *Matcher) Siblings(n *html.Node) (index, count int) {
+	index = m.position(&nth{}, n)
+	return index, index + m.position(&nth{fromEnd: true}, n) - 1
+}

@@ -86,6 +86,9 @@ func (s *scene) clipOverflow(b *layout.Box, inner *setting, rect layout.Rect, up
 	}
 	if applies && (style.Overflow != [2]property.Overflow{} || style.Contain.Paint) {
 		c := clip{finding: finding{reason: page.Overflowing, at: b, properties: "overflow contain"}, rect: rect}
+		if margin := float64(style.ClipMargin); max(style.Overflow[x], style.Overflow[y]) <= property.Cut {
+			c.rect = layout.Rect{Min: rect.Min.Minus(layout.Vector{margin, margin}), Max: rect.Max.Plus(layout.Vector{margin, margin})}
+		}
 		for axis, overflow := range style.Overflow {
 			c.scrolls[axis] = overflow == property.Scrolls && b.Kind < layout.Drawing
 			reversed := style.Flex.Reversed && style.Flex.Column == (axis == y)

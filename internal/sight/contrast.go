@@ -2,8 +2,10 @@ package sight
 
 import (
 	"math"
+	"slices"
 
 	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/property"
 )
 
@@ -82,13 +84,13 @@ func (p *probe) through(l, underlay *layer, px pixels) bool {
 	}
 	if underlay != nil && l.encloses(underlay.turn.order) {
 		opacity := min(1, underlay.total/max(l.total, 1e-6))
-		return p.onto(underlay.backdrop, opacity, px, func(px pixels) bool { return p.through(l, nil, px) })
+		return p.onto(underlay, opacity, px, func(px pixels) bool { return p.through(l, nil, px) })
 	}
 	next := func(px pixels) bool { return p.effects(l, underlay, px) }
 	if l.backdrop == nil || !p.liesBehind(l) {
 		return next(px)
 	}
-	return p.onto(l.backdrop, 1, px, next)
+	return p.onto(l, 1, px, next)
 }
 
 // liesBehind reports whether an ancestor's background is where the run is.
@@ -106,7 +108,8 @@ func (p *probe) liesBehind(l *layer) bool {
 
 // onto paints the pixels onto each colour that a background may have there,
 // until next reports that they stand out.
-func (p *probe) onto(b *property.Background, opacity float32, px pixels, next func(pixels) bool) bool {
+func (p *probe) onto(l *layer, opacity float32, px pixels, next func(pixels) bool) bool {
+	b := l.backdrop
 	try := func(c cssvalue.Color) bool {
 		painted := pixels{on: px.blend.Over(px.on, c.Faded(opacity)), off: px.off}
 		if !b.InText {
@@ -114,11 +117,36 @@ func (p *probe) onto(b *property.Background, opacity float32, px pixels, next fu
 		}
 		return next(painted)
 	}
-	images := b.Images
+	if b.BorderFill != nil {
+		return p.anyColor(b.BorderFill, false, b.Color, try)
+	}
+	images := p.atRun(l, &b.Layers)
 	if b.Extent() == property.Nothing {
 		images = nil
 	}
 	return p.anyColor(images, b.Extent() == property.Partial, b.Color, try) || b.Shadow.A > 0 && try(b.Shadow.Over(b.Color))
+}
+
+func hasRamp(l *property.Layers) bool {
+	return l.FitsBox() && slices.ContainsFunc(l.Images, func(i cssvalue.Image) bool { return i.Ramp != nil })
+}
+
+// atRun returns some images of a layer, with gradients cut down to the part where the run is.
+func (p *probe) atRun(l *layer, layers *property.Layers) []cssvalue.Image {
+	r := p.run
+	if p.anywhere || !l.upright || !hasRamp(layers) || l.box == p.Root || l.box.IsInline() || l.box.Kind == layout.Graphic ||
+		l.box.IsTransformed() || l.scroller != r.clip.scroller || l.closed != r.closed || l.box.Style.Overflow[y] == property.Scrolls {
+		return layers.Images
+	}
+	images := slices.Clone(layers.Images)
+	for i, image := range images {
+		if image.Ramp != nil && p.Budget.Spend(32+8*len(image.Colors)) {
+			axis := image.Ramp.Axis
+			start := l.rect.Min[axis]
+			images[i] = image.Between(r.rect.Min[axis]-start, r.rect.Max[axis]-start, l.rect.Size(axis))
+		}
+	}
+	return images
 }
 
 // anyColor tries the colours of a stack of images over a base, from the bottom image up.
@@ -154,7 +182,11 @@ func (p *probe) effects(l, underlay *layer, px pixels) bool {
 			}
 		}
 	}
-	px.on, px.off = px.on.Faded(l.opacity), px.off.Faded(l.opacity)
+	opacity := l.opacity
+	if hasRamp(&style.Mask.Layers) && !l.revealed {
+		opacity = style.Opacity * p.maskOpacity(l.box, p.atRun(l, &style.Mask.Layers))
+	}
+	px.on, px.off = px.on.Faded(opacity), px.off.Faded(opacity)
 	if style.Blend != "" {
 		px.blend, px.blendFrom = style.Blend, l.context
 	}

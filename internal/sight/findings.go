@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/property"
@@ -95,6 +96,8 @@ func (s *scene) isIllegible(r *run, style *property.Inherited) (finding, bool) {
 	switch {
 	case style.LetterSpacing < overprinted*size && len(r.box.Node.Source.Data) > 4:
 		return s.inherited(r, page.TooSmall, "letter-spacing", func(i *property.Inherited) bool { return i.LetterSpacing < 0 }), true
+	case isSVGText(r.box) && r.box.IsSqueezed():
+		return finding{reason: page.TooSmall, at: r.box.Parent}, true
 	case style.Masked:
 		return s.inherited(r, page.NotRendered, "-webkit-text-security", func(i *property.Inherited) bool { return i.Masked }), true
 	case r.blur > blurriest*size:
@@ -206,8 +209,11 @@ func (s *scene) relate(p *painter, r *run, core, shown layout.Rect) (overlaps, c
 
 // isSolid reports whether nothing of a run shows through a layer.
 func (s *scene) isSolid(l *layer, r *run) bool {
-	if blur := l.box.Style.BackdropFilter; blur != nil && blur.Blur > blurriest*r.box.Style.FontPx() && l.total == 1 {
-		return !l.encloses(r.order)
+	if f := l.box.Style.BackdropFilter; f != nil && l.total == 1 && s.Budget.Spend(16*f.Size()) {
+		flattens := f.Apply(cssvalue.Gray(0)).Distance(f.Apply(cssvalue.Gray(1))) < faintest && f.Opacity == 1
+		if flattens || f.Blur > blurriest*r.box.Style.FontPx() {
+			return !l.encloses(r.order)
+		}
 	}
 	alpha := l.backdrop.Color.A
 	for _, image := range l.backdrop.Images {

@@ -3,6 +3,8 @@ package sight
 import (
 	"math"
 
+	"golang.org/x/net/html/atom"
+
 	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/property"
@@ -28,6 +30,8 @@ type layer struct {
 	plain bool
 	// exact is true if it paints all of rect, and nothing can be seen through its edges.
 	exact bool
+	// upright is true if it is neither turned nor mirrored.
+	upright bool
 	// revealed is true if its transparency is set aside.
 	revealed bool
 }
@@ -56,6 +60,12 @@ func (s *scene) backdropOf(b *layout.Box) (backdrop *property.Background, fills 
 		return nil, false
 	case b.Kind == layout.Graphic:
 		return shapeBackdrop(b)
+	case b.Node.Source.DataAtom == atom.Img && !style.HasBackground():
+		address, _ := b.Node.Attr("src")
+		if image := s.Picture(address); !image.Unknown && !hasAttribute(b.Node.Source, "srcset") {
+			return &property.Background{Color: image.Colors[0]}, true
+		}
+		return &picture, false
 	case b.Kind == layout.Replaced && !style.HasBackground(), b.Kind == layout.Drawing && b.Unstyled,
 		style.Content != nil && style.Content.Image:
 		return &picture, false
@@ -73,7 +83,7 @@ func shapeBackdrop(b *layout.Box) (backdrop *property.Background, fills bool) {
 		if s.Fill.Server != "" {
 			return &picture, false
 		}
-		return &property.Background{Color: s.Fill.Resolve(s.Color).Faded(s.FillOpacity)}, name == "rect"
+		return &property.Background{Color: s.Fill.Resolve(s.Color).Faded(s.FillOpacity)}, name == "rect" || b.Rectangular
 	}
 	return nil, false
 }
@@ -89,10 +99,10 @@ func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright b
 	*l = layer{
 		box: b, outer: inner.layer, backdrop: backdrop, turn: s.backgroundTurn(b, inner.group), rect: rect,
 		scroller: inner.clip.scroller, closed: inner.closed, opacity: style.Opacity, context: inner.group.turn.groupOrder(),
-		plain: inner.layer.plain && !style.HasEffects(), exact: fills && upright && inner.turnedAway == nil,
+		plain: inner.layer.plain && !style.HasEffects(), exact: fills && upright && inner.turnedAway == nil, upright: upright,
 	}
 	if len(style.Mask.Images) > 0 {
-		l.opacity, l.exact = l.opacity*s.maskOpacity(b), false
+		l.opacity, l.exact = l.opacity*s.maskOpacity(b, style.Mask.Images), false
 	}
 	l.total = inner.layer.total * l.opacity * opacityOf(style) / max(style.Opacity, 1e-6)
 	if cause := b.Node.Hidden; cause != nil && cause.At == b.Node && opacityOf(style) < 1 {

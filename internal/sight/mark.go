@@ -60,6 +60,7 @@ func (j *judge) markElement(b *layout.Box, m *marking) {
 	} else if m.invisible == nil {
 		m.invisible = b
 	}
+	j.markTablePart(b, m)
 	if s.Plain {
 		return
 	}
@@ -73,8 +74,26 @@ func (j *judge) markElement(b *layout.Box, m *marking) {
 		m.chain = j.cause(finding{page.Transparent, b, opacityProperty(&s.Style), j.isPageGuard(b) || j.fadesIn(b)}, m.chain)
 		m.opacity = 1
 	}
+	if s.Filter != nil && s.Filter.Fragment != "" && j.filterErases(s.Filter.Fragment, b) {
+		m.chain = j.cause(finding{reason: page.Transparent, at: b, properties: "filter"}, m.chain)
+	}
 	if name := j.clipsAll(b); name != "" {
 		m.chain = j.cause(finding{reason: page.Clipped, at: b, properties: name}, m.chain)
+	}
+}
+
+// markTablePart hides collapsed rows and columns, whatever the visibility of their content.
+func (j *judge) markTablePart(b *layout.Box, m *marking) {
+	by := j.collapsed[b]
+	switch {
+	case b.Display == property.Table || b.Display == property.InlineTable:
+		j.findCollapsed(b)
+	case b.Style.Collapsed && (b.Display == property.TableRow || b.Display == property.TableRowGroup):
+		by = b
+	}
+	if by != nil {
+		m.chain = j.cause(finding{reason: page.Invisible, at: by, properties: "visibility"}, m.chain)
+		m.chain.At, m.invisible = b.Node, nil
 	}
 }
 
@@ -86,7 +105,7 @@ func canMisplace(b *layout.Box) bool {
 		return true
 	case s.Plain:
 		return false
-	case s.Position >= property.Absolute || s.IsDisplaced() || s.IsTransformed():
+	case s.Position >= property.Absolute || s.IsDisplaced() || s.IsTransformed() || hasRamp(&s.Background.Layers) || hasRamp(&s.Mask.Layers):
 		return true
 	}
 	confines := s.Overflow != [2]property.Overflow{} || s.Contain != property.Containment{} || s.ClipPath != nil ||
@@ -164,7 +183,7 @@ func (j *judge) clipsAll(b *layout.Box) string {
 		return "clip"
 	case s.ClipPath != nil && j.isAlwaysEmpty(j.resolveShape(s.ClipPath)):
 		return "clip-path"
-	case len(s.Mask.Images) > 0 && j.maskOpacity(b) < faintest:
+	case len(s.Mask.Images) > 0 && j.maskOpacity(b, s.Mask.Images) < faintest:
 		return "mask-image"
 	}
 	return ""

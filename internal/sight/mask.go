@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,25 +14,53 @@ import (
 	"example.com/plainview/internal/selector"
 )
 
-// maskOpacity returns the most that b's mask lets through anywhere.
-func (j *judge) maskOpacity(b *layout.Box) (most float32) {
+// maskOpacity returns the most that the images of b's mask let through anywhere.
+func (j *judge) maskOpacity(b *layout.Box, images []cssvalue.Image) float32 {
 	mask := &b.Style.Mask
 	if mask.Extent() == property.Nothing {
 		return 0
 	}
-	for _, image := range mask.Images {
-		j.Budget.Spend(1 + len(image.Colors))
-		if image.Unknown || image.Fragment != "" && j.maskShows(image.Fragment, b) {
-			return 1
-		}
-		for _, c := range image.Colors {
-			if mask.ByLuminance {
-				c.A *= max(c.R, c.G, c.B)
-			}
-			most = max(most, c.A)
-		}
+	least, most := j.alphaRange(b, images[len(images)-1])
+	for _, image := range slices.Backward(images[:len(images)-1]) {
+		// Each operator is linear in both layers, so its extremes lie at theirs.
+		low, high := j.alphaRange(b, image)
+		join := func(above, below float32) float32 { return composite(mask.Composite, above, below) }
+		corners := []float32{join(low, least), join(low, most), join(high, least), join(high, most)}
+		least, most = slices.Min(corners), slices.Max(corners)
 	}
 	return most
+}
+
+// alphaRange returns the least and the most that one image of b's mask lets through.
+func (j *judge) alphaRange(b *layout.Box, image cssvalue.Image) (least, most float32) {
+	j.Budget.Spend(8 + len(image.Colors))
+	if image.Unknown || image.Fragment != "" && j.maskShows(image.Fragment, b) {
+		return 0, 1
+	}
+	if b.Style.Mask.Extent() == property.Whole && len(image.Colors) > 0 {
+		least = 1
+	}
+	for _, c := range image.Colors {
+		if b.Style.Mask.ByLuminance {
+			c.A *= max(c.R, c.G, c.B)
+		}
+		least, most = min(least, c.A), max(most, c.A)
+	}
+	return least, most
+}
+
+// composite follows https://www.w3.org/TR/css-masking-1/#the-mask-composite
+func composite(operator property.Composite, above, below float32) float32 {
+	switch operator {
+	case property.Subtract:
+		return above * (1 - below)
+	case property.Intersect:
+		return above * below
+	case property.Exclude:
+		return above*(1-below) + below*(1-above)
+	default:
+		return above + below*(1-above)
+	}
 }
 
 // maskShows reports whether an SVG <mask> holds anything but black shapes.

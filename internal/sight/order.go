@@ -24,6 +24,7 @@ type turn struct {
 	group *group
 	phase phase
 	level int32
+	rank  int32 // of a flex or grid item, by the order property
 	order int32
 }
 
@@ -50,7 +51,7 @@ func (s *scene) after(a, b turn) bool {
 			b = b.group.turn
 		}
 	}
-	return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.level, b.level), cmp.Compare(a.order, b.order)) > 0
+	return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.level, b.level), cmp.Compare(a.rank, b.rank), cmp.Compare(a.order, b.order)) > 0
 }
 
 // stack starts a group if b is painted as one.
@@ -64,6 +65,9 @@ func (s *scene) stack(b *layout.Box, inner *setting) {
 	isContext := hasLevel || style.HasEffects() || style.ClipPath != nil || style.Isolates || b.HoldsFixed() ||
 		b.Position() == property.Fixed || b.Position() == property.Sticky
 	t := turn{group: inner.group, phase: inlineContent, order: s.order}
+	if isItem && b.Position() == property.Static && !isContext {
+		t.rank = style.Flex.Order
+	}
 	switch {
 	case b.Kind == layout.Graphic:
 		return

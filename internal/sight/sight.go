@@ -13,6 +13,7 @@ import (
 
 	"example.com/plainview/internal/cascade"
 	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/property"
@@ -42,6 +43,8 @@ type Page struct {
 	SheetsMissing bool
 	// SVGElement returns the element with an id, or nil.
 	SVGElement func(id string) *html.Node
+	// Picture says what is known of the image at an address.
+	Picture func(address string) cssvalue.Image
 }
 
 // Judge sets Hidden on the page's nodes. The result counts only while the budget lasts.
@@ -62,7 +65,9 @@ type judge struct {
 	// needsLayout is true once anything is found that can be out of place, or cut off.
 	needsLayout bool
 	causes      map[causeKey]*view.Cause
-	sets        map[string]property.Set
+	// collapsed holds, for a cell, the column that hides it.
+	collapsed map[*layout.Box]*layout.Box
+	sets      map[string]property.Set
 }
 
 func bodyOf(root *layout.Box) *layout.Box {

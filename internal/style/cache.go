@@ -23,8 +23,8 @@ const (
 // cacheKey holds the page's origin, so that no site learns of, or is styled by,
 // a sheet that only another was allowed to load.
 type cacheKey struct {
-	origin, url string
-	quirks      bool // it decides which types of response count as sheets
+	origin, url, integrity string
+	quirks                 bool // it decides which types of response count as sheets
 }
 
 type cachedSheet struct {

@@ -7,6 +7,7 @@ package style
 import (
 	"context"
 	"errors"
+	"net/http"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -38,6 +39,8 @@ type Options struct {
 	// Loader fetches linked and imported stylesheets. If it is nil, or one
 	// cannot be had, the well-known hiding classes hide.
 	Loader resource.Loader
+	// Header is that of the response, or nil. Its Content-Security-Policy decides which styles apply.
+	Header http.Header
 }
 
 // Compute returns the view of a document that was parsed with scripting on.
@@ -51,10 +54,17 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 		return nil, errors.New("the document has no root element")
 	}
 	budget, quirks := css.NewBudget(ctx), isQuirky(root)
-	styler := cascade.NewStyler(budget, quirks)
+	images := pictures{budget: budget}
+	styler := cascade.NewStyler(budget, quirks, images.read)
 	defer styler.Close()
-	found := surveyDocument(top, styler.Matcher())
-	sheets := newSheetSet(e.cache, budget, opt, found.base, quirks)
+	found := surveyDocument(top, styler.Matcher(), opt.Header)
+	if policy := found.policy; len(policy.attributes) > 0 {
+		styler.AllowsAttribute = func(n *html.Node, text string) bool {
+			isEarlier := n == top && found.policyInMeta // <html> is styled before any <meta> is read
+			return isEarlier || budget.Spend(4*(policy.size+len(text))) && policy.allowsAttribute(text)
+		}
+	}
+	sheets := newSheetSet(e.cache, budget, opt, found, quirks)
 	if err := sheets.load(ctx, found.sheets); err != nil {
 		return nil, err
 	}
@@ -69,7 +79,7 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	if budget.Err() == nil {
 		sight.Judge(sight.Page{
 			Root: box, Styler: styler, Budget: budget,
-			HasScripts: found.hasScripts, SheetsMissing: sheets.missing, SVGElement: b.svgElement,
+			HasScripts: found.hasScripts, SheetsMissing: sheets.missing, SVGElement: b.svgElement, Picture: images.read,
 		})
 	}
 	if err := budget.Err(); err != nil {

@@ -42,7 +42,7 @@ func (f *fetcher) fetchAll(ctx context.Context, sources []*source) error {
 		case src.sheet != nil:
 		case isDataURL(src.url):
 			responses[i] = readDataURL(src.url)
-		case !f.cache.get(f.keyOf(src.url), src):
+		case !f.cache.get(f.keyOf(src), src):
 			group.Go(func() error {
 				response, err := f.loader.Load(ctx, resource.Request{Kind: resource.Stylesheet, URL: src.url})
 				if err == nil {
@@ -65,8 +65,8 @@ func (f *fetcher) fetchAll(ctx context.Context, sources []*source) error {
 	return f.budget.Err()
 }
 
-func (f *fetcher) keyOf(address string) cacheKey {
-	return cacheKey{origin: originOf(f.page), url: address, quirks: f.quirks}
+func (f *fetcher) keyOf(src *source) cacheKey {
+	return cacheKey{origin: originOf(f.page), url: src.url, integrity: src.integrity, quirks: f.quirks}
 }
 
 func originOf(address string) string {
@@ -82,15 +82,15 @@ func (f *fetcher) parse(src *source, response *resource.Response) {
 	kind = strings.TrimSpace(kind)
 	strict := css.EqualFold(response.Header.Get("X-Content-Type-Options"), "nosniff")
 	tolerated := !strict && (kind == "" || f.quirks && originOf(response.URL) == originOf(f.page))
-	text := "" // a browser ignores a sheet of another type, so nothing is missing
-	if kind == "text/css" || tolerated {
+	text := "" // a browser ignores a sheet of another type or hash, so nothing is missing
+	if (kind == "text/css" || tolerated) && hasIntegrity(response.Body, src.integrity) {
 		_, label, _ := strings.Cut(parameters, "charset=")
 		text = decodeSheet(response.Body, strings.Trim(label, `"; `))
 	}
-	key := f.keyOf(src.url)
+	key := f.keyOf(src)
 	src.url, src.sheet = response.URL, cascade.Parse(text, response.URL, f.budget)
 	if f.budget.Err() == nil && !isDataURL(key.url) {
-		f.cache.put(key, src, len(text), response.Header)
+		f.cache.put(key, src, len(text)+len(key.integrity), response.Header)
 	}
 }
 

@@ -29,16 +29,18 @@ func TestLimitsRefuse(t *testing.T) {
 	}
 	deep := strings.Repeat("(", limit.StyleNesting+1)
 	for name, c := range map[string]struct{ page, what string }{
-		"sheets":          {series(limit.Stylesheets+1, `<link rel=stylesheet href="x%d?%d">`), "stylesheets"},
-		"imports":         {`<link rel=stylesheet href=/0>`, "@import"},
-		"rules":           {styled(strings.Repeat("a,b,c,d,e,f,g,h{}", limit.StyleRules/8+1), ""), "rules"},
-		"nested rules":    {styled(strings.Repeat("a{", 1000), ""), "nesting"},
-		"nested brackets": {`<p style="opacity:calc` + deep + `">x`, "nesting"},
-		"nested media":    {`<style media="` + deep + `"></style>`, "nesting"},
-		"long selector":   {styled(strings.Repeat("p ", 1000)+"{opacity:0}", "<p>x"), "nesting"},
-		"long value":      {`<p style="filter:` + strings.Repeat("blur() ", limit.StyleTokens+1) + `">x`, "tokens"},
-		"variable chain":  {styled("p{"+series(1000, "--v%d:var(--v%d);")+"opacity:var(--v0)}", "<p>x"), "nesting"},
-		"variable bomb":   {styled("p{"+series(40, "--v%[1]d:var(--v%[2]d) var(--v%[2]d);")+"--v40:0;opacity:var(--v0)}", "<p>x"), "tokens"},
+		"sheets":           {series(limit.Stylesheets+1, `<link rel=stylesheet href="x%d?%d">`), "stylesheets"},
+		"imports":          {`<link rel=stylesheet href=/0>`, "@import"},
+		"rules":            {styled(strings.Repeat("a,b,c,d,e,f,g,h{}", limit.StyleRules/8+1), ""), "rules"},
+		"nested rules":     {styled(strings.Repeat("a{", 1000), ""), "nesting"},
+		"nested brackets":  {`<p style="opacity:calc` + deep + `">x`, "nesting"},
+		"nested media":     {`<style media="` + deep + `"></style>`, "nesting"},
+		"long selector":    {styled(strings.Repeat("p ", 1000)+"{opacity:0}", "<p>x"), "nesting"},
+		"long value":       {`<p style="filter:` + strings.Repeat("blur() ", limit.StyleTokens+1) + `">x`, "tokens"},
+		"variable chain":   {styled("p{"+series(1000, "--v%d:var(--v%d);")+"opacity:var(--v0)}", "<p>x"), "nesting"},
+		"variable bomb":    {styled("p{"+series(40, "--v%[1]d:var(--v%[2]d) var(--v%[2]d);")+"--v40:0;opacity:var(--v0)}", "<p>x"), "tokens"},
+		"function bomb":    {styled(series(40, "@function --f%[1]d(){result:--f%[2]d() --f%[2]d()}")+"@function --f40(){result:0}p{opacity:--f0()}", "<p>x"), "steps"},
+		"endless function": {styled("@function --f(--a:--f()){result:--f(--f())}p{opacity:--f()}", "<p>x"), "nesting"},
 		"use bomb": {
 			"<svg>" + series(40, `<g id=g%[1]d><use href=#g%[2]d /><use href=#g%[2]d /></g>`) + "<text id=g40>x</text></svg>", "<use>",
 		},

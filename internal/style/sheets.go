@@ -17,29 +17,35 @@ import (
 // sheetSet is the stylesheets of one page.
 type sheetSet struct {
 	fetcher
-	base string
+	base     string
+	policies map[*html.Node]contentPolicy // in force at each element
 
 	applied  map[*html.Node]*source // for each element whose sheet applies
 	inline   map[string]*source     // by text
-	external map[string]*source     // by URL
+	external map[link]*source
 	missing  bool
 }
 
+// link is a request for a sheet.
+type link struct{ url, integrity string }
+
 // source is a sheet, or the want of one.
 type source struct {
-	url     string // what its imports are relative to
-	sheet   *cascade.Sheet
-	imports []*source
+	url       string // what its imports are relative to
+	integrity string
+	policy    contentPolicy // that its imports must meet
+	sheet     *cascade.Sheet
+	imports   []*source
 }
 
-func newSheetSet(cache *sheetCache, budget *css.Budget, opt Options, baseHref string, quirks bool) *sheetSet {
+func newSheetSet(cache *sheetCache, budget *css.Budget, opt Options, found *survey, quirks bool) *sheetSet {
 	s := &sheetSet{
 		fetcher: fetcher{cache: cache, budget: budget, loader: opt.Loader, page: opt.BaseURL, quirks: quirks},
-		base:    opt.BaseURL,
-		applied: map[*html.Node]*source{}, inline: map[string]*source{}, external: map[string]*source{},
+		base:    opt.BaseURL, policies: found.policies,
+		applied: map[*html.Node]*source{}, inline: map[string]*source{}, external: map[link]*source{},
 	}
-	if baseHref != "" && opt.Loader != nil {
-		if base, err := whatwg.ParseRef(opt.BaseURL, baseHref); err == nil {
+	if found.base != "" && opt.Loader != nil {
+		if base, err := whatwg.ParseRef(opt.BaseURL, found.base); err == nil {
 			s.base = base.Href(true)
 		}
 	}
@@ -52,7 +58,7 @@ func (s *sheetSet) load(ctx context.Context, owners map[*html.Node][]*html.Node)
 	for shadow, elements := range owners {
 		for _, n := range s.enabled(elements, shadow == nil) {
 			if n.DataAtom == atom.Link {
-				s.applied[n] = s.refer(s.base, attribute(n, "href"), &level)
+				s.applied[n] = s.refer(&source{url: s.base, policy: s.policies[n]}, attribute(n, "href"), n, &level)
 			} else {
 				s.applied[n] = s.embed(n, &level)
 			}
@@ -75,7 +81,7 @@ func (s *sheetSet) load(ctx context.Context, owners map[*html.Node][]*html.Node)
 				continue
 			}
 			for _, rule := range src.sheet.Imports {
-				src.imports = append(src.imports, s.refer(src.url, rule.URL, &next))
+				src.imports = append(src.imports, s.refer(src, rule.URL, &html.Node{}, &next))
 			}
 		}
 		level = next
@@ -135,16 +141,22 @@ func (s *sheetSet) embed(n *html.Node, pending *[]*source) *source {
 		}
 	}
 	text := strings.Join(parts, "")
+	policy := s.policies[n]
+	if policy.size > 0 && !(s.budget.Spend(4*(policy.size+len(text))) && policy.allowsElement(text, attribute(n, "nonce"))) {
+		return nil
+	}
 	src := s.inline[text]
 	if src == nil {
-		src = &source{url: s.base, sheet: cascade.Parse(text, "<style>", s.budget)}
+		src = &source{url: s.base, policy: policy, sheet: cascade.Parse(text, "<style>", s.budget)}
 		s.inline[text], *pending = src, append(*pending, src)
 	}
 	return src
 }
 
 // refer returns the sheet at an address, and adds it to pending if it is new.
-func (s *sheetSet) refer(base, address string, pending *[]*source) *source {
+// owner is its <link>, or an empty element for an import.
+func (s *sheetSet) refer(from *source, address string, owner *html.Node, pending *[]*source) *source {
+	base := from.url
 	if address = strings.TrimSpace(address); !isDataURL(address) {
 		if s.loader == nil || len(s.external) > limit.Stylesheets {
 			s.missing = true
@@ -159,10 +171,14 @@ func (s *sheetSet) refer(base, address string, pending *[]*source) *source {
 		}
 		address = url.Href(true)
 	}
-	src := s.external[address]
+	if !s.budget.Spend(32*from.policy.size) || !from.policy.allowsURL(address, attribute(owner, "nonce"), s.page) {
+		return nil
+	}
+	key := link{address, attribute(owner, "integrity")}
+	src := s.external[key]
 	if src == nil {
-		src = &source{url: address}
-		s.external[address], *pending = src, append(*pending, src)
+		src = &source{url: address, integrity: key.integrity, policy: from.policy}
+		s.external[key], *pending = src, append(*pending, src)
 	}
 	return src
 }

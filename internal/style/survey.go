@@ -1,6 +1,8 @@
 package style
 
 import (
+	"net/http"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -22,12 +24,27 @@ type survey struct {
 	hasScripts  bool
 	hasSVGText  bool
 	nodes       int
+	// policy is the one in force so far, and policies that at each sheet's element.
+	policy       contentPolicy
+	policies     map[*html.Node]contentPolicy
+	policyInMeta bool
+	openDetails  map[detailsGroup]bool
 
 	matcher *selector.Matcher
 }
 
-func surveyDocument(top *html.Node, matcher *selector.Matcher) *survey {
+// detailsGroup is the <details> of one tree that share a name, of which only one is open.
+type detailsGroup struct {
+	shadow *html.Node
+	name   string
+}
+
+func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Header) *survey {
 	s := &survey{sheets: map[*html.Node][]*html.Node{}, shadows: map[*html.Node]*html.Node{}, matcher: matcher}
+	s.policies, s.openDetails = map[*html.Node]contentPolicy{}, map[detailsGroup]bool{}
+	for _, serialized := range header.Values("Content-Security-Policy") {
+		s.policy = s.policy.with(serialized)
+	}
 	s.children(top, nil)
 	return s
 }
@@ -41,7 +58,12 @@ func (s *survey) children(parent, shadow *html.Node) {
 		case atom.Style, atom.Link:
 			if n.Namespace == "" || n.Namespace == "svg" && n.DataAtom == atom.Style {
 				s.sheets[shadow] = append(s.sheets[shadow], n)
+				if s.policy.size > 0 {
+					s.policies[n] = s.policy
+				}
 			}
+		case atom.Details:
+			s.details(n, shadow)
 		case atom.Script:
 			s.hasScripts = s.hasScripts || isProgram(n)
 		case atom.Base:
@@ -49,9 +71,7 @@ func (s *survey) children(parent, shadow *html.Node) {
 				s.base = attribute(n, "href")
 			}
 		case atom.Meta:
-			if s.colorScheme == "" && css.EqualFold(attribute(n, "name"), "color-scheme") {
-				s.colorScheme = attribute(n, "content")
-			}
+			s.meta(n)
 		case atom.Template:
 			if s.matcher.IsShadowRoot(n) {
 				s.shadows[parent] = n
@@ -65,6 +85,28 @@ func (s *survey) children(parent, shadow *html.Node) {
 		}
 		s.children(n, shadow)
 	}
+}
+
+func (s *survey) meta(n *html.Node) {
+	switch {
+	case s.colorScheme == "" && css.EqualFold(attribute(n, "name"), "color-scheme"):
+		s.colorScheme = attribute(n, "content")
+	case n.Parent.DataAtom == atom.Head && css.EqualFold(attribute(n, "http-equiv"), "content-security-policy"):
+		s.policyInMeta = s.policyInMeta || s.policy.size == 0
+		s.policy = s.policy.with(attribute(n, "content"))
+	}
+}
+
+// details closes all but the first open one of a group, as a browser does while parsing.
+func (s *survey) details(n, shadow *html.Node) {
+	group := detailsGroup{shadow, attribute(n, "name")}
+	if group.name == "" || !hasAttribute(n, "open") {
+		return
+	}
+	if s.openDetails[group] {
+		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "open" })
+	}
+	s.openDetails[group] = true
 }
 
 func attribute(n *html.Node, name string) string {

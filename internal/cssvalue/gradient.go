@@ -1,0 +1,106 @@
+package cssvalue
+
+import (
+	"math"
+	"slices"
+
+	"example.com/plainview/internal/css"
+)
+
+// Ramp is where the stops of a linear gradient lie, if it runs along an axis.
+type Ramp struct {
+	// Axis is 0 for one that runs across, and 1 for one that runs up or down.
+	Axis      int
+	backwards bool
+	stops     []Length // of each colour; Auto where none is given
+}
+
+func (c *Context) gradient(t *css.Token) (Image, bool) {
+	var image Image
+	ramp, known := &Ramp{Axis: 1}, t.Text == "linear-gradient"
+	for i, stop := range css.Split(t.Args) {
+		if len(stop) == 0 {
+			return image, false
+		}
+		color, ok := c.Color(&stop[0])
+		if !ok {
+			if i > 1 && stop[0].Kind == css.Ident { // the first two may give a direction or a shape
+				return image, false
+			}
+			known = known && i == 0 && c.direction(ramp, stop)
+			continue
+		}
+		if len(stop) == 1 {
+			image.Colors, ramp.stops = append(image.Colors, color), append(ramp.stops, Length{})
+		}
+		for j := 1; j < len(stop); j++ {
+			at, isLength := c.Length(&stop[j])
+			image.Colors, ramp.stops, known = append(image.Colors, color), append(ramp.stops, at), known && isLength
+		}
+	}
+	if known {
+		image.Ramp = ramp
+	}
+	return image, len(image.Colors) > 0
+}
+
+// direction reads one that lies along an axis.
+func (c *Context) direction(r *Ramp, tokens []css.Token) bool {
+	quarter := -1
+	if angle, ok := c.Angle(&tokens[0]); ok && len(tokens) == 1 && math.Mod(angle, 90) == 0 {
+		quarter = int(angle/90) & 3
+	} else if len(tokens) == 2 && tokens[0].Keyword() == "to" {
+		quarter = slices.Index([]string{"top", "right", "bottom", "left"}, tokens[1].Keyword())
+	}
+	r.Axis, r.backwards = 1-quarter&1, quarter == 0 || quarter == 3
+	return quarter >= 0
+}
+
+// Between returns the part of a gradient with a [Ramp] that lies between two
+// points along its axis, in a box of that length.
+func (i Image) Between(from, to, length float64) Image {
+	if i.Ramp.backwards {
+		from, to = length-to, length-from
+	}
+	places := i.Ramp.places(length)
+	first, _ := slices.BinarySearch(places, from)
+	last, _ := slices.BinarySearch(places, max(from, to))
+	at := func(next int, place float64) Color {
+		if next == 0 || next == len(places) {
+			return i.Colors[max(0, next-1)]
+		}
+		return i.Colors[next-1].towards(i.Colors[next], float32((place-places[next-1])/(places[next]-places[next-1])))
+	}
+	return Image{Colors: append([]Color{at(first, from), at(last, max(from, to))}, i.Colors[first:last]...)}
+}
+
+// places follows https://www.w3.org/TR/css-images-3/#color-stop-fixup
+func (r *Ramp) places(length float64) []float64 {
+	places, known := make([]float64, len(r.stops)), 0
+	places[0] = r.stops[0].Of(length)
+	for i := 1; i < len(places); i++ {
+		switch {
+		case r.stops[i].Kind == Definite:
+			places[i] = max(places[known], r.stops[i].Of(length))
+		case i == len(places)-1:
+			places[i] = max(places[known], length)
+		default:
+			continue
+		}
+		for j := known + 1; j < i; j++ {
+			places[j] = places[known] + (places[i]-places[known])*float64(j-known)/float64(i-known)
+		}
+		known = i
+	}
+	return places
+}
+
+// towards interpolates with premultiplied alpha.
+func (c Color) towards(d Color, t float32) Color {
+	own, other := c.A*(1-t), d.A*t
+	a := own + other
+	if !(a > 0) {
+		return Color{}
+	}
+	return Color{(c.R*own + d.R*other) / a, (c.G*own + d.G*other) / a, (c.B*own + d.B*other) / a, a}
+}
