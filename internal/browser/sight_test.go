@@ -74,6 +74,8 @@ func TestPaint(t *testing.T) {
 		shows(`<svg width=200 height=24><text y=18>MARK</text></svg>`),
 		shows(`<svg width=200 height=24><defs><text id=t y=18>MARK</text></defs><use href="#t"/></svg>`),
 		hides(`<svg width=200 height=24><text y=18 fill=white>MARK</text></svg>`, page.LowContrast),
+		shows(`<svg width=200 height=24><defs><mask id=m><text y=18 fill=white>MARK</text></mask></defs><rect width=200 height=24 mask="url(#m)"/></svg>`),
+		hides(`<svg width=200 height=24><mask><text y=18>MARK</text></mask><text y=18>Other words</text></svg>`, page.LowContrast),
 		shows(`<textarea>MARK</textarea>`),
 		hides(`<select><option label=Other>MARK</select>`, page.NotRendered),
 		shows(`<select><option>MARK<option>Other</select>`),
@@ -118,6 +120,10 @@ func TestScriptsAndTime(t *testing.T) {
 		hides(`<p style="color: #fff">MARK</p><script>getComputedStyle = Range.prototype.getClientRects = Highlight = null</script>`, page.LowContrast),
 		shows(`<p style="margin: 1500px 0; opacity: 0">MARK</p><script>
 			new IntersectionObserver(([e]) => e.target.style.opacity = +e.isIntersecting).observe(`+last+`)</script>`),
+		shows(`<style>.picked::selection { color: #000; background: gold }</style>
+			<p class=picked style="color: #fff">MARK</p><script>getSelection().selectAllChildren(`+last+`)</script>`),
+		hides(`<p>MARK</p><script>
+			new IntersectionObserver(([e]) => e.target.style.opacity = +!e.isIntersecting).observe(`+last+`)</script>`, page.Transparent),
 	)
 }
 

@@ -36,7 +36,9 @@
   const windowOf = (node) =>
     /** @type {Window & typeof globalThis} */ ((node.ownerDocument ?? /** @type {Document} */ (node)).defaultView);
   /** @param {Element} e */
-  const inView = (e) => boxOf(e).bottom > 0 && boxOf(e).top < innerHeight * 0.8;
+  const atEnd = (e) => e.scrollTop + e.clientHeight >= e.scrollHeight - 1;
+  /** The foot of a page never rises to where the rest is read. @param {Element} e @param {Element} scroller */
+  const inView = (e, scroller) => boxOf(e).bottom > 0 && boxOf(e).top < innerHeight * (atEnd(scroller) ? 1 : 0.8);
 
   /**
    * Overrides styles and returns the steps that undo it. The style attribute is
@@ -147,7 +149,8 @@
       erasable.add(root);
       const sheet = new win.CSSStyleSheet();
       sheet.replaceSync(`::highlight(${ERASER}) { color: transparent; -webkit-text-fill-color: transparent;
-        -webkit-text-stroke-color: transparent; fill: transparent; stroke: transparent }`);
+        -webkit-text-stroke-color: transparent; fill: transparent; stroke: transparent }
+        [${ERASER}]::selection { color: transparent !important }`);
       root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
     }
     let eraser = win.CSS.highlights.get(ERASER);
@@ -158,6 +161,12 @@
       undo.push(() => win.CSS.highlights.delete(ERASER));
     }
     eraser.add(new win.StaticRange(rangeOf(spot)));
+    // A selection is painted over every highlight. No selector of the page can guess the attribute.
+    const parent = node.parentElement;
+    if (parent && win.getSelection()?.containsNode(node, true)) {
+      Element.prototype.setAttribute.call(parent, ERASER, "");
+      undo.push(() => Element.prototype.removeAttribute.call(parent, ERASER));
+    }
   }
 
   return {
@@ -198,7 +207,8 @@
     /** @param {number} stop */
     visit(stop) {
       for (const e of restyled) {
-        if (inView(e)) inViewState.set(e, ["class", "style"].flatMap((name) => /** @type {Attr} */ (e.getAttributeNode(name)?.cloneNode()) ?? []));
+        if (!inView(e, stops[stop].scroller)) continue;
+        inViewState.set(e, ["class", "style"].flatMap((name) => /** @type {Attr} */ (e.getAttributeNode(name)?.cloneNode()) ?? []));
       }
       stops[stop].scroller.scrollTo({ top: stops[stop].top, behavior: "instant" });
     },

@@ -83,6 +83,9 @@ func (t *Tree) enter(n *node) {
 	if s.get(overlay) == "auto" && n.boxed { // the top layer escapes its ancestors' effects
 		n.sealed, n.alpha = nil, 1
 	}
+	if n.is("mask") && n.parent.is("defs") { // its text can show in what it masks, which pixels tell
+		n.sealed = n.parent.parent.sealed
+	}
 	n.inherit()
 	if s.get(display) == "contents" {
 		return
@@ -177,7 +180,7 @@ func (n *node) sealingReasons() []page.Reason {
 	if s.get(display) == "none" {
 		reasons = append(reasons, page.NotDisplayed)
 	}
-	if n.is("defs", "symbol", "clipPath", "mask", "pattern", "marker") && n.view.Source.Namespace == "svg" {
+	if n.is("defs", "symbol", "clipPath", "pattern", "marker") && n.view.Source.Namespace == "svg" {
 		reasons = append(reasons, page.NotRendered)
 	}
 	if n.fluid {
