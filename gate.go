@@ -178,7 +178,7 @@ func (g *Gate) fetchAndKeep(ctx context.Context, session *fetch.Session, u *poli
 	if err != nil {
 		return nil, err
 	}
-	s = s.forKeeping()
+	s.trim()
 	g.copies.Put(u.String(), s, s.size())
 	return s, nil
 }

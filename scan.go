@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -162,12 +163,22 @@ func (s *scanned) notice(n page.Notice) {
 	}
 }
 
-// forKeeping returns s without the withheld text, which only explanations need.
-func (s *scanned) forKeeping() *scanned {
-	kept, p := *s, *s.page
+// trim prepares s for the cache, before it is shared. It drops the withheld text,
+// which only explanations need, and copies the strings that may be parts of the
+// page's source, which would keep all of it in memory.
+func (s *scanned) trim() {
+	p := s.page
 	p.Withheld = nil
-	kept.page = &p
-	return &kept
+	for i := range p.Anchors {
+		p.Anchors[i].Name = strings.Clone(p.Anchors[i].Name)
+	}
+	for i := range p.Blocks {
+		block := &p.Blocks[i]
+		block.Language = strings.Clone(block.Language)
+		for j := range block.Spans {
+			block.Spans[j].Target = strings.Clone(block.Spans[j].Target)
+		}
+	}
 }
 
 // makeRoom waits for the memory to render s, which a request that scanned it already has.

@@ -13,7 +13,7 @@ import (
 // Parse builds the tree that a browser with scripting on would. A document with
 // too many nodes, or nested too deeply, is a *limit.Error.
 func Parse(ctx context.Context, text string) (*html.Node, error) {
-	root, err := parseMetered(ctx, text)
+	root, err := parseShelved(ctx, text)
 	if errors.Is(err, errTooDeep) {
 		if flatter, changed := closeRunawayFormatting(text); changed {
 			root, err = parseMetered(ctx, flatter)
@@ -26,6 +26,16 @@ func Parse(ctx context.Context, text string) (*html.Node, error) {
 }
 
 var errTooDeep = errors.New("too deep")
+
+// parseShelved is a quicker parseMetered. The tree's strings may be parts of text.
+func parseShelved(ctx context.Context, text string) (*html.Node, error) {
+	var s shelf
+	root, err := parseMetered(ctx, s.shelve(text))
+	if err != nil || s.restore(root, 2*len(text)) {
+		return root, err
+	}
+	return parseMetered(ctx, text)
+}
 
 func parseMetered(ctx context.Context, text string) (*html.Node, error) {
 	m := &meter{ctx: ctx, rest: text, expected: 1000 + 2*strings.Count(text, "<") + len(text)/100}
