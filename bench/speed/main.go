@@ -23,6 +23,7 @@ func main() {
 	folder := flag.String("pages", "", "a folder of saved .html pages")
 	rounds := flag.Int("rounds", 3, "times to convert each page; the quickest round counts")
 	only := flag.String("only", "", "measure only the converters whose names hold one of these comma-separated words")
+	tables := flag.String("tables", "libraries,commands,scaling,hostile", "the tables to print")
 	profile := flag.String("cpuprofile", "", "write a profile of the conversions to this file")
 	flag.Parse()
 	log.SetFlags(0)
@@ -33,15 +34,45 @@ func main() {
 	}
 	// With one thread, the collector's work is charged to whoever caused it.
 	runtime.GOMAXPROCS(1)
-	if err := throughput(pages, *rounds, strings.Split(*only, ","), *profile); err != nil {
-		log.Fatal(err)
-	}
-	if *only == "" {
-		fmt.Println()
-		if err := processes(pages); err != nil {
+	if strings.Contains(*tables, "libraries") {
+		if err := throughput(pages, *rounds, strings.Split(*only, ","), *profile); err != nil {
 			log.Fatal(err)
 		}
 	}
+	if *tables != "libraries" {
+		if err := processes(pages, *rounds, *tables); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+// processes prints the tables that measure built commands.
+func processes(pages []page, rounds int, tables string) error {
+	dir, err := os.MkdirTemp("", "speed")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	w := workshop(dir)
+	if err := w.build(); err != nil {
+		return err
+	}
+	for _, table := range []struct {
+		name  string
+		print func() error
+	}{
+		{"commands", func() error { return w.commands(pages, rounds) }},
+		{"scaling", func() error { return w.scaling(pages) }},
+		{"hostile", w.hostile},
+	} {
+		if strings.Contains(tables, table.name) {
+			fmt.Println()
+			if err := table.print(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 type page struct {

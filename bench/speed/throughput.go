@@ -45,7 +45,10 @@ func converters() []converter {
 		{reference, inProcess(func(s string) error { _, err := htmltomarkdown.ConvertString(s); return err })},
 		// These two fail on pages without an article, having done their work.
 		{"go-readability", inProcess(func(s string) error { _, _ = readability.FromReader(strings.NewReader(s), &url.URL{}); return nil })},
-		{"go-trafilatura", inProcess(func(s string) error { _, _ = trafilatura.Extract(strings.NewReader(s), trafilatura.Options{}); return nil })},
+		{"go-trafilatura", inProcess(func(s string) error {
+			_, _ = trafilatura.Extract(strings.NewReader(s), trafilatura.Options{})
+			return nil
+		})},
 		{"turndown", inNode("turndown")},
 	}
 }

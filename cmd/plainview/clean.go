@@ -27,7 +27,7 @@ func cleanCommand() *cobra.Command {
 		if len(files) == 0 {
 			files = []string{"-"}
 		}
-		defer raiseHeapFloor()()
+		defer paceCollector()()
 		return withGate(flags, func(gate *plainview.Gate, s settings.Settings) error {
 			results := ordered.Map(cmd.Context(), files, runtime.GOMAXPROCS(0), func(ctx context.Context, file string) (*plainview.Result, error) {
 				content, err := readInput(ctx, file, int(s.MaxBytes))

@@ -1,15 +1,19 @@
 package main
 
-import "runtime"
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
 
-// heapFloor is how much garbage may gather before the collector runs. A page leaves
-// ten times its size and almost nothing that lasts, so with Go's own floor of 4 MB a
-// third of the time goes to collecting.
-const heapFloor = 32 << 20
-
-// raiseHeapFloor holds an allocation that is never touched, and so takes no memory,
-// until release is called. A higher GOGC would also multiply a large page's peak.
-func raiseHeapFloor() (release func()) {
-	ballast := make([]byte, heapFloor)
+// paceCollector lets garbage gather up to 32 MB plus half of what is in use, until
+// release is called. Go's own pace, 4 MB or as much again as is in use, spends a
+// third of the time on ordinary pages collecting, and doubles a large page's peak.
+func paceCollector() (release func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	debug.SetGCPercent(50)
+	ballast := make([]byte, 64<<20) // never touched, so it takes no memory
 	return func() { runtime.KeepAlive(ballast) }
 }

@@ -8,6 +8,7 @@ package detect
 import (
 	"context"
 
+	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/rules"
 )
@@ -87,6 +88,9 @@ func (s *Scanner) Scan(ctx context.Context, p *page.Page) (*Report, error) {
 	}
 	if err := sc.rejoin(ctx); err != nil {
 		return nil, err
+	}
+	if sc.stream.isSpent() {
+		return nil, limit.Exceeded("sentences that findings lead back to", limit.TracedSentences)
 	}
 	return sc.finish(), ctx.Err()
 }

@@ -45,11 +45,11 @@ func (sc *scan) keepDecoded(view *unmask.View) {
 			continue
 		}
 		start, end := view.Source(r.Start, r.End)
-		units := sc.stream.unitsIn(sc.page, extent{start, end})
+		parts := sc.stream.parts[sc.stream.firstIn(extent{start, end}):]
 		text := view.Text[r.Start:r.End]
 		switch {
-		case len(units) == 0 || units[0].part.kind == passagePart:
-		case units[0].part.kind == targetPart:
+		case len(parts) == 0 || parts[0].kind == passagePart:
+		case parts[0].kind == targetPart:
 			for _, prose := range targetProse(text) {
 				sc.decoded = append(sc.decoded, sample{prose, extent{start, end}})
 			}

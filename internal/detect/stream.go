@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/sentence"
 	"example.com/plainview/internal/unmask"
@@ -17,6 +18,8 @@ type stream struct {
 	parts []part
 	// blocksEnd is where the blocks end in text.
 	blocksEnd int
+	// traced counts the units that unitsIn has returned.
+	traced int
 }
 
 type partKind uint8
@@ -97,11 +100,22 @@ type unit struct {
 	part *part
 }
 
-// unitsIn returns the units that e touches.
+// firstIn returns the index of the first part that ends after e begins.
+func (s *stream) firstIn(e extent) int {
+	return sort.Search(len(s.parts), func(i int) bool { return s.parts[i].end > e.start })
+}
+
+// isSpent reports whether unitsIn has given up. One disguise can run through a
+// whole page, and every hit within it is then traced back to all of the page.
+func (s *stream) isSpent() bool { return s.traced > limit.TracedSentences }
+
+// unitsIn returns the units that e touches, unless s is spent.
 func (s *stream) unitsIn(p *page.Page, e extent) []unit {
+	if s.isSpent() {
+		return nil
+	}
 	var units []unit
-	first := sort.Search(len(s.parts), func(i int) bool { return s.parts[i].end > e.start })
-	for i := first; i < len(s.parts) && s.parts[i].start < e.end; i++ {
+	for i := s.firstIn(e); i < len(s.parts) && s.parts[i].start < e.end; i++ {
 		pt := &s.parts[i]
 		if pt.units == nil {
 			pt.units = s.split(p, pt)
@@ -110,6 +124,7 @@ func (s *stream) unitsIn(p *page.Page, e extent) []unit {
 			units = append(units, unit{u, pt})
 		}
 	}
+	s.traced += len(units)
 	return units
 }
 

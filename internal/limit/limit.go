@@ -46,12 +46,13 @@ const (
 
 // Detection.
 const (
-	DecodingDepth = 8          // encodings inside one another
-	Rejoinings    = 4          // times that removing sentences may bring a new instruction together
-	PhraseSteps   = 40_000_000 // words looked at while matching the rules' phrases
-	RuleMatches   = 100_000
-	PatternTries  = 50_000 // places where a built-in regular expression is run
-	JudgeCalls    = 16     // for one page; past it the other layers' verdict stands, with a notice
+	DecodingDepth   = 8          // encodings inside one another
+	Rejoinings      = 4          // times that removing sentences may bring a new instruction together
+	PhraseSteps     = 40_000_000 // words looked at while matching the rules' phrases
+	RuleMatches     = 100_000
+	TracedSentences = 1_000_000 // that matches lead back to, each as often as it is matched
+	PatternTries    = 50_000    // places where a built-in regular expression is run
+	JudgeCalls      = 16        // for one page; past it the other layers' verdict stands, with a notice
 )
 
 // ClassifierTokens bounds the text that the classifier reads closely, after its screen.
