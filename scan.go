@@ -95,6 +95,7 @@ func (g *Gate) scan(ctx context.Context, in *input, load resource.Loader) (*scan
 	if err != nil {
 		return nil, err
 	}
+	in.root, in.text = nil, "" // the tree is most of a request's memory
 	sum := sha256.Sum256(in.Body)
 	s := &scanned{
 		page: p, contentType: string(in.Type), status: in.Status, redirects: in.Redirects,

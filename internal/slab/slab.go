@@ -56,6 +56,12 @@ func (s *Of[T]) All() iter.Seq[*T] {
 
 // Reset takes every value back. None of them may be used again.
 func (s *Of[T]) Reset() {
+	// What only a very large page needs is not worth keeping for the next.
+	const mostKept = 128
+	if len(s.blocks) > mostKept {
+		*s = Of[T]{}
+		return
+	}
 	for block := range s.used {
 		clear(s.handedOut(block))
 	}
