@@ -1,7 +1,8 @@
 """Puts the Go binary into the wheel, as the script `plainview`.
 
 GOOS and GOARCH choose the platform. PLAINVIEW_WHEEL_BINARY names a binary that
-is already built for it, so that Go is not needed.
+is already built for it, so that Go is not needed, and PLAINVIEW_WHEEL_NOTICES a
+file with the licences of the code in it.
 """
 
 from __future__ import annotations
@@ -62,6 +63,8 @@ class BinaryHook(BuildHookInterface[Any]):
             compile_binary(self.root, goos, goarch, binary)
         binary.chmod(0o755)
         build_data["shared_scripts"][str(binary)] = binary.name
+        if notices := os.environ.get("PLAINVIEW_WHEEL_NOTICES"):
+            build_data["extra_metadata"][notices] = Path(notices).name
         build_data["pure_python"] = False
         build_data["tag"] = f"py3-none-{PLATFORM_TAGS[goos, goarch]}"
 

@@ -1,17 +1,16 @@
 # The Python package's tests, and the linters for all Python in the repository.
 
 PYTHON ?= python3
-PYTHON_TOOLS := .tools/python
+PYTHON_TOOLS := $(TOOLS)/python
+PYTEST := $(PYTHON_TOOLS)/bin/python -m pytest -q
 
-# $(call skip,REASON) ends a recipe line whose optional program is missing, as a
-# failure where PLAINVIEW_TEST_STRICT is set.
-skip = { echo "$@ skipped: $(1)" >&2; test -z "$$PLAINVIEW_TEST_STRICT"; exit; }
+need_python = $(PYTHON) -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	|| $(call skip,it needs Python 3.11 or later with venv)
 
 .PHONY: test-python lint-python
 
 test-python: build
-	@$(PYTHON) -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || $(call skip,it needs Python 3.11 or later with venv); \
-	$(MAKE) -s $(PYTHON_TOOLS)/ready && $(PYTHON_TOOLS)/bin/python -m pytest -q
+	@$(need_python); $(MAKE) -s $(PYTHON_TOOLS)/ready && $(PYTEST) -m 'not release'
 
 # mypy gets one folder at a time, since scripts in different ones may share a name.
 lint-python: $(PYTHON_TOOLS)/ready

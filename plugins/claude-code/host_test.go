@@ -19,6 +19,9 @@ import (
 	"example.com/plainview/internal/testenv"
 )
 
+// claude is never the one on PATH, whose version changes by itself.
+var claude = filepath.Join(testenv.Root(), ".tools", "claude", "node_modules", ".bin", "claude")
+
 type host struct {
 	t          *testing.T
 	home, site string
@@ -36,7 +39,9 @@ func newHost(t *testing.T) *host {
 	if testing.Short() {
 		t.Skip("drives other processes")
 	}
-	testenv.Program(t, "claude")
+	if _, err := os.Stat(claude); err != nil {
+		testenv.Missing(t, "the Claude Code of `make test-claude-host`")
+	}
 	h := &host{t: t, home: t.TempDir(), model: &model{}}
 	api := httptest.NewServer(h.model)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -89,7 +94,7 @@ func (h *host) converse(prompt, fetchTool string, steps ...step) {
 		h.model.moves = append(h.model.moves, s.move)
 	}
 	h.model.moves = append(h.model.moves, func(string) (string, any) { return "", "Done." })
-	out := h.run("claude", "-p", prompt, "--permission-mode", "default", "--allowedTools", "Bash,Read,WebFetch,"+fetchTool)
+	out := h.run(claude, "-p", prompt, "--permission-mode", "default", "--allowedTools", "Bash,Read,WebFetch,"+fetchTool)
 	if len(h.model.heard) != len(steps)+1 {
 		h.t.Fatalf("the model had %d turns: %q\n%s", len(h.model.heard), h.model.heard, out)
 	}
@@ -102,10 +107,10 @@ func (h *host) converse(prompt, fetchTool string, steps ...step) {
 
 func TestThePluginInARealConversation(t *testing.T) {
 	h := newHost(t)
-	h.run("claude", "plugin", "validate", "--strict", testenv.Root())
-	h.run("claude", "plugin", "validate", "--strict", filepath.Join(testenv.Root(), "plugins", "claude-code"))
-	h.run("claude", "plugin", "marketplace", "add", testenv.Root())
-	h.run("claude", "plugin", "install", "plainview@plainview")
+	h.run(claude, "plugin", "validate", "--strict", testenv.Root())
+	h.run(claude, "plugin", "validate", "--strict", filepath.Join(testenv.Root(), "plugins", "claude-code"))
+	h.run(claude, "plugin", "marketplace", "add", testenv.Root())
+	h.run(claude, "plugin", "install", "plainview@plainview")
 
 	const fetch = "mcp__plugin_plainview_plainview__fetch_url"
 	var canary string
@@ -145,7 +150,7 @@ func TestSetupInARealConversation(t *testing.T) {
 		step{call("Bash", object{"command": "touch asked"}), "prompt injection of high severity"},
 	)
 	h.run("plainview", "setup", "claude-code", "--undo")
-	if servers := h.run("claude", "mcp", "list"); strings.Contains(servers, "plainview") {
+	if servers := h.run(claude, "mcp", "list"); strings.Contains(servers, "plainview") {
 		t.Errorf("after --undo, the host lists %s", servers)
 	}
 }

@@ -1,8 +1,8 @@
 # The DeepSeek Harness plugin's tests, and the linters for all JavaScript in the
-# repository. `skip` is defined in python/rules.mk.
+# repository.
 
-JS_TOOLS := .tools/js
-DSH_HOST := .tools/dsh
+JS_TOOLS := $(TOOLS)/js
+DSH_HOST := $(TOOLS)/dsh
 
 # The host needs a newer Node.js than most systems have, so it gets its own.
 HOST_RUNTIME := node@24.24.0 pnpm@11.7.0
