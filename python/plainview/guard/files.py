@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,10 @@ CONFIG = "config.json"
 TOKENIZER = ["tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"]
 # What transformers builds a tokenizer from when there is no tokenizer.json.
 VOCABULARY = ["vocab.txt", "vocab.json", "merges.txt", "*.model"]
+PROGRESS_DELAY_SECONDS = 2
+
+# Most files that are asked for are optional, so their absence is no news.
+logging.getLogger("huggingface_hub._snapshot_download").addFilter(lambda record: "No files matched" not in record.getMessage())
 
 
 class Files:
@@ -35,12 +40,19 @@ class Files:
 
     def _download(self, patterns: Sequence[str]) -> None:
         from huggingface_hub import snapshot_download, try_to_load_from_cache
+        from huggingface_hub.utils import tqdm
+
+        class Progress(tqdm):  # type: ignore[misc, unused-ignore]
+            """Shows itself only after a wait, so that a model from the cache starts in silence."""
+
+            def __init__(self, *args: object, **options: object) -> None:
+                super().__init__(*args, **{**options, "delay": PROGRESS_DELAY_SECONDS})
 
         revision = self._revision or None
         if not isinstance(try_to_load_from_cache(self._name, CONFIG, revision=revision), str):
             print(f"plainview-guard: downloading {self._name} into the Hugging Face cache", file=sys.stderr)
         try:
-            self.folder = Path(snapshot_download(self._name, revision=revision, allow_patterns=list(patterns)))
+            self.folder = Path(snapshot_download(self._name, revision=revision, allow_patterns=list(patterns), tqdm_class=Progress))
         except Exception as error:  # the hub's own, and those of whichever HTTP client it uses
             cause = str(error).strip().partition("\n")[0]
             raise GuardError(
