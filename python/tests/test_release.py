@@ -125,7 +125,7 @@ def test_the_other_processors_archive_under_emulation(dist, user):
 
 
 def test_the_wheel(dist, user):
-    scripts = user.pip_install("--no-index", "--find-links", dist, "plainview")
+    scripts = user.pip_install("--no-index", "--only-binary=:all:", "--find-links", dist, "plainview")
     without_extra = user.run(scripts / "plainview", "clean", "--guard", check=False)
     assert without_extra.returncode == 1 and 'pip install ".[guard]"' in without_extra.stderr
 
