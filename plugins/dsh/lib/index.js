@@ -6,6 +6,7 @@ import { Conversations } from './conversations.js'
 import { watchEvents } from './events.js'
 import { Pipe } from './pipe.js'
 import { pageReader, registerProvider, registerTool, TOOL } from './tool.js'
+import { warn } from './warn.js'
 import { watchCanaries } from './watchdog.js'
 
 /** @import { Config } from './config.js' */
@@ -28,10 +29,10 @@ export function apply(ctx, given) {
   const config = resolveConfig(given)
   const pipe = new Pipe(config)
   const conversations = new Conversations(pipe)
-  const warn = (/** @type {Error} */ error) => ctx.logger.warn('%s', error.message)
+  const report = (/** @type {Error} */ error) => warn(ctx, error.message)
   ctx.effect(() => () => pipe.close())
   // A guard's model loads while the user types, and a mistake in the settings shows at once.
-  pipe.request('prepare', { options: gateOptions(config) }).catch(warn)
+  pipe.request('prepare', { options: gateOptions(config) }).catch(report)
 
   const read = pageReader(conversations, config)
   registerTool(ctx, read, config)
@@ -45,7 +46,7 @@ export function apply(ctx, given) {
   // `--urls seen` admits the URLs that the user typed.
   ctx.on('session/event', (session, event) => {
     const events = event.type === 'user/message' ? watchEvents(event) : []
-    if (events.length > 0) conversations.request(session, 'observe', { events }).catch(warn)
+    if (events.length > 0) conversations.request(session, 'observe', { events }).catch(report)
   })
   ctx.on('session/disposed', (session) => conversations.forget(session))
 }

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto'
 
 import { watchEvents } from './events.js'
+import { warn } from './warn.js'
 
 /** @import { Conversations } from './conversations.js' */
 /** @import { Alert, Context, Message, Session, WatchEvent } from './types.js' */
@@ -27,7 +28,7 @@ export function watchCanaries(ctx, conversations) {
     const ask = () => conversations.request(session, 'observe', { events })
     // The first attempt may be what discovers that the process died.
     const { alerts } = await ask().catch(ask)
-    for (const alert of alerts) if (!alert.repeat) ctx.logger.warn('%s', alert.message)
+    for (const alert of alerts) if (!alert.repeat) warn(ctx, alert.message)
     return alerts
   }
 
@@ -46,7 +47,7 @@ export function watchCanaries(ctx, conversations) {
   ctx.on('session/event', (session, event) => {
     if (event.type !== 'assistant/message') return
     const alerts = observe(session, watchEvents(event)).catch((error) => {
-      ctx.logger.warn('%s', `a reply was not checked for canaries: ${error.message}`)
+      warn(ctx, `a reply was not checked for canaries: ${error.message}`)
       return []
     })
     undelivered.set(session, [...(undelivered.get(session) ?? []), alerts])
