@@ -1,4 +1,4 @@
-"""Builds a release: `build.py FOLDER [OS/ARCH ...]`. The same source and tools give the same bytes."""
+"""Builds a release: `build.py FOLDER [OS/ARCH ...]`."""
 
 import gzip
 import hashlib

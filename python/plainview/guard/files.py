@@ -40,19 +40,21 @@ class Files:
 
     def _download(self, patterns: Sequence[str]) -> None:
         from huggingface_hub import snapshot_download, try_to_load_from_cache
-        from huggingface_hub.utils import tqdm
+        from huggingface_hub.utils.tqdm import tqdm
 
-        class Progress(tqdm):  # type: ignore[misc, unused-ignore]
+        class Progress(tqdm):
             """Shows itself only after a wait, so that a model from the cache starts in silence."""
 
             def __init__(self, *args: object, **options: object) -> None:
-                super().__init__(*args, **{**options, "delay": PROGRESS_DELAY_SECONDS})
+                super().__init__(*args, **{**options, "delay": PROGRESS_DELAY_SECONDS})  # type: ignore[no-untyped-call]
 
         revision = self._revision or None
         if not isinstance(try_to_load_from_cache(self._name, CONFIG, revision=revision), str):
             print(f"plainview-guard: downloading {self._name} into the Hugging Face cache", file=sys.stderr)
         try:
-            self.folder = Path(snapshot_download(self._name, revision=revision, allow_patterns=list(patterns), tqdm_class=Progress))
+            self.folder = Path(
+                snapshot_download(self._name, revision=revision, allow_patterns=list(patterns), tqdm_class=Progress)
+            )
         except Exception as error:  # the hub's own, and those of whichever HTTP client it uses
             cause = str(error).strip().partition("\n")[0]
             raise GuardError(
