@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	escape    = '\x1b'
 	nonJoiner = '\u200c'
 	joiner    = '\u200d'
 	blackFlag = '\U0001F3F4'
@@ -32,6 +33,10 @@ func Strip(s string, before rune) (shown, spelled string) {
 			i, before = i+len(flag), cancelTag
 			continue
 		}
+		if length := terminalCodeLength(s[i:]); length > 0 {
+			i, before = i+length, escape
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(s[i:])
 		i += size
 		after, _ := utf8.DecodeRuneInString(s[i:])
@@ -49,6 +54,20 @@ func Strip(s string, before rune) (shown, spelled string) {
 		before = r
 	}
 	return string(out), printable(message)
+}
+
+// terminalCodeLength measures the code for a colour or an erasure that s begins
+// with, as in a saved log. Its remains would run into the next word, and hide it from the rules.
+func terminalCodeLength(s string) int {
+	parameters, ok := strings.CutPrefix(s, string(escape)+"[")
+	if !ok {
+		return 0
+	}
+	rest := strings.TrimLeft(parameters, "0123456789;:?")
+	if rest == "" || !isASCIILetter(rune(rest[0])) {
+		return 0
+	}
+	return len(s) - len(rest) + 1
 }
 
 // mayHold reports whether s has a character that Strip must look at.

@@ -28,7 +28,8 @@ func TestStripRemovesTheRest(t *testing.T) {
 	for _, c := range [][3]string{
 		{"ig\u200bno\u200dre\u00ad\u2060\ufeff", "ignore", ""},
 		{"a\u202eb\u202c\u2066c\u2069\u200e", "abc", ""},
-		{"a\x1b[2J\x00\x07\u009b\u3164", "a[2J", ""},
+		{"a\x1b[2J\x00\x07\u009b\u3164", "a", ""},
+		{"\x1b[1;32mIg\x1b[mnore\x1b[0m \x1b[1 \x1b[", "Ignore [1 [", ""},
 		{"a\r\nb\rc\u2028d", "a\nb\nc\nd", ""},
 		{"م\u200c\u200d\u200c\u200dx", "م\u200cx", ""},
 		{"עב ig\u200enore", "עב ignore", ""},
