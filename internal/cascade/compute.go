@@ -143,7 +143,7 @@ func (p *pass) apply(m *match, d *declaration, physical *property.Property, want
 	if d.substitutes {
 		value, _ = p.substitute(p.variables, value) // nothing is valid for no property
 	}
-	if wanted.IsEmpty() || !p.budget.Spend(stepsPerDeclaration+8*css.Count(value)) {
+	if wanted.IsEmpty() || !p.budget.Spend(stepsToApply(value)) {
 		return
 	}
 	switch keyword := css.Keyword(value); {
@@ -163,6 +163,13 @@ func (p *pass) apply(m *match, d *declaration, physical *property.Property, want
 		return
 	}
 	p.open = p.open.Without(wanted)
+}
+
+// stepsToApply prices a long value by the memory that each style keeps of it.
+func stepsToApply(value []css.Token) int {
+	const short = 100
+	count := css.Count(value)
+	return stepsPerDeclaration + 8*count + 64*max(0, count-short)
 }
 
 func isWideKeyword(keyword string) bool {

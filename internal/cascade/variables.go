@@ -190,6 +190,7 @@ func (s *Styler) replacement(v *variables, t *css.Token) (value []css.Token, ok 
 	case isCall(t):
 		return s.call(v, t)
 	case strings.HasPrefix(t.Text, "sibling-"):
+		s.budget.Spend(stepsPerStyle)
 		number, count := s.matcher.Siblings(s.element.Node)
 		if t.Text == "sibling-count" {
 			number = count

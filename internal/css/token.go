@@ -100,7 +100,9 @@ func Count(tokens []Token) int {
 	const bytesPerToken = 16
 	n := len(tokens)
 	for i := range tokens {
-		if _, isURL := tokens[i].Address(); !isURL {
+		if tokens[i].IsFunction("path") { // its string is read as densely as tokens are
+			n += bytesPerToken * Count(tokens[i].Args)
+		} else if _, isURL := tokens[i].Address(); !isURL {
 			n += len(tokens[i].Text)/bytesPerToken + Count(tokens[i].Args)
 		}
 	}

@@ -6,14 +6,35 @@ import (
 	"strings"
 )
 
-// PathShape returns a polygon with the bounds of SVG path data, or larger ones:
-// it has the control points of curves. Like a browser, it stops at an error.
-func PathShape(data string) *Shape {
-	s := &Shape{polygon: true}
-	var pen, start [2]float64
-	add := func(x, y float64) { s.corners = append(s.corners, Point{Pixels(finite(x)), Pixels(finite(y))}) }
+// longestPath bounds the work on one path, in bytes.
+const longestPath = 4096
+
+// PathBounds returns a rectangle that holds an SVG path and the control points of
+// its curves, and whether the path fills it. A long path has no bounds.
+func PathBounds(data string) (bounds *Shape, fills bool) {
+	if len(data) > longestPath {
+		return &Shape{}, false
+	}
+	points, curved := trace(data)
+	if len(points) < 3 {
+		return EmptyShape(), false
+	}
+	low, high := points[0], points[0]
+	for _, p := range points {
+		low, high = pair{min(low[0], p[0]), min(low[1], p[1])}, pair{max(high[0], p[0]), max(high[1], p[1])}
+	}
+	point := func(p pair) Point { return Point{Pixels(finite(p[0])), Pixels(finite(p[1]))} }
+	return Rectangle(point(low), point(high)), !curved && isRectangle(points)
+}
+
+type pair [2]float64
+
+// trace returns the points of a path. Like a browser, it stops at an error.
+func trace(data string) (points []pair, curved bool) {
+	var pen, start pair
+	add := func(x, y float64) { points = append(points, pair{x, y}) }
 	for r := (pathReader{data: data}); r.next(); {
-		var origin [2]float64
+		var origin pair
 		if r.command >= 'a' {
 			origin = pen
 		}
@@ -25,40 +46,34 @@ func PathShape(data string) *Shape {
 		case 'v':
 			pen[1] = origin[1] + args[0]
 		case 'a':
-			end := [2]float64{origin[0] + args[5], origin[1] + args[6]}
+			end := pair{origin[0] + args[5], origin[1] + args[6]}
 			reach := max(2*math.Abs(args[0]), 2*math.Abs(args[1]), math.Hypot(end[0]-pen[0], end[1]-pen[1]))
 			add(pen[0]-reach, pen[1]-reach)
 			add(pen[0]+reach, pen[1]-reach)
 			add(pen[0]+reach, pen[1]+reach)
-			pen, s.curved = end, true
+			pen, curved = end, true
 		default:
 			for ; len(args) > 2; args = args[2:] {
 				add(origin[0]+args[0], origin[1]+args[1])
-				s.curved = true
+				curved = true
 			}
-			if pen = [2]float64{origin[0] + args[0], origin[1] + args[1]}; r.command|0x20 == 'm' {
+			pen = pair{origin[0] + args[0], origin[1] + args[1]}
+			if r.command|0x20 == 'm' {
 				start = pen
 			}
 		}
 		add(pen[0], pen[1])
 	}
-	if len(s.corners) == 0 {
-		return EmptyShape()
-	}
-	return s
+	return points, curved
 }
 
-// IsRectangle reports whether a path is four upright sides, and so fills its bounds.
-func (s *Shape) IsRectangle() bool {
-	c := s.corners
-	for len(c) > 4 && c[len(c)-1] == c[0] {
-		c = c[:len(c)-1]
+// isRectangle reports whether points are the corners of an upright one, in order.
+func isRectangle(p []pair) bool {
+	for len(p) > 4 && p[len(p)-1] == p[0] {
+		p = p[:len(p)-1]
 	}
-	if len(c) != 4 || s.curved {
-		return false
-	}
-	a, b := Point{c[0].X, c[2].Y}, Point{c[2].X, c[0].Y}
-	return c[1] == a && c[3] == b || c[1] == b && c[3] == a
+	a, b := pair{p[0][0], p[2][1]}, pair{p[2][0], p[0][1]}
+	return len(p) == 4 && (p[1] == a && p[3] == b || p[1] == b && p[3] == a)
 }
 
 // pathReader reads https://www.w3.org/TR/SVG2/paths.html#PathDataBNF

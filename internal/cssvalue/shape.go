@@ -18,7 +18,6 @@ type Shape struct {
 
 	corners []Point // two of a rectangle, or all of a polygon
 	polygon bool
-	curved  bool // some corners are control points
 	round   bool // corners are a centre and the radii
 	circle  bool
 }
@@ -58,7 +57,7 @@ func (s *Shape) Bounds(width, height float64) (left, top, right, bottom float64)
 		area += math.Abs((px-x0)*(y-y0)-(x-x0)*(py-y0)) / 2
 		left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
 	}
-	if area < 1 && (!s.curved || min(right-left, bottom-top) == 0) {
+	if area < 1 {
 		return 0, 0, 0, 0
 	}
 	return left, top, right, bottom
@@ -101,7 +100,8 @@ func (c *Context) Shape(t *css.Token) (*Shape, bool) {
 	case t.Text == "polygon":
 		return c.polygon(css.Split(t.Args))
 	case t.Text == "path" && len(t.Args) > 0 && t.Args[len(t.Args)-1].Kind == css.String:
-		return PathShape(t.Args[len(t.Args)-1].Text), true
+		bounds, _ := PathBounds(t.Args[len(t.Args)-1].Text)
+		return bounds, true
 	case t.Text == "shape":
 		return c.outline(css.Split(t.Args)), true
 	}

@@ -130,19 +130,17 @@ func (e *engine) graphics(parent *Box, viewport Vector) {
 
 // outline gives a path or a polygon its bounds.
 func (e *engine) outline(b *Box) {
-	const everywhere, longest, stepsPerByte = 1e5, 4096, 32
+	const stepsPerByte = 16
 	data, _ := b.Node.Attr("d")
 	if b.Node.Source.Data != "path" {
 		points, _ := b.Node.Attr("points")
-		data = "M" + points[:min(len(points), longest)]
+		data = "M" + points
 	}
-	if len(data) > longest || !e.budget.Spend(stepsPerByte*len(data)) {
-		b.Rect = Rect{Vector{-everywhere, -everywhere}, Vector{everywhere, everywhere}}
-		return
+	if e.budget.Spend(stepsPerByte * len(data)) {
+		bounds, fills := cssvalue.PathBounds(data)
+		left, top, right, bottom := bounds.Bounds(0, 0)
+		b.Rect, b.Rectangular = Rect{Vector{left, top}, Vector{right, bottom}}, fills
 	}
-	shape := cssvalue.PathShape(data)
-	left, top, right, bottom := shape.Bounds(0, 0)
-	b.Rect, b.Rectangular = Rect{Vector{left, top}, Vector{right, bottom}}, shape.IsRectangle()
 }
 
 // IsSqueezed reports whether textLength leaves the letters of SVG text no room.

@@ -140,7 +140,7 @@ func (p *probe) atRun(l *layer, layers *property.Layers) []cssvalue.Image {
 	}
 	images := slices.Clone(layers.Images)
 	for i, image := range images {
-		if image.Ramp != nil && p.Budget.Spend(32+8*len(image.Colors)) {
+		if image.Ramp != nil && p.Budget.Spend(64+24*len(image.Colors)) {
 			axis := image.Ramp.Axis
 			start := l.rect.Min[axis]
 			images[i] = image.Between(r.rect.Min[axis]-start, r.rect.Max[axis]-start, l.rect.Size(axis))

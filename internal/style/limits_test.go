@@ -41,6 +41,7 @@ func TestLimitsRefuse(t *testing.T) {
 		"variable bomb":    {styled("p{"+series(40, "--v%[1]d:var(--v%[2]d) var(--v%[2]d);")+"--v40:0;opacity:var(--v0)}", "<p>x"), "tokens"},
 		"function bomb":    {styled(series(40, "@function --f%[1]d(){result:--f%[2]d() --f%[2]d()}")+"@function --f40(){result:0}p{opacity:--f0()}", "<p>x"), "steps"},
 		"endless function": {styled("@function --f(--a:--f()){result:--f(--f())}p{opacity:--f()}", "<p>x"), "nesting"},
+		"path":             {styled(`p{clip-path:path("M0 0`+strings.Repeat("z", 100_000)+`")}`, series(3000, `<p style="top:%dpx">%d`)), "steps"},
 		"use bomb": {
 			"<svg>" + series(40, `<g id=g%[1]d><use href=#g%[2]d /><use href=#g%[2]d /></g>`) + "<text id=g40>x</text></svg>", "<use>",
 		},
