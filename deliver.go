@@ -113,7 +113,7 @@ func (s *scanned) describe(r *Result) {
 func (s *scanned) report(window reading.Window) fence.Report {
 	r := fence.Report{Removed: s.verdict.Removed, Start: window.Start, End: window.End, Total: window.Total, Notices: s.notices}
 	for _, f := range s.findings {
-		hit := fence.Hit{ID: f.ID, Severity: string(f.Severity)}
+		hit := fence.Hit{ID: f.ID, Severity: f.Severity}
 		switch {
 		case f.Hidden && len(f.Places) == 0:
 			r.HiddenBy = append(r.HiddenBy, hit)

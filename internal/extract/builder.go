@@ -166,6 +166,7 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 	case b.gap <= wordGap || s.kind == page.Heading || s.kind == page.Title:
 		b.line = append(b.line, ' ')
 	default:
+		b.endCodeLine()
 		b.line = append(b.line, '\n')
 	}
 	b.gap = noGap
@@ -179,6 +180,18 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 	b.line = append(b.line, text...)
 	if s.inLink {
 		b.inLinks += len(text)
+	}
+}
+
+// endCodeLine gives each line of inline code a span of its own. Markdown would
+// join them, and make one command of two.
+func (b *builder) endCodeLine() {
+	inCode := false
+	for i := range b.open {
+		o := &b.open[i]
+		if inCode = inCode || o.kind == page.InlineCode; inCode && o.index >= 0 {
+			b.spans[o.index].End, o.index = len(b.line), -1
+		}
 	}
 }
 

@@ -66,6 +66,7 @@ func TestTables(t *testing.T) {
 	expect(t, "<table><tr><th>a<th hidden>x<th>b<tr><td style=visibility:hidden>x<td>c<tr><td colspan=999>d</table>",
 		"| a | b |\n|---|---|\n| | c |\n| d | |")
 	expect(t, "<table><tr><th>a<th>b<tr><td><ul><li>c d<li>e</ul><td class=airline-number>7</table>", "| a | b |\n|---|---|\n| c d; e | 7 |")
+	expect(t, "<table><tr><th>a<th>b<tr><td>c<td><code>rm x<br>ls</code></table>", "| a | b |\n|---|---|\n| c | `rm x` `ls` |")
 	expect(t, "<table><tr><td><h1>a</h1><td><p>b<tr><td>c<td>d</table>", "# a\n\nb\n\nc d")
 }
 

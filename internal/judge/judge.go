@@ -102,7 +102,7 @@ func (c *Client) ask(ctx context.Context, sentence string, timeout time.Duration
 	if err != nil {
 		return false, transportError(ctx, err)
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	switch response.StatusCode {
 	case http.StatusOK:
 		return readRuling(io.LimitReader(response.Body, maxReply))
