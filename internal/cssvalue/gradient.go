@@ -71,7 +71,7 @@ func (i Image) Between(from, to, length float64) Image {
 		}
 		return i.Colors[next-1].towards(i.Colors[next], float32((place-places[next-1])/(places[next]-places[next-1])))
 	}
-	return Image{Colors: append([]Color{at(first, from), at(last, max(from, to))}, i.Colors[first:last]...)}
+	return Image{Colors: append([]Color{at(first, from), at(last, max(from, to))}, i.Colors[first:max(first, last)]...)}
 }
 
 // places follows https://www.w3.org/TR/css-images-3/#color-stop-fixup
