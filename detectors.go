@@ -45,7 +45,7 @@ const (
 // judgeStart allows for a server that loads its model on the first request.
 const judgeStart = 2 * time.Minute
 
-func (g *Gate) startDetectors() error {
+func (g *Gate) startDetectors(ctx context.Context) error {
 	c := g.config
 	if c.NoScan {
 		return nil
@@ -64,7 +64,7 @@ func (g *Gate) startDetectors() error {
 		g.scanner.Models = append(g.scanner.Models, detect.Model{Name: customModel, Classifier: c.Classifier, Threshold: 0.5})
 	}
 	if c.Guard {
-		model, release, err := guard.Open(context.Background(), c.GuardModel)
+		model, release, err := guard.Open(ctx, c.GuardModel)
 		if err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func (g *Gate) startDetectors() error {
 		g.closers = append(g.closers, func() error { release(); return nil })
 	}
 	if c.Judge != "" {
-		ctx, cancel := context.WithTimeout(context.Background(), judgeStart)
+		ctx, cancel := context.WithTimeout(ctx, judgeStart)
 		defer cancel()
 		client, err := judge.New(ctx, c.Judge, c.JudgeURL)
 		if err != nil {

@@ -48,7 +48,11 @@ const (
 
 // New checks config and starts the detectors that it asks for. One that cannot
 // start is an error.
-func New(config Config) (*Gate, error) {
+func New(config Config) (*Gate, error) { return NewContext(context.Background(), config) }
+
+// NewContext is [New], but stops waiting for a guard to load or a judge to answer
+// when ctx ends. The Gate outlives ctx.
+func NewContext(ctx context.Context, config Config) (*Gate, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
@@ -66,7 +70,7 @@ func New(config Config) (*Gate, error) {
 	if err = g.startClient(); err != nil {
 		return nil, err
 	}
-	if err = g.startDetectors(); err != nil {
+	if err = g.startDetectors(ctx); err != nil {
 		return nil, errors.Join(err, g.Close())
 	}
 	return g, nil

@@ -24,7 +24,7 @@ func checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		gate, err := networkOnly(s).Open()
+		gate, err := networkOnly(s).Open(cmd.Context())
 		if err != nil {
 			return err
 		}

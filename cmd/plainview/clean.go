@@ -28,7 +28,7 @@ func cleanCommand() *cobra.Command {
 			files = []string{"-"}
 		}
 		defer paceCollector()()
-		return withGate(flags, func(gate *plainview.Gate, s settings.Settings) error {
+		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
 			results := ordered.Map(cmd.Context(), files, runtime.GOMAXPROCS(0), func(ctx context.Context, file string) (*plainview.Result, error) {
 				content, err := readInput(ctx, file, int(s.MaxBytes))
 				if err != nil {

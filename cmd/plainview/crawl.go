@@ -30,7 +30,7 @@ func crawlCommand() *cobra.Command {
 		if options.MaxPages < 1 || options.Depth < 0 {
 			return errors.New("max-pages must be at least 1, and depth at least 0")
 		}
-		return withGate(flags, func(gate *plainview.Gate, s settings.Settings) error {
+		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
 			noteUnusedProxy(s)
 			gate.Conversation().UserGave(args[0])
 			progress := &crawlProgress{onTerminal: term.IsTerminal(int(os.Stderr.Fd()))}

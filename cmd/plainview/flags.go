@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 
@@ -53,7 +54,7 @@ func bindQuery(cmd *cobra.Command) *plainview.Query {
 }
 
 // withGate runs use with the gate that the operator's settings describe.
-func withGate(flags *settings.Flags, use func(*plainview.Gate, settings.Settings) error, changes ...func(*settings.Settings)) (err error) {
+func withGate(ctx context.Context, flags *settings.Flags, use func(*plainview.Gate, settings.Settings) error, changes ...func(*settings.Settings)) (err error) {
 	s, err := flags.Load()
 	if err != nil {
 		return err
@@ -61,7 +62,7 @@ func withGate(flags *settings.Flags, use func(*plainview.Gate, settings.Settings
 	for _, change := range changes {
 		change(&s)
 	}
-	gate, err := s.Open()
+	gate, err := s.Open(ctx)
 	if err != nil {
 		return err
 	}

@@ -29,9 +29,6 @@ func TestASignalLeavesNoGuardRunning(t *testing.T) {
 			t.Fatal(err)
 		}
 		for command, input := range inputs {
-			if command == "clean" && stage == "loading" {
-				continue // opening a gate cannot be interrupted
-			}
 			for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 				t.Run(fmt.Sprint(command, " ", stage, " ", sig), func(t *testing.T) {
 					ctx, giveUp := context.WithTimeout(t.Context(), time.Minute)

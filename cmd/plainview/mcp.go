@@ -22,7 +22,7 @@ func mcpCommand() *cobra.Command {
 }
 
 func serveMCP(cmd *cobra.Command, flags *settings.Flags) error {
-	return withGate(flags, func(gate *plainview.Gate, s settings.Settings) error {
+	return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
 		noteUnusedProxy(s)
 		err := mcpserver.New(gate).Run(cmd.Context(), &mcp.StdioTransport{})
 		if cmd.Context().Err() != nil {

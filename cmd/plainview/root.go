@@ -51,7 +51,7 @@ Exit status: 0 delivered, 1 failed, 2 blocked.`,
 			return err
 		}
 		defer paceCollector()()
-		return withGate(flags, func(gate *plainview.Gate, s settings.Settings) error {
+		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
 			noteUnusedProxy(s)
 			gate.Conversation().UserGave(urls...)
 			return out.printAll(cmd.Context(), gate.ReadAll(cmd.Context(), urls, *query), len(urls))

@@ -88,7 +88,7 @@ func serveHTTP(cmd *cobra.Command, s settings.Settings, opt httpserver.Options, 
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(int64(s.WorkMemory) + cacheMemory)
 	}
-	gate, err := s.Open()
+	gate, err := s.Open(cmd.Context())
 	if err != nil {
 		return err
 	}

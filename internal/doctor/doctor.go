@@ -43,7 +43,7 @@ func Examine(ctx context.Context, s settings.Settings, target string) []Check {
 	if target != "" {
 		checks = append(checks, lookUp(ctx, s, target))
 	}
-	checks = append(checks, urls(s), scanning(s), classifier(s), guard(ctx, s), judge(ctx, s), browser(ctx, s), auditLog(s))
+	checks = append(checks, urls(s), scanning(s), classifier(s), guard(ctx, s), judge(ctx, s), browser(ctx, s), auditLog(ctx, s))
 	for _, name := range setup.Hosts {
 		checks = append(checks, host(name))
 	}
@@ -58,7 +58,7 @@ func withoutExtras(s settings.Settings) settings.Settings {
 
 // try reads a small page under s.
 func try(ctx context.Context, s settings.Settings) error {
-	gate, err := s.Open()
+	gate, err := s.Open(ctx)
 	if err != nil {
 		return err
 	}
@@ -132,7 +132,7 @@ func resolver(s settings.Settings) Check {
 }
 
 func lookUp(ctx context.Context, s settings.Settings, target string) Check {
-	gate, err := withoutExtras(s).Open()
+	gate, err := withoutExtras(s).Open(ctx)
 	if err != nil {
 		return tried("url", "", err)
 	}
@@ -207,13 +207,13 @@ func browser(ctx context.Context, s settings.Settings) Check {
 	return c
 }
 
-func auditLog(s settings.Settings) Check {
+func auditLog(ctx context.Context, s settings.Settings) Check {
 	if s.AuditLog == "" {
 		return Check{"audit log", Off, "--audit-log FILE keeps one"}
 	}
 	only := withoutExtras(s)
 	only.AuditLog = s.AuditLog
-	gate, err := only.Open()
+	gate, err := only.Open(ctx)
 	if err == nil {
 		err = gate.Close()
 	}

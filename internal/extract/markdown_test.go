@@ -16,7 +16,7 @@ func TestProse(t *testing.T) {
 	expect(t, "<p>Up 5%<span class=sr-only>percent</span>, again", "Up 5%, again")
 	expect(t, "<div>ig<div hidden>x</div>no&shy;re</div>", "ignore")
 	expect(t, "<p style=white-space:pre-wrap>a  b\n c\n\nd", "a  b\n c\n\nd")
-	expect(t, "<p>[remo<b>ved</b>: x] \x1b[2J", "(remo**ved**: x) [2J")
+	expect(t, "<p>[remo<b>ved</b>: x] \x1b[2J", "(remo**ved**: x)")
 	expect(t, "<svg><text y=20>a</text><text y=40>b</text></svg>", "a b")
 	expect(t, "<button>Go</button><input value=a><input type=password value=b><select><option>c<option selected>d</select>", "Go a d")
 	expect(t, "<nav><a href=/>Home</a></nav><p>Story<footer>Legal</footer>",

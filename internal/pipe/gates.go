@@ -121,7 +121,7 @@ func (g *gates) open(l *lease, s settings.Settings) {
 		}
 	}
 	var err error
-	if l.gate, err = s.Open(); err != nil {
+	if l.gate, err = s.Open(g.life); err != nil {
 		l.err = setupError{err}
 	}
 }

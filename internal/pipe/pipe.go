@@ -57,7 +57,7 @@ func Serve(ctx context.Context, load func() (settings.Settings, error), in io.Re
 	defer s.stop(nil)
 
 	s.write(greeting{Protocol: Protocol, Version: plainview.Version})
-	if err := s.open(load); err != nil {
+	if err := s.open(ctx, load); err != nil {
 		s.reply(nil, nil, setupError{err})
 		return err
 	}
@@ -70,13 +70,13 @@ func Serve(ctx context.Context, load func() (settings.Settings, error), in io.Re
 	return err
 }
 
-func (s *server) open(load func() (settings.Settings, error)) (err error) {
+func (s *server) open(ctx context.Context, load func() (settings.Settings, error)) (err error) {
 	if s.settings, err = load(); err != nil {
 		return err
 	}
 	plain := s.settings
 	plain.NoScan = true
-	if s.plain, err = plain.Open(); err != nil {
+	if s.plain, err = plain.Open(ctx); err != nil {
 		return err
 	}
 	s.gates = newGates(s.settings)

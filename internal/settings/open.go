@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"context"
+
 	"errors"
 
 	"example.com/plainview"
@@ -14,7 +16,7 @@ type Gate struct {
 }
 
 // Open makes the gate that s describes.
-func (s Settings) Open() (*Gate, error) {
+func (s Settings) Open(ctx context.Context) (*Gate, error) {
 	config, err := s.Config()
 	if err != nil {
 		return nil, err
@@ -27,7 +29,7 @@ func (s Settings) Open() (*Gate, error) {
 		config.Browser = g.browser
 	}
 	// The browser starts with its first page, so an error here leaves nothing to close.
-	if g.Gate, err = plainview.New(config); err != nil {
+	if g.Gate, err = plainview.NewContext(ctx, config); err != nil {
 		return nil, err
 	}
 	return g, nil
