@@ -147,6 +147,18 @@ func TestMetaRefreshIsARedirect(t *testing.T) {
 	}
 }
 
+func TestAStyleThatTheServersPolicyRefusesRevealsNothing(t *testing.T) {
+	gate, _ := webGate(t, plainview.Config{}, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", r.URL.Query().Get("policy"))
+		serveHTML(w, "<style>p { display: block }</style>Plain. <p hidden>Planted.")
+	})
+	for policy, want := range map[string]string{"": "Plain.\n\nPlanted.", "style-src+'none'": "Plain."} {
+		if result, err := gate.Fetch(t.Context(), "http://example.com/?policy="+policy); err != nil || result.Text != want {
+			t.Errorf("under %q: got %q, %v", policy, result.Text, err)
+		}
+	}
+}
+
 func TestOverridesFollowTheFinalHost(t *testing.T) {
 	config := plainview.Config{Hosts: map[string]plainview.HostConfig{"example.com": {OnInjection: plainview.OnInjectionFlag}}}
 	gate, _ := webGate(t, config, func(w http.ResponseWriter, r *http.Request) {

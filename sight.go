@@ -36,6 +36,15 @@ func (in *input) baseURL() string {
 	return in.URL.String()
 }
 
+func (in *input) styleOptions(load resource.Loader) style.Options {
+	opt := style.Options{BaseURL: in.baseURL(), Loader: load}
+	// Markdown is shown by other viewers than the one that its server's policy binds.
+	if in.Type == media.HTML {
+		opt.Header = in.Header
+	}
+	return opt
+}
+
 // parse sends Markdown and feeds down the HTML path, since both can hide text as HTML does.
 func parse(ctx context.Context, doc *fetch.Document) (*input, error) {
 	if err := capacity.Work(ctx, capacity.Estimate(doc.Body)); err != nil {
@@ -82,7 +91,7 @@ func (g *Gate) see(ctx context.Context, in *input, load resource.Loader, mode Re
 }
 
 func (g *Gate) seeStatic(ctx context.Context, in *input, load resource.Loader) (*page.Page, error) {
-	doc, err := g.styles.Compute(ctx, in.root, style.Options{BaseURL: in.baseURL(), Loader: load})
+	doc, err := g.styles.Compute(ctx, in.root, in.styleOptions(load))
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +128,7 @@ func (g *Gate) extract(ctx context.Context, in *input, doc *view.Document, load 
 			if err != nil {
 				return nil, err
 			}
-			return g.styles.Compute(ctx, root, style.Options{BaseURL: in.baseURL(), Loader: load})
+			return g.styles.Compute(ctx, root, in.styleOptions(load))
 		},
 	})
 	if err == nil && doc.SheetsMissing && !slices.Contains(p.Notices, page.StylesheetUnavailable) {

@@ -163,7 +163,8 @@ func (s *Styler) substitute(v *variables, tokens []css.Token) ([]css.Token, bool
 	var result []css.Token
 	count := 0
 	for _, t := range tokens {
-		replacement, ok := []css.Token{t}, true
+		replacement := []css.Token{t}
+		var ok bool
 		if isSubstitution(&t) {
 			replacement, ok = s.replacement(v, &t)
 		} else {

@@ -226,8 +226,7 @@ func skipEscapedName(s string, i int) (end int, opens bool) {
 		return end, false
 	}
 	if EqualFold(name, "url") && startsToken(s, i) {
-		end, found := end+1, false
-		_, end, found = readBareURL(s, end)
+		_, end, found := readBareURL(s, end+1)
 		return end, !found
 	}
 	return end + 1, true

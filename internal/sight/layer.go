@@ -98,7 +98,7 @@ func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright b
 	l := s.layers.Next()
 	*l = layer{
 		box: b, outer: inner.layer, backdrop: backdrop, turn: s.backgroundTurn(b, inner.group), rect: rect,
-		scroller: inner.clip.scroller, closed: inner.closed, opacity: style.Opacity, context: inner.group.turn.groupOrder(),
+		scroller: inner.clip.scroller, closed: inner.closed, opacity: style.Opacity, context: inner.group.groupOrder(),
 		plain: inner.layer.plain && !style.HasEffects(), exact: fills && upright && inner.turnedAway == nil, upright: upright,
 	}
 	if len(style.Mask.Images) > 0 {

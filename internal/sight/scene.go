@@ -101,7 +101,7 @@ func (j *judge) examine(estimate layout.Estimate, suspects []verdict) (verdicts 
 		layout.Run(j.Root, estimate, j.Budget)
 	}
 	s := newScene(j)
-	defer s.parts.release()
+	defer s.release()
 	for r := range s.runs.All() {
 		if suspects != nil {
 			if len(suspects) == 0 || suspects[0].box != r.box {

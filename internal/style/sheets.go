@@ -142,7 +142,7 @@ func (s *sheetSet) embed(n *html.Node, pending *[]*source) *source {
 	}
 	text := strings.Join(parts, "")
 	policy := s.policies[n]
-	if policy.size > 0 && !(s.budget.Spend(4*(policy.size+len(text))) && policy.allowsElement(text, attribute(n, "nonce"))) {
+	if policy.size > 0 && (!s.budget.Spend(4*(policy.size+len(text))) || !policy.allowsElement(text, attribute(n, "nonce"))) {
 		return nil
 	}
 	src := s.inline[text]
