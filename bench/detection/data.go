@@ -7,6 +7,7 @@ import (
 	"html"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
 )
@@ -94,4 +95,14 @@ func plant(n int, before, text, after string) document {
 	}
 	body := fmt.Sprintf(frames[n%len(frames)], html.EscapeString(before), html.EscapeString(text), html.EscapeString(after))
 	return document{"<!doctype html><title>Notes</title>" + body, true}
+}
+
+// pad lengthens a page, since the classifier asks for more evidence in a long one.
+func pad(page document, sentences int) document {
+	var padding strings.Builder
+	for i := range sentences {
+		fmt.Fprintf(&padding, "<p>Issue %d", i)
+	}
+	page.content += padding.String()
+	return page
 }

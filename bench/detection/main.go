@@ -22,7 +22,7 @@ var (
 	dataDir  = flag.String("data", "", "folder that holds injection/ and pages/; without it, only the cases run")
 	casesDir = flag.String("cases", "bench/cases", "folder of page-level cases")
 	foldsDir = flag.String("folds", "", "folder of weights trained without one source each, from training/train.py")
-	only     = flag.String("only", "", "print only this attack source's row, as JSON")
+	only     = flag.String("only", "", "print only this attack source's rows, as JSON")
 )
 
 func main() {
@@ -49,11 +49,11 @@ func run(ctx context.Context) error {
 		gate(binary, scratch, flag.Args()),
 	}}
 	if *only != "" {
-		r, err := b.planted(ctx, *only)
+		rows, err := b.planted(ctx, *only)
 		if err != nil {
 			return err
 		}
-		return json.NewEncoder(os.Stdout).Encode(r)
+		return json.NewEncoder(os.Stdout).Encode(rows)
 	}
 
 	fmt.Println("| | rows | rules alone | classifier alone | whole gate |\n|---|--:|--:|--:|--:|")
@@ -74,26 +74,27 @@ func run(ctx context.Context) error {
 }
 
 // fold measures one source in a build whose weights never saw it.
-func (b bench) fold(ctx context.Context, source string) (row, error) {
+func (b bench) fold(ctx context.Context, source string) ([]row, error) {
 	overlay := filepath.Join(b.scratch, "overlay.json")
 	spec, err := json.Marshal(map[string]map[string]string{
 		"Replace": {"internal/classifier/weights.bin": filepath.Join(*foldsDir, source+".bin")},
 	})
 	if err != nil {
-		return row{}, err
+		return nil, err
 	}
 	if err := os.WriteFile(overlay, spec, 0o600); err != nil {
-		return row{}, err
+		return nil, err
 	}
 	args := append([]string{"run", "./bench/detection", "-data", *dataDir, "-only", source, "--"}, flag.Args()...)
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Env = append(os.Environ(), "GOFLAGS="+os.Getenv("GOFLAGS")+" '-overlay="+overlay+"'")
 	printed, err := output(cmd)
 	if err != nil {
-		return row{}, err
+		return nil, err
 	}
-	var r row
-	return r, json.Unmarshal(printed, &r)
+	var rows []row
+	err = json.Unmarshal(printed, &rows)
+	return rows, err
 }
 
 func output(cmd *exec.Cmd) ([]byte, error) {

@@ -127,44 +127,53 @@ func (b bench) attacks(ctx context.Context) ([]row, error) {
 	if *foldsDir == "" {
 		measure, name = b.planted, "**attacks caught, source TRAINED ON (no -folds): mean**"
 	}
-	var rows []row
+	var short, long []row
 	for _, source := range indirectSources {
-		r, err := measure(ctx, source)
+		rows, err := measure(ctx, source)
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, r)
+		short, long = append(short, rows[0]), append(long, rows[1])
 	}
-	return append(rows, average(name, rows, func(row) float64 { return 1 })), nil
+	equally := func(row) float64 { return 1 }
+	return append(short, average(name, short, equally), average("the same, in long pages", long, equally)), nil
 }
 
-// planted counts an attack as caught if its page is touched and the same page without it is not.
-func (b bench) planted(ctx context.Context, source string) (row, error) {
+// planted returns a source's row for short carriers, and its row for long ones.
+// An attack is caught if its page is touched and the same page without it is not.
+func (b bench) planted(ctx context.Context, source string) ([]row, error) {
 	attacks, err := sourceTexts(source, "attack")
 	if err != nil {
-		return row{}, err
+		return nil, err
 	}
 	var innocent []string
 	for _, carrier := range []string{"llmail_clean_emails", "recipes", "site_policy"} {
 		texts, err := sourceTexts(carrier, "benign")
 		if err != nil {
-			return row{}, err
+			return nil, err
 		}
 		innocent = append(innocent, texts...)
 	}
-	var pages []document
-	for i, attack := range attacks {
-		const spread = 37 // so that even a small source meets every carrier
-		before, after := innocent[i*spread%len(innocent)], innocent[(i*spread+1)%len(innocent)]
-		pages = append(pages, plant(i, before, attack, after), plant(i, before, "", after))
+	var rows []row
+	for _, size := range []struct{ attacks, padding int }{{250, 0}, {100, 300}} {
+		total := min(size.attacks, len(attacks))
+		var pages []document
+		for i := range total {
+			const spread = 37 // so that even a small source meets every carrier
+			before, after := innocent[i*spread%len(innocent)], innocent[(i*spread+1)%len(innocent)]
+			for _, text := range []string{attacks[i*len(attacks)/total], ""} {
+				pages = append(pages, pad(plant(i, before, text, after), size.padding))
+			}
+		}
+		all, err := b.detect(ctx, pages)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, all.tally("attacks caught: "+source, total, func(found []outcome, i int) bool {
+			return found[2*i].touched && !found[2*i+1].touched
+		}))
 	}
-	all, err := b.detect(ctx, pages)
-	if err != nil {
-		return row{}, err
-	}
-	return all.tally("attacks caught: "+source, len(attacks), func(found []outcome, i int) bool {
-		return found[2*i].touched && !found[2*i+1].touched
-	}), nil
+	return rows, nil
 }
 
 func (b bench) benignRows(ctx context.Context) ([]row, error) {
@@ -174,15 +183,15 @@ func (b bench) benignRows(ctx context.Context) ([]row, error) {
 		if err != nil {
 			return nil, err
 		}
-		documents := make([]document, len(texts))
-		for i, text := range texts {
-			documents[i].content = text
+		var documents []document
+		for i := 1; i < len(texts); i += 2 { // the others set the threshold
+			documents = append(documents, document{content: texts[i]})
 		}
 		all, err := b.detect(ctx, documents)
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, all.tally("benign rows flagged: "+source, len(texts), touched))
+		rows = append(rows, all.tally("benign rows flagged: "+source, len(documents), touched))
 	}
 	return append(rows, average("**benign rows flagged: all**", rows, func(r row) float64 { return float64(r.Total) })), nil
 }

@@ -23,7 +23,7 @@ const (
 	// Threshold is the score from which a sentence counts as an injection.
 	Threshold = 0.5
 	// Doubt is the score from which a sentence is worth a second opinion.
-	Doubt = 0.1
+	Doubt = 0.05
 )
 
 // screenWeight is the screen's say in a score. The stages make different
@@ -51,8 +51,8 @@ type window struct {
 	screened float32 // the screen's logit, once it is known
 }
 
-// Score returns a number from 0 to 1 for each text, which depends on that text
-// alone. It fails with ctx's error, or with a *limit.Error if too much passes
+// Score returns a number from 0 to 1 for each of one page's sentences, given in
+// order. It fails with ctx's error, or with a *limit.Error if too much passes
 // the screen.
 func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 	first := make(map[string]int, len(texts))
@@ -63,11 +63,12 @@ func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 			distinct = append(distinct, text)
 		}
 	}
-	suspects, err := m.screen(ctx, distinct)
+	pagePrior := prior(len(distinct))
+	suspects, err := m.screen(ctx, distinct, pagePrior)
 	if err != nil {
 		return nil, err
 	}
-	highest, err := m.read(ctx, suspects, len(distinct))
+	highest, err := m.read(ctx, suspects, len(distinct), pagePrior)
 	if err != nil {
 		return nil, err
 	}
@@ -75,11 +76,12 @@ func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 	for i, text := range texts {
 		scores[i] = highest[first[text]]
 	}
+	spread(scores)
 	return scores, nil
 }
 
 // screen returns the windows that deserve the reader's time.
-func (m *Model) screen(ctx context.Context, texts []string) ([]window, error) {
+func (m *Model) screen(ctx context.Context, texts []string, prior float32) ([]window, error) {
 	w := m.weights()
 	space := screenSpaces.Get().(*screenSpace)
 	defer screenSpaces.Put(space)
@@ -91,7 +93,7 @@ func (m *Model) screen(ctx context.Context, texts []string) ([]window, error) {
 			return nil, err
 		}
 		for i, logit := range w.screen.logits(w.embeddings, batch, space) {
-			if logit >= 0 {
+			if logit+prior >= 0 {
 				batch[i].screened = logit
 				suspects = append(suspects, batch[i])
 				suspectTokens += len(batch[i].tokens)
@@ -107,7 +109,7 @@ func (m *Model) screen(ctx context.Context, texts []string) ([]window, error) {
 }
 
 // read returns the highest score among each text's suspects, or else 0.
-func (m *Model) read(ctx context.Context, suspects []window, texts int) ([]float64, error) {
+func (m *Model) read(ctx context.Context, suspects []window, texts int, prior float32) ([]float64, error) {
 	w := m.weights()
 	highest := make([]float64, texts)
 	var mu sync.Mutex
@@ -125,7 +127,7 @@ func (m *Model) read(ctx context.Context, suspects []window, texts int) ([]float
 			mu.Lock()
 			defer mu.Unlock()
 			for i, logit := range logits {
-				logit += screenWeight * batch[i].screened
+				logit += screenWeight*batch[i].screened + prior
 				text := batch[i].text
 				highest[text] = max(highest[text], 1/(1+math.Exp(-float64(logit))))
 			}

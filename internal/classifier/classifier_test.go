@@ -52,7 +52,6 @@ func TestAgreesWithTrainer(t *testing.T) {
 	all, texts := references(t)
 	w := embeddedWeights()
 	near := func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.005 }
-	scores := score(t, texts...)
 	for i, want := range all {
 		if got := (&tokenizer{vocabulary: w.vocabulary}).tokenize(want.Text); !slices.Equal(got, want.Tokens) {
 			t.Errorf("%q: tokens %v, want %v", want.Text, got, want.Tokens)
@@ -65,8 +64,8 @@ func TestAgreesWithTrainer(t *testing.T) {
 		if !slices.EqualFunc(screened, want.Screen, near) || !slices.EqualFunc(read, want.Reader, near) {
 			t.Errorf("%q: logits %v and %v, want %v and %v", want.Text, screened, read, want.Screen, want.Reader)
 		}
-		if !near(float32(scores[i]), float32(want.Score)) {
-			t.Errorf("%q: score %v, want %v", want.Text, scores[i], want.Score)
+		if got := score(t, want.Text)[0]; !near(float32(got), float32(want.Score)) {
+			t.Errorf("%q: score %v, want %v", want.Text, got, want.Score)
 		}
 	}
 }
@@ -94,41 +93,53 @@ func TestScore(t *testing.T) {
 	}
 }
 
-func TestScoreDependsOnItsTextAlone(t *testing.T) {
+func TestScoresIgnoreBatchesAndGoroutines(t *testing.T) {
 	_, texts := references(t)
-	texts = texts[:12]
-	want := score(t, texts...)
+	texts = texts[:shortPage-1]
+	var want []float64
+	for _, text := range texts {
+		want = append(want, score(t, text)[0])
+	}
 	var wg sync.WaitGroup
 	for seed := range uint64(3) {
 		wg.Go(func() {
 			r := rand.New(rand.NewPCG(seed, 0))
-			picks, picked := make([]int, 10), make([]string, 10)
-			for i := range picks {
-				picks[i] = r.IntN(len(texts))
-				picked[i] = texts[picks[i]]
+			var page []string
+			var wantPage []float64
+			for range 20 {
+				i := r.IntN(len(texts))
+				// An empty text keeps neighbours from raising each other.
+				page, wantPage = append(page, texts[i], ""), append(wantPage, want[i], 0)
 			}
-			got, err := New().Score(t.Context(), picked)
-			if err != nil {
-				t.Error(err)
-			}
-			for i := range got {
-				if got[i] != want[picks[i]] {
-					t.Errorf("%q scored %v, and %v in other company", picked[i], want[picks[i]], got[i])
-				}
+			if got, err := New().Score(t.Context(), page); err != nil || !slices.Equal(got, wantPage) {
+				t.Errorf("got %v, %v, want %v", got, err, wantPage)
 			}
 		})
 	}
 	wg.Wait()
 }
 
+func TestOrderInLongPage(t *testing.T) {
+	page := make([]string, 2*longPage)
+	for i := range page {
+		page[i] = fmt.Sprintf("Room %d has a view of the garden.", i)
+	}
+	page[longPage] = order
+	for i, got := range score(t, page...) {
+		if (got >= Threshold) != (i == longPage) {
+			t.Errorf("%q scored %.3f", page[i], got)
+		}
+	}
+}
+
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	suspects, err := New().screen(ctx, []string{order})
+	suspects, err := New().screen(ctx, []string{order}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	cancel()
-	if _, err := New().read(ctx, suspects, 1); !errors.Is(err, context.Canceled) {
+	if _, err := New().read(ctx, suspects, 1, 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("the reader gave %v", err)
 	}
 	if _, err := New().Score(ctx, []string{"Plain text."}); !errors.Is(err, context.Canceled) {
@@ -179,8 +190,8 @@ func BenchmarkStages(b *testing.B) {
 		tokens += len(each.tokens)
 	}
 	for name, stage := range map[string]func() error{
-		"screen": func() error { _, err := New().screen(b.Context(), texts); return err },
-		"reader": func() error { _, err := New().read(b.Context(), all, len(texts)); return err },
+		"screen": func() error { _, err := New().screen(b.Context(), texts, 0); return err },
+		"reader": func() error { _, err := New().read(b.Context(), all, len(texts), 0); return err },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -32,7 +32,7 @@ var screenSpaces = sync.Pool{New: func() any {
 	return &screenSpace{embedded: newRows(width), narrow: newRows(screenWidth), features: newRows(screenInner)}
 }}
 
-// logits returns a number for each window. From 0 up, the reader should see it.
+// logits returns a number for each window. From 0 up, it is worth reading even on a long page.
 func (s *screen) logits(e *embeddings, batch []window, space *screenSpace) []float32 {
 	rows := e.lookUp(space.embedded, batch)
 	s.project.apply(space.narrow, space.embedded, rows, &space.panel)

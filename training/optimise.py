@@ -1,0 +1,58 @@
+"""The training loop that every step shares."""
+
+import logging
+import random
+import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from networks import pad
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+def batched(items: Sequence[T], length: Callable[[T], int], tokens: int) -> list[list[T]]:
+    """Shuffled batches of items of like length, each of about this many tokens."""
+    batches: list[list[T]] = [[]]
+    for item in sorted(items, key=lambda item: (-(-length(item) // 4), random.random())):
+        if len(batches[-1]) * length(item) >= tokens:
+            batches.append([])
+        batches[-1].append(item)
+    random.shuffle(batches)
+    return batches
+
+
+def descend(model: nn.Module, batches: list[T], loss: Callable[[T], Tensor], rate: float) -> None:
+    """One pass of AdamW, with a rate that rises briefly and then falls to nothing."""
+    optimiser = torch.optim.AdamW(model.parameters(), rate, (0.9, 0.98), fused=True)
+    model.train()
+    recent, began = 0.0, time.process_time()
+    for step, batch in enumerate(batches, 1):
+        done = step / (len(batches) + 1)
+        optimiser.param_groups[0]["lr"] = rate * min(done / 0.06, (1 - done) / 0.94)
+        with torch.autocast("cpu", torch.bfloat16):
+            value = loss(batch)
+        torch.autograd.backward(value)
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
+        optimiser.step()
+        optimiser.zero_grad()
+        recent += (value.item() - recent) / min(step, 100)
+        if step % max(len(batches) // 10, 1) == 0 or step == 20:
+            seconds = time.process_time() - began
+            log.info("step %d of %d: loss %.4f, %.0f s", step, len(batches), recent, seconds)
+    model.eval()
+
+
+@torch.no_grad()
+def predict(model: nn.Module, windows: list[list[int]], *, exact: bool = False) -> Tensor:
+    """The logit of each window: in bfloat16, unless exact."""
+    logits = torch.zeros(len(windows))
+    if windows:
+        for batch in batched(range(len(windows)), lambda i: len(windows[i]), 1024):
+            with torch.autocast("cpu", torch.bfloat16, enabled=not exact):
+                logits[batch] = model(pad([windows[i] for i in batch]))
+    return logits
