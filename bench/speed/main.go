@@ -3,7 +3,7 @@
 // Command speed measures plainview beside other converters, in one run and in
 // CPU time. It is a module of its own so that users don't download the peers.
 //
-//	npm ci && go run . -pages FOLDER
+//	npm install --no-package-lock && go run . -pages FOLDER
 package main
 
 import (

@@ -103,7 +103,7 @@ func inNode(peer string) round {
 		cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
 		out, err := cmd.Output()
 		if err != nil {
-			return nil, fmt.Errorf("run npm ci first: %w", err)
+			return nil, fmt.Errorf("it needs Node.js 22, and npm install --no-package-lock: %w", err)
 		}
 		err = json.Unmarshal(out, &times)
 		return times, err
