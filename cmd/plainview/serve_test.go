@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -61,6 +63,7 @@ func startNginx(t *testing.T, nginx, first, second string) (url string) {
 
 // readInParts pages through url by REST, and calls between after each part.
 func readInParts(t *testing.T, server, url string, length int, between func()) (text string) {
+	askedAgain := false
 	for start := new(0); start != nil; between() {
 		body := fmt.Sprintf(`{"url": %q, "start_index": %d, "max_length": %d}`, url, *start, length)
 		resp, err := (&http.Client{Transport: teamClient{}}).Post(server+"/v1/fetch", "application/json", strings.NewReader(body))
@@ -72,10 +75,17 @@ func readInParts(t *testing.T, server, url string, length int, between func()) (
 			Text string
 			Next *int `json:"next_start"`
 		}
-		if err := json.NewDecoder(resp.Body).Decode(&part); err != nil || part.Text == "" {
+		err = json.NewDecoder(resp.Body).Decode(&part)
+		_ = resp.Body.Close()
+		// nginx cannot repeat a request whose answer it has begun to pass on, so the
+		// client must. Only one replica dies, so once is enough.
+		if errors.Is(err, io.ErrUnexpectedEOF) && !askedAgain {
+			askedAgain = true
+			continue
+		}
+		if err != nil || part.Text == "" {
 			t.Errorf("at %d: %s, %v", *start, resp.Status, err)
 		}
-		_ = resp.Body.Close()
 		text, start = text+part.Text, part.Next
 	}
 	return text
