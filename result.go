@@ -86,13 +86,6 @@ const (
 	FenceSandbox FenceStyle = "sandbox"
 )
 
-func (s FenceStyle) internal() fence.Style {
-	if s == FenceSandbox {
-		return fence.Sandbox
-	}
-	return fence.Tags
-}
-
 // Fenced returns what a model should read: a banner if there is something to
 // say, and the text inside a fence with a canary. For a refusal or failure it
 // is the reason and what to do next.
@@ -106,8 +99,8 @@ func (r *Result) FencedAs(style FenceStyle) string {
 	case r.Error != "":
 		return withHint("error: "+r.Error, r.Hint)
 	}
-	fenced := r.envelope.Wrap(style.internal(), r.body)
-	if banner := r.report.Banner(style.internal()); banner != "" {
+	fenced := r.envelope.Wrap(fence.Style(style), r.body)
+	if banner := r.report.Banner(fence.Style(style)); banner != "" {
 		return banner + "\n" + fenced
 	}
 	return fenced

@@ -12,15 +12,15 @@ import (
 	"example.com/plainview/internal/marker"
 )
 
-// Style is a form of fence.
-type Style uint8
+// Style is a form of fence. Any value but Sandbox means Tags.
+type Style string
 
 // The forms.
 const (
 	// Tags has a random tag name, which a page cannot guess.
-	Tags Style = iota
+	Tags Style = "tags"
 	// Sandbox has the fixed markers that agent-web-sandbox's users know.
-	Sandbox
+	Sandbox Style = "sandbox"
 )
 
 // Envelope is one fetch's fence.

@@ -135,7 +135,7 @@ func (s *server) guardScore(ctx context.Context, r *request, _ *plainview.Conver
 func (s *server) wrap(r *request) (any, error) {
 	canary := plainview.NewCanary()
 	s.conversation(r.Conversation).Watchdog().Learn(canary, r.URL)
-	return map[string]string{"fenced": enclose(r.Text, r.URL, canary, r.Fence), "canary": canary}, nil
+	return map[string]string{"fenced": r.enclose(defuseButLabels(r.Text), canary), "canary": canary}, nil
 }
 
 func (s *server) observe(r *request) (any, error) {

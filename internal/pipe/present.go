@@ -8,6 +8,8 @@ import (
 	"example.com/plainview"
 	"example.com/plainview/internal/fence"
 	"example.com/plainview/internal/marker"
+	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/render"
 )
 
 // result is a Result together with what its methods give.
@@ -36,27 +38,33 @@ func present(res *plainview.Result, r *request) result {
 			continue
 		}
 		// A fence does not entitle a model to what was hidden or removed.
-		excerpt := f.Excerpt
-		if f.Where != "visible" || res.Removed > 0 {
-			excerpt = marker.Removed(f.ID)
+		excerpt := marker.Removed(f.ID)
+		if f.Where == "visible" && res.Removed == 0 {
+			excerpt = inert(f.Excerpt)
 		}
-		out.Findings[i].Fenced = enclose(excerpt, r.URL, out.Canary, r.Fence)
+		out.Findings[i].Fenced = r.enclose(excerpt, out.Canary)
 	}
 	return out
 }
 
-// enclose fences text that did not come straight from rendering.
-func enclose(text, source, canary string, style plainview.FenceStyle) string {
-	form := fence.Tags
-	if style == plainview.FenceSandbox {
-		form = fence.Sandbox
-	}
-	// The text is often a Result's, whose labels should stay as they are.
+// enclose fences a body that is inert or defused.
+func (r *request) enclose(body, canary string) string {
+	return fence.New(r.URL, canary).Wrap(fence.Style(r.Fence), body)
+}
+
+// inert writes a page's words as its own paragraphs are written, so that no
+// image, tag or marker among them comes out live.
+func inert(words string) string {
+	return render.Page(&page.Page{Blocks: []page.Block{{Kind: page.Paragraph, Text: words}}}, nil, render.Options{}).Text
+}
+
+// defuseButLabels is for a caller's text, which is often a Result's with our labels in it.
+func defuseButLabels(text string) string {
 	defused := []byte(marker.Defuse(text))
 	for _, at := range labels().FindAllStringIndex(text, -1) {
 		defused[at[0]], defused[at[1]-1] = '[', ']'
 	}
-	return fence.New(source, canary).Wrap(form, string(defused))
+	return string(defused)
 }
 
 var labels = sync.OnceValue(func() *regexp.Regexp {
