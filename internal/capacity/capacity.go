@@ -3,7 +3,8 @@
 //
 // A request first receives content and then works on it. Receiving is slow and
 // its size is unknown, so it is charged as bytes arrive. Work takes many times
-// the content's size, so its estimate is reserved ahead.
+// the content's size, so its estimate is reserved ahead. Stylesheets arrive in
+// the middle of it, and are charged as content is.
 package capacity
 
 import (
@@ -12,7 +13,6 @@ import (
 	"errors"
 	"io"
 	"math"
-	"time"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -20,23 +20,16 @@ import (
 // ErrBusy reports that a request's time ran out before its turn came.
 var ErrBusy = errors.New("too busy: try again later")
 
-const (
-	// freeBytes is what a request receives without charge, so that small pages
-	// never wait behind large ones.
-	freeBytes = 256 << 10
-	// overdrafts is how many requests may go on receiving when the pool is empty.
-	// Without any, all could hold a part and wait for the rest.
-	overdrafts = 2
-	// smallShare and leastShare are fractions of the lane for small work: the most
-	// that counts as small, and the least that anything counts as.
-	smallShare, leastShare = 4, 64
-)
+// smallShare and leastShare are fractions of the lane for small work: the most
+// that counts as small, and the least that anything counts as.
+const smallShare, leastShare = 4, 64
 
 // Pool is the memory that requests share. A nil Pool bounds nothing.
 type Pool struct {
-	received     *semaphore.Weighted
-	overdrafts   chan struct{}
-	small, large lane
+	// Those who hold content wait for a lane, and those who hold a lane wait for
+	// sheets. With one intake for both, they would wait for each other.
+	content, sheets *intake
+	small, large    lane
 }
 
 type lane struct {
@@ -53,19 +46,18 @@ func NewPool(size int) *Pool {
 		return nil
 	}
 	return &Pool{
-		received:   semaphore.NewWeighted(int64(size / 16)), // buffers and copies multiply it
-		overdrafts: make(chan struct{}, overdrafts),
-		small:      newLane(size / 4),
-		large:      newLane(size / 2),
+		content: newIntake(size / 16), // buffers and copies multiply it
+		sheets:  newIntake(size / 32), // and parsing does
+		small:   newLane(size / 4),
+		large:   newLane(size / 2),
 	}
 }
 
-// share is what one request holds. One goroutine uses it at a time.
+// share is what one request holds. But for its accounts, one goroutine uses it at a time.
 type share struct {
-	pool              *Pool
-	received, charged int64
-	overdrawn         bool
-	endWork           func()
+	pool            *Pool
+	content, sheets account
+	endWork         func()
 }
 
 type shareKey struct{}
@@ -75,13 +67,11 @@ func (p *Pool) Admit(ctx context.Context) (_ context.Context, done func()) {
 	if p == nil {
 		return ctx, func() {}
 	}
-	s := &share{pool: p}
+	s := &share{pool: p, content: account{intake: p.content}, sheets: account{intake: p.sheets}}
 	return context.WithValue(ctx, shareKey{}, s), func() {
 		s.stopWork()
-		p.received.Release(s.charged)
-		if s.overdrawn {
-			<-p.overdrafts
-		}
+		s.content.settle()
+		s.sheets.settle()
 	}
 }
 
@@ -101,37 +91,17 @@ func Receive(ctx context.Context, r io.Reader) io.Reader {
 		return r
 	}
 	s.stopWork()
-	return readerFunc(func(p []byte) (int, error) {
-		n, err := r.Read(p[:min(len(p), freeBytes)])
-		if busy := s.charge(ctx, int64(n)); busy != nil {
-			return 0, busy
-		}
-		return n, err
-	})
+	return s.content.reader(ctx, r)
 }
 
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-// recheck is how often a request that waits for an overdraft looks at the pool again.
-const recheck = 100 * time.Millisecond
-
-func (s *share) charge(ctx context.Context, n int64) error {
-	for s.received += n; s.received > freeBytes && !s.overdrawn; {
-		if s.pool.received.TryAcquire(n) {
-			s.charged += n
-			return nil
-		}
-		select {
-		case s.pool.overdrafts <- struct{}{}:
-			s.overdrawn = true
-		case <-time.After(recheck):
-		case <-ctx.Done():
-			return gaveUp(ctx)
-		}
+// ReceiveSheet is [Receive] for a stylesheet, and leaves the work going. A
+// request may read several at once.
+func ReceiveSheet(ctx context.Context, r io.Reader) io.Reader {
+	s, ok := ctx.Value(shareKey{}).(*share)
+	if !ok {
+		return r
 	}
-	return nil
+	return s.sheets.reader(ctx, r)
 }
 
 // Work waits until there is room for work that takes size bytes. The request

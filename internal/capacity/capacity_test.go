@@ -56,7 +56,43 @@ func TestLargeRequestsAllFinishWithinThePool(t *testing.T) {
 		if received.peak > requests*freeBytes+poolSize/16+overdrafts*size || working.peak != 2*work {
 			t.Errorf("%d MB were received and %d MB in work at once", received.peak>>20, working.peak>>20)
 		}
-		if !pool.received.TryAcquire(poolSize/16) || !pool.large.TryAcquire(pool.large.size) || len(pool.overdrafts) > 0 {
+		if !pool.content.room.TryAcquire(poolSize/16) || !pool.large.TryAcquire(pool.large.size) || len(pool.content.overdrafts) > 0 {
+			t.Error("not everything was given back")
+		}
+	})
+}
+
+func TestStylesheetsTakeTurnsInTheMiddleOfWork(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const requests, sheets, size = 100, 4, 1 << 20
+		pool, content := NewPool(poolSize), make([]byte, size)
+		var received gauge
+		var running sync.WaitGroup
+		for range requests {
+			running.Go(func() {
+				ctx, done := pool.Admit(t.Context())
+				defer done()
+				if _, err := io.Copy(io.Discard, Receive(ctx, bytes.NewReader(content))); errors.Join(err, Work(ctx, 1)) != nil {
+					t.Error("the page got no turn")
+				}
+				var loading sync.WaitGroup
+				for range sheets {
+					loading.Go(func() {
+						if n, err := io.Copy(&received, ReceiveSheet(ctx, bytes.NewReader(content))); n != size {
+							t.Errorf("read %d bytes: %v", n, err)
+						}
+					})
+				}
+				loading.Wait()
+				time.Sleep(time.Second)
+				received.add(-sheets * size)
+			})
+		}
+		running.Wait()
+		if received.peak > leastShare*freeBytes+poolSize/32+overdrafts*sheets*size {
+			t.Errorf("%d MB of sheets were held at once", received.peak>>20)
+		}
+		if !pool.sheets.room.TryAcquire(poolSize/32) || len(pool.sheets.overdrafts) > 0 {
 			t.Error("not everything was given back")
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/policy"
 	"example.com/plainview/internal/resource"
 )
@@ -36,6 +37,9 @@ func (s *Session) Load(ctx context.Context, req resource.Request) (*resource.Res
 	plain, err := decompress(resp)
 	if err != nil {
 		return nil, reword(ctx, err)
+	}
+	if req.Kind == resource.Stylesheet { // a browser has only a few pages open
+		plain = capacity.ReceiveSheet(ctx, plain)
 	}
 	body, err := s.readAll(ctx, plain)
 	if err != nil {
