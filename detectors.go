@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/plainview/internal/classifier"
 	"example.com/plainview/internal/detect"
@@ -42,9 +41,6 @@ const (
 	customModel  = "custom"
 )
 
-// judgeStart allows for a server that loads its model on the first request.
-const judgeStart = 2 * time.Minute
-
 func (g *Gate) startDetectors(ctx context.Context) error {
 	c := g.config
 	if c.NoScan {
@@ -72,8 +68,6 @@ func (g *Gate) startDetectors(ctx context.Context) error {
 		g.closers = append(g.closers, func() error { release(); return nil })
 	}
 	if c.Judge != "" {
-		ctx, cancel := context.WithTimeout(ctx, judgeStart)
-		defer cancel()
 		client, err := judge.New(ctx, c.Judge, c.JudgeURL)
 		if err != nil {
 			return err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"iter"
 	"os"
-	"time"
 
 	"example.com/plainview/internal/audit"
 	"example.com/plainview/internal/cache"
@@ -39,12 +38,6 @@ type Gate struct {
 	conversation *Conversation
 	closers      []func() error
 }
-
-// A scanned copy only has to outlast an agent's paging through it.
-const (
-	copyBytes    = 64 << 20
-	copyLifetime = 5 * time.Minute
-)
 
 // New checks config and starts the detectors that it asks for. One that cannot
 // start is an error.
@@ -174,17 +167,6 @@ func (g *Gate) read(ctx context.Context, url string, query Query, result *Result
 		return err
 	}
 	return g.deliver(s, url, query, u.Fragment(), result)
-}
-
-// fetchAndKeep leaves a copy for queries that follow up.
-func (g *Gate) fetchAndKeep(ctx context.Context, session *fetch.Session, u *policy.URL) (*scanned, error) {
-	s, err := g.fetchAndScan(ctx, session, u)
-	if err != nil {
-		return nil, err
-	}
-	s.trim()
-	g.copies.Put(u.String(), s, s.size())
-	return s, nil
 }
 
 // fetchesAtOnce is about what a browser opens to one host.

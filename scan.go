@@ -6,11 +6,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-	"unsafe"
 
-	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/detect"
 	"example.com/plainview/internal/extract"
 	"example.com/plainview/internal/fence"
@@ -96,10 +93,9 @@ func (g *Gate) scan(ctx context.Context, in *input, load resource.Loader) (*scan
 		return nil, err
 	}
 	in.root, in.text = nil, "" // the tree is most of a request's memory
-	sum := sha256.Sum256(in.Body)
 	s := &scanned{
 		page: p, contentType: string(in.Type), status: in.Status, redirects: in.Redirects,
-		sha256: hex.EncodeToString(sum[:]), fetchedAt: now(), hiddenChars: p.HiddenChars(), notices: slices.Clone(p.Notices),
+		sha256: digest(in.Body), fetchedAt: now(), hiddenChars: p.HiddenChars(), notices: slices.Clone(p.Notices),
 	}
 	if in.lossy {
 		s.notice(page.UndecodableBytes)
@@ -111,6 +107,11 @@ func (g *Gate) scan(ctx context.Context, in *input, load resource.Loader) (*scan
 	}
 	s.verdict = verdict.Decide(s.findings, s.options)
 	return s, nil
+}
+
+func digest(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
 }
 
 // detect scans p, and notes in s how the detectors fared.
@@ -162,45 +163,4 @@ func (s *scanned) notice(n page.Notice) {
 	if !slices.Contains(s.notices, n) {
 		s.notices = append(s.notices, n)
 	}
-}
-
-// trim prepares s for the cache, before it is shared. It drops the withheld text,
-// which only explanations need, and copies the strings that may be parts of the
-// page's source, which would keep all of it in memory.
-func (s *scanned) trim() {
-	p := s.page
-	p.Withheld = nil
-	for i := range p.Anchors {
-		p.Anchors[i].Name = strings.Clone(p.Anchors[i].Name)
-	}
-	for i := range p.Blocks {
-		block := &p.Blocks[i]
-		block.Language = strings.Clone(block.Language)
-		for j := range block.Spans {
-			block.Spans[j].Target = strings.Clone(block.Spans[j].Target)
-		}
-	}
-}
-
-// makeRoom waits for the memory to render s, which a request that scanned it already has.
-func (s *scanned) makeRoom(ctx context.Context) error { return capacity.Work(ctx, 4*s.size()) }
-
-// size estimates the memory that s holds.
-func (s *scanned) size() int {
-	const perPage, perBlock = 1024, 32 // its URL; a container or slot, and rounding
-	size := int(unsafe.Sizeof(*s)) + perPage + len(s.from) + cap(s.page.Blocks)*int(unsafe.Sizeof(page.Block{}))
-	for _, anchor := range s.page.Anchors {
-		size += int(unsafe.Sizeof(anchor)) + len(anchor.Name)
-	}
-	for i := range s.page.Blocks {
-		block := &s.page.Blocks[i]
-		size += perBlock + len(block.Text)
-		for _, span := range block.Spans {
-			size += int(unsafe.Sizeof(span)) + len(span.Target)
-		}
-	}
-	for _, f := range s.findings {
-		size += int(unsafe.Sizeof(f)) + len(f.Excerpt)
-	}
-	return size
 }

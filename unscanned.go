@@ -2,8 +2,6 @@ package plainview
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 
 	"example.com/plainview/internal/dom"
 	"example.com/plainview/internal/media"
@@ -23,8 +21,7 @@ func (c *Conversation) FetchUnscannedSource(ctx context.Context, url string) (fi
 		if err != nil {
 			return err
 		}
-		sum := sha256.Sum256(doc.Body)
-		result.URL, result.SHA256 = doc.URL.String(), hex.EncodeToString(sum[:])
+		result.URL, result.SHA256 = doc.URL.String(), digest(doc.Body)
 		result.Status, result.ContentType, result.Redirects = doc.Status, string(doc.Type), doc.Redirects
 		result.Text, _, err = dom.Decode(doc.Body, doc.Charset, doc.Type == media.HTML)
 		return err

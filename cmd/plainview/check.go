@@ -20,32 +20,24 @@ func checkCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print the verdict as JSON")
 	flags := bindSettings(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, err := flags.Load()
-		if err != nil {
+		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, _ settings.Settings) error {
+			gate.Conversation().UserGave(args[0])
+			err := gate.Check(cmd.Context(), args[0])
+			if *asJSON {
+				return errors.Join(printJSON(checkResult(err)), err)
+			}
+			if err == nil {
+				_, err = fmt.Println("allowed")
+			}
 			return err
-		}
-		gate, err := networkOnly(s).Open(cmd.Context())
-		if err != nil {
-			return err
-		}
-		defer func() { _ = gate.Close() }()
-		gate.Conversation().UserGave(args[0])
-		err = gate.Check(cmd.Context(), args[0])
-		if *asJSON {
-			return errors.Join(printJSON(checkResult(err)), err)
-		}
-		if err == nil {
-			_, err = fmt.Println("allowed")
-		}
-		return err
+		}, networkOnly)
 	}
 	return cmd
 }
 
 // networkOnly leaves out what is slow to start and plays no part in reaching a page.
-func networkOnly(s settings.Settings) settings.Settings {
+func networkOnly(s *settings.Settings) {
 	s.NoScan, s.Render, s.Hosts = true, settings.Render(plainview.RenderOff), nil
-	return s
 }
 
 // checkResult has the fields of a Result that a verdict can fill.

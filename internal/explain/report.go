@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/fence"
 )
 
 // report is an explanation in the order in which both forms tell it.
@@ -56,21 +57,14 @@ func newReport(e *plainview.Explanation) report {
 		}
 		groups[key].Texts = append(groups[key].Texts, p.Text)
 	}
-	r.Summary = fmt.Sprintf("%s withheld, %d removed", count(withheld, "passage"), len(e.Passages)-withheld-flagged)
+	r.Summary = fmt.Sprintf("%s withheld, %d removed", fence.Count(withheld, "passage"), len(e.Passages)-withheld-flagged)
 	if flagged > 0 {
 		r.Summary += fmt.Sprintf(", %d flagged", flagged)
 	}
 	if r.Blocked == "" {
-		r.Summary = count(result.TotalChars, "character") + " delivered, " + r.Summary
+		r.Summary = fence.Count(result.TotalChars, "character") + " delivered, " + r.Summary
 	}
 	return r
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // harmless spells out the characters that could drive a terminal, reorder text

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/fence"
 )
 
 // longestQuote is how many characters are shown of a passage that no detector hit.
@@ -98,5 +99,5 @@ func shorten(s string) string {
 	if len(runes) <= longestQuote {
 		return s
 	}
-	return fmt.Sprintf("%s… (%s more)", string(runes[:longestQuote]), count(len(runes)-longestQuote, "character"))
+	return fmt.Sprintf("%s… (%s more)", string(runes[:longestQuote]), fence.Count(len(runes)-longestQuote, "character"))
 }

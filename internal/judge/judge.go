@@ -7,6 +7,7 @@ package judge
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -62,10 +63,7 @@ func New(ctx context.Context, model, baseURL string) (*Client, error) {
 }
 
 func chatEndpoint(baseURL string) (*url.URL, error) {
-	if baseURL == "" {
-		baseURL = DefaultURL
-	}
-	u, err := url.Parse(baseURL)
+	u, err := url.Parse(cmp.Or(baseURL, DefaultURL))
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, fmt.Errorf("the judge's address must be an http or https URL, such as %s", DefaultURL)
 	}

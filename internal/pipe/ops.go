@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -123,7 +122,7 @@ func (s *server) guardScore(ctx context.Context, r *request, _ *plainview.Conver
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(float64(s.settings.Timeout)*float64(time.Second)))
+	ctx, cancel := context.WithTimeout(ctx, s.settings.Timeout.Value())
 	defer cancel()
 	scores, err := guard.Score(ctx, []string{r.Text})
 	if err != nil {

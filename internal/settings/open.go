@@ -2,7 +2,6 @@ package settings
 
 import (
 	"context"
-
 	"errors"
 
 	"example.com/plainview"

@@ -107,8 +107,8 @@ func (s Settings) Config() (plainview.Config, error) {
 	}
 	return plainview.Config{
 		AllowHosts: s.AllowHost, DenyHosts: s.DenyHost, AllowPrivate: s.AllowPrivate, AllowPorts: s.AllowPort,
-		Timeout: s.Timeout.value(), MaxBytes: int(s.MaxBytes), UserAgent: s.UserAgent,
-		CrawlDelay: s.CrawlDelay.value(), WorkMemory: s.WorkMemory,
+		Timeout: s.Timeout.Value(), MaxBytes: int(s.MaxBytes), UserAgent: s.UserAgent,
+		CrawlDelay: s.CrawlDelay.Value(), WorkMemory: s.WorkMemory,
 		Proxy: s.Proxy, ProxyResolves: s.ProxyResolves, CAFile: s.CAFile, Resolver: s.Resolver, FakeIP: s.FakeIP,
 
 		Format: plainview.Format(s.Format), Content: plainview.Content(s.Content), MaxChars: zeroIsUnlimited(s.MaxChars),

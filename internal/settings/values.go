@@ -13,7 +13,8 @@ import (
 // Duration is a positive number of seconds, which may also be written as "2m".
 type Duration float64
 
-func (d *Duration) value() time.Duration { return time.Duration(float64(*d) * float64(time.Second)) }
+// Value returns d as the standard library has it.
+func (d *Duration) Value() time.Duration { return time.Duration(float64(*d) * float64(time.Second)) }
 
 // Set reads a flag.
 func (d *Duration) Set(s string) error {
@@ -34,7 +35,7 @@ func (d *Duration) UnmarshalText(text []byte) error { return d.Set(string(text))
 // Type names the value in help.
 func (*Duration) Type() string { return "TIME" }
 
-func (d *Duration) String() string { return d.value().String() }
+func (d *Duration) String() string { return d.Value().String() }
 
 // Size is a positive number of bytes, written with or without a unit.
 type Size int

@@ -61,8 +61,7 @@ class Gate:
         `max_chars` is 200,000 and `page_block` 3 by default, and 0 turns either off.
         Raises `SetupError` if a detector that was asked for cannot start.
         """
-        query = _given(start=start, max_chars=max_chars, content=content, outline=outline, section=section, find=find)
-        options = _given(guard=bool(guard) or None, page_block=page_block, judge=judge, format=format)
+        query, options = _reading(guard, max_chars, page_block, judge, start, format, content, outline, section, find)
         return cast(Result, self._ask("read", options=self._options(options), url=url, query=query))
 
     def clean(
@@ -83,8 +82,7 @@ class Gate:
         find: str | None = None,
     ) -> Result:
         """Do what `read` does for content at hand, with no network. Bytes are decoded as they declare."""
-        query = _given(start=start, max_chars=max_chars, content=content, outline=outline, section=section, find=find)
-        options = _given(guard=bool(guard) or None, page_block=page_block, judge=judge, format=format)
+        query, options = _reading(guard, max_chars, page_block, judge, start, format, content, outline, section, find)
         return self._clean(html, options, type=type, base_url=base_url, query=query)
 
     def wrap(self, text: str, url: str) -> str:
@@ -158,6 +156,24 @@ class Gate:
 
     def _ask(self, op: str, **fields: object) -> Any:
         return self._pipe.request({"op": op, **_given(**fields)})
+
+
+def _reading(
+    guard: bool,
+    max_chars: int | None,
+    page_block: int | None,
+    judge: str | None,
+    start: int,
+    format: Format | None,
+    content: Content | None,
+    outline: bool,
+    section: str | None,
+    find: str | None,
+) -> tuple[Message, Message]:
+    """Sort the arguments of `read` and `clean` into the pipe's query and options."""
+    query = _given(start=start, max_chars=max_chars, content=content, outline=outline, section=section, find=find)
+    options = _given(guard=bool(guard) or None, page_block=page_block, judge=judge, format=format)
+    return query, options
 
 
 def _given(**fields: object) -> Message:
