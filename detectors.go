@@ -1,6 +1,7 @@
 package plainview
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -87,6 +88,9 @@ func ruleSet(c Config) (*rules.Set, error) {
 		data, err := textfile.Read(path)
 		if err != nil {
 			return nil, fmt.Errorf("rules: %w", err)
+		}
+		if len(bytes.TrimSpace(data)) == 0 {
+			return nil, fmt.Errorf("rules: %s is empty", path)
 		}
 		parsed, err := rules.Parse(data)
 		if err != nil {

@@ -23,7 +23,7 @@ var layers = strings.Fields(`
 	render reading fence
 	crawl audit watchdog pass hook
 	.
-	settings setup doctor explain mcpserver httpserver pipe surface`)
+	mcpserver httpserver settings setup doctor explain pipe surface`)
 
 // eachSource visits the product's own source, without tests, with its layer.
 func eachSource(t *testing.T, visit func(layer string, source []byte)) {

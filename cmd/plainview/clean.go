@@ -3,9 +3,11 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +28,9 @@ func cleanCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		if len(files) == 0 {
 			files = []string{"-"}
+		}
+		if slices.ContainsFunc(files, looksLikeURL) {
+			return errors.New("clean reads files and has no network: to fetch a URL, leave out the word clean")
 		}
 		defer paceCollector()()
 		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -53,7 +52,7 @@ overrides it. It quotes hidden and hostile text, so do not give its output to a 
 
 // explainInput reads input as a URL if it has a scheme, and otherwise as a file.
 func explainInput(ctx context.Context, gate *plainview.Gate, input string, source plainview.Source, maxBytes int) (*plainview.Explanation, error) {
-	if strings.Contains(input, "://") {
+	if looksLikeURL(input) {
 		gate.Conversation().UserGave(input)
 		return gate.Explain(ctx, input)
 	}

@@ -2,9 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,9 +29,7 @@ Exit status: 0 delivered, 1 failed, 2 blocked.`,
 		ValidArgsFunction:          cobra.NoFileCompletions,
 	}
 	cmd.SetVersionTemplate("plainview {{.Version}}\n")
-	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
-	})
+	cmd.SetFlagErrorFunc(flagError)
 
 	out := bindOutput(cmd)
 	query := bindQuery(cmd)
@@ -72,22 +67,8 @@ Exit status: 0 delivered, 1 failed, 2 blocked.`,
 		setupCommand(),
 		doctorCommand(),
 	)
+	for _, each := range append([]*cobra.Command{cmd}, cmd.Commands()...) {
+		each.Args = checkArguments(each.Args)
+	}
 	return cmd
-}
-
-// checkURLArguments tells a mistyped command or a file from a URL.
-func checkURLArguments(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return errors.New("give a URL or a command (see plainview --help)")
-	}
-	if strings.Contains(args[0], ":") {
-		return nil
-	}
-	if _, err := os.Stat(args[0]); err == nil {
-		return fmt.Errorf("%q is a file: read it with plainview clean", args[0])
-	}
-	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 && args[0] != "" {
-		return fmt.Errorf("unknown command %q: did you mean %s?", args[0], similar[0])
-	}
-	return nil
 }

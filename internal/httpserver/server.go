@@ -10,6 +10,7 @@ import (
 	"context"
 	_ "embed" // for the OpenAPI file
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"math"
@@ -154,7 +155,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) Listen(address string) (net.Listener, error) {
 	at, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("listen: write HOST:PORT, such as 127.0.0.1:8377: %w", err)
 	}
 	if !at.IP.IsLoopback() && s.opt.Token == "" {
 		return nil, errors.New("an address other than loopback requires a token: set PLAINVIEW_TOKEN")

@@ -56,7 +56,7 @@ func vet(raw string, parse func(string) (*whatwg.Url, error)) (*URL, error) {
 	case "http":
 		port = 80
 	default:
-		return nil, &Refusal{Reason: "scheme not allowed", Hint: "only http and https are fetched"}
+		return nil, &Refusal{Reason: "scheme not allowed", Hint: "only URLs that start with http:// or https:// are fetched"}
 	}
 	if parsed.Username() != "" || parsed.Password() != "" {
 		return nil, &Refusal{Reason: "credentials in URL", Hint: "leave out the part before the @"}

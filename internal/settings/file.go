@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -33,7 +34,8 @@ func readFile(path string) (Settings, error) {
 		path = DefaultFile()
 	}
 	data, err := textfile.Read(path)
-	if optional && errors.Is(err, fs.ErrNotExist) {
+	// A service's home is often a file, such as /dev/null.
+	if optional && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) {
 		return s, nil
 	}
 	if err != nil {
@@ -62,7 +64,7 @@ func located(path string, err error) error {
 	}
 	if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := invalid.Position()
-		return fmt.Errorf("%s: line %d: %s", path, line, strings.TrimPrefix(invalid.Error(), "toml: "))
+		return fmt.Errorf("%s: line %d: %s", path, line, textfile.RewordTOML(invalid))
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }

@@ -54,6 +54,7 @@ type Settings struct {
 	// Hosts has no help text, so it is set only in the file.
 	Hosts map[string]Host `toml:"hosts"`
 
+	Server
 	// WorkMemory is set by the command that serves many clients.
 	WorkMemory int `toml:"-"`
 
@@ -90,6 +91,8 @@ func Defaults() Settings {
 
 		GuardModel:     plainview.DefaultGuardModel,
 		GuardThreshold: plainview.DefaultGuardThreshold,
+
+		Server: serverDefaults(),
 	}
 }
 

@@ -88,8 +88,15 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"strict = true\nallow_host = []":          `line 2: unknown key "allow_host"`,
 		"[hosts.\"a.example\"]\n\nno-scan = true": "line 3: unknown key",
 		"\ntimeout = \"soon\"":                    "line 2: write a positive time",
-		"\n\nstrict = \"yes\"":                    "line 3",
-		"images = alt":                            "line 1",
+		"\n\nstrict = \"yes\"":                    "line 3: write true or false",
+		"images = alt":                            "line 1: write a number, true, false, or text in straight quotes",
+		`allow-host = "a.example"`:                "line 1: write a list",
+		`max-chars = "50"`:                        "line 1: write a whole number",
+		`rate = "0.5"`:                            "line 1: write a number",
+		`format = ["text"]`:                       "line 1: write one value",
+		`audit-log = "C:\Users\a.log"`:            "line 1: a backslash",
+		`audit-log = "C:\logs"`:                   "line 1: a backslash",
+		"# Z\xfcrich":                             "line 1: save the file as UTF-8",
 	} {
 		if _, err := load(t, content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
@@ -100,6 +107,20 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	}
 	t.Setenv("PLAINVIEW_MAX_BYTES", "lots")
 	if _, err := load(t, ""); err == nil || !strings.HasPrefix(err.Error(), "PLAINVIEW_MAX_BYTES") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestVariablesAsPeopleWriteThem(t *testing.T) {
+	t.Setenv("PLAINVIEW_FORMAT", "text\r")
+	t.Setenv("PLAINVIEW_ALLOW_PORT", "8080, 8081")
+	t.Setenv("PLAINVIEW_RULES", "more, rules.toml")
+	s, err := load(t, "")
+	if got, want := []any{s.Format, s.AllowPort, s.Rules}, []any{"text", []int{8080, 8081}, []string{"more, rules.toml"}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	t.Setenv("PLAINVIEW_STRICT", "yes")
+	if _, err := load(t, ""); err == nil || err.Error() != "PLAINVIEW_STRICT: write true or false" {
 		t.Errorf("got %v", err)
 	}
 }
