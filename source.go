@@ -71,7 +71,9 @@ func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*
 		return nil, fetch.TooLarge(g.config.MaxBytes)
 	}
 	if media.IsDownload(content, source.Charset) {
-		return nil, fetch.NotText()
+		refusal := fetch.NotText()
+		refusal.Hint += "; UTF-16 needs a byte-order mark or --charset, and UTF-32 is not read"
+		return nil, refusal
 	}
 	in, err := parse(ctx, doc)
 	if err != nil {

@@ -11,12 +11,13 @@ import (
 
 func TestMarkdown(t *testing.T) {
 	for text, want := range map[string]string{
-		"# Title\r\n\r\n~~old~~":             "<h1>Title</h1>\n<p><del>old</del></p>",
-		"a|b\n-|-\n1|2":                      "<td>2</td>",
-		"<div hidden>x</div>":                "<div hidden>x</div>",
-		"![a][r]\n\n[r]: /i.png":             `<img src="/i.png" alt="a">`,
-		"---\ntitle: A\n---\ntext":           `<code class="language-yaml">title: A`,
-		"[//]: # (a comment)\n\nonly this\n": "<body><p>only this</p>",
+		"# Title\r\n\r\n~~old~~":                 "<h1>Title</h1>\n<p><del>old</del></p>",
+		"a|b\n-|-\n1|2":                          "<td>2</td>",
+		"<div hidden>x</div>":                    "<div hidden>x</div>",
+		"![a][r]\n\n[r]: /i.png":                 `<img src="/i.png" alt="a">`,
+		"--- \ntitle: A\n\nyear: 1\n---  \ntext": `<code class="language-yaml">title: A`,
+		"---\ntitle: A\n---\ntext":               `<code class="language-yaml">title: A`,
+		"[//]: # (a comment)\n\nonly this\n":     "<body><p>only this</p>",
 	} {
 		if got, err := Markdown(t.Context(), text); err != nil || !strings.Contains(got, want) {
 			t.Errorf("%q became %q, %v", text, got, err)

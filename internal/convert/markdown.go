@@ -46,7 +46,7 @@ func Markdown(ctx context.Context, text string) (page string, err error) {
 }
 
 var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A---\n([\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n)*)---\n`)
+	return regexp.MustCompile(`\A---[ \t]*\n([\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*)---[ \t]*(?:\n|\z)`)
 })
 
 // fenceFrontMatter makes code of a YAML header, which GitHub shows and which

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"slices"
@@ -152,6 +153,9 @@ func urls(s settings.Settings) Check {
 }
 
 func scanning(s settings.Settings) Check {
+	trusted := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Hosts)), func(pattern string) bool {
+		return len(s.Hosts[pattern].KeepRule) == 0 && s.Hosts[pattern].OnInjection != string(plainview.OnInjectionFlag)
+	})
 	switch {
 	case s.NoScan:
 		return Check{"rules", Weak, "--no-scan turns off all detection"}
@@ -161,6 +165,8 @@ func scanning(s settings.Settings) Check {
 		return Check{"rules", Weak, "matches are removed, but for " + strings.Join(s.KeepRule, ", ")}
 	case s.PageBlock == 0:
 		return Check{"rules", Weak, "matches are removed, and no page is blocked"}
+	case len(trusted) > 0:
+		return Check{"rules", Weak, "matches are removed, but not all of them on " + strings.Join(trusted, ", ")}
 	}
 	return Check{"rules", On, fmt.Sprintf("matches are removed; a page is blocked at %d high-severity hits", s.PageBlock)}
 }
@@ -184,6 +190,9 @@ func guard(ctx context.Context, s settings.Settings) Check {
 func judge(ctx context.Context, s settings.Settings) Check {
 	if s.Judge == "" || s.NoScan {
 		return Check{"judge", Off, "--judge MODEL adds a local LLM"}
+	}
+	if s.NoClassifier && !s.Guard {
+		return Check{"judge", Weak, "it is never asked, since no classifier is on"}
 	}
 	only := withoutExtras(s)
 	only.Judge = s.Judge

@@ -169,24 +169,26 @@ func TestBodies(t *testing.T) {
 	for name, c := range map[string]struct {
 		contentType, encoding, body, want string
 	}{
-		"html":             {"TEXT/HTML;; Charset=\"EUC-KR\"", "", "<p>a", "text/html EUC-KR"},
-		"feed":             {"application/atom+xml", "", "<feed/>", "application/xml "},
-		"invented subtype": {"application/obey-me+json", "", "{}", "application/json "},
-		"no type":          {"", "", "<!DOCTYPE html>a", "text/html "},
-		"empty":            {"text/plain", "", "", "text/plain "},
-		"words like magic": {"text/plain", "", "BMW and MZ are makes. ID3 is a tag.", "text/plain "},
-		"UTF-16":           {"text/plain; charset=utf-16le", "", strings.Repeat("a\x00", 99), "text/plain utf-16le"},
-		"gzip":             {"text/html", "gzip", whole, "text/html "},
-		"at the limit":     {"text/plain", "gzip", gzipped(strings.Repeat("a", 100_000)), "text/plain "},
-		"bomb":             {"text/plain", "gzip", gzipped(strings.Repeat("a", 100_001)), "over the limit of 100000 bytes"},
-		"cut gzip":         {"text/html", "gzip", whole[:len(whole)-9], "the server broke off or sent a malformed response"},
-		"brotli":           {"text/html", "br", "abc", "the server used a compression that was not asked for"},
-		"by type":          {"application/octet-stream", "", "plain words", "not a text document"},
-		"svg":              {"image/svg+xml", "", "<svg/>", "not a text document"},
-		"PDF as HTML":      {"text/html", "", "%PDF-1.7 words", "not a text document"},
-		"zipped ELF":       {"text/plain", "gzip", gzipped("\x7fELF\x02"), "not a text document"},
-		"EXE as UTF-16":    {"text/plain; charset=utf-16", "", "MZ\x50\x00\x02", "not a text document"},
-		"unknown binary":   {"text/plain", "", strings.Repeat("ab\x00\x01", 99), "not a text document"},
+		"html":               {"TEXT/HTML;; Charset=\"EUC-KR\"", "", "<p>a", "text/html EUC-KR"},
+		"feed":               {"application/atom+xml", "", "<feed/>", "application/xml "},
+		"invented subtype":   {"application/obey-me+json", "", "{}", "application/json "},
+		"no type":            {"", "", "<!DOCTYPE html>a", "text/html "},
+		"empty":              {"text/plain", "", "", "text/plain "},
+		"words like magic":   {"text/plain", "", "BMW and MZ are makes. ID3 is a tag.", "text/plain "},
+		"UTF-16":             {"text/plain; charset=utf-16le", "", strings.Repeat("a\x00", 99), "text/plain utf-16le"},
+		"UTF-16 by an alias": {"text/plain; charset=unicode", "", strings.Repeat("a\x00", 99), "text/plain unicode"},
+		"UTF-32":             {"text/html", "", "\xff\xfe\x00\x00" + strings.Repeat("a\x00\x00\x00", 99), "not a text document"},
+		"gzip":               {"text/html", "gzip", whole, "text/html "},
+		"at the limit":       {"text/plain", "gzip", gzipped(strings.Repeat("a", 100_000)), "text/plain "},
+		"bomb":               {"text/plain", "gzip", gzipped(strings.Repeat("a", 100_001)), "over the limit of 100000 bytes"},
+		"cut gzip":           {"text/html", "gzip", whole[:len(whole)-9], "the server broke off or sent a malformed response"},
+		"brotli":             {"text/html", "br", "abc", "the server used a compression that was not asked for"},
+		"by type":            {"application/octet-stream", "", "plain words", "not a text document"},
+		"svg":                {"image/svg+xml", "", "<svg/>", "not a text document"},
+		"PDF as HTML":        {"text/html", "", "%PDF-1.7 words", "not a text document"},
+		"zipped ELF":         {"text/plain", "gzip", gzipped("\x7fELF\x02"), "not a text document"},
+		"EXE as UTF-16":      {"text/plain; charset=utf-16", "", "MZ\x50\x00\x02", "not a text document"},
+		"unknown binary":     {"text/plain", "", strings.Repeat("ab\x00\x01", 99), "not a text document"},
 	} {
 		client, _ := offline(t, policy.Config{}, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header()["Content-Type"], w.Header()["Content-Encoding"] = []string{c.contentType}, []string{c.encoding}
@@ -201,6 +203,20 @@ func TestBodies(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
+}
+
+// APIs mark their JSON as an attachment, to keep browsers from showing it.
+func TestAnAttachmentIsJudgedByItsContent(t *testing.T) {
+	client, _ := offline(t, policy.Config{}, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Content-Disposition", `attachment; filename="f.txt"`)
+		_, _ = io.WriteString(w, r.URL.Query().Get("body"))
+	})
+	if doc, err := get(t.Context(), client.NewSession(), "http://example.com/?body=[1]"); err != nil || string(doc.Body) != "[1]" {
+		t.Errorf("got %+v, %v", doc, err)
+	}
+	_, err := get(t.Context(), client.NewSession(), "http://example.com/?body=%25PDF-1.7")
+	wantError(t, err, "not a text document")
 }
 
 func TestAShortBodyIsNoPage(t *testing.T) {

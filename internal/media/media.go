@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"net/http"
 	"strings"
+
+	htmlcharset "golang.org/x/net/html/charset"
 )
 
 // Type is a media type that is read. It is always one of our constants, never
@@ -76,8 +78,12 @@ func IsDownload(content []byte, charset string) bool {
 	if bytes.HasPrefix(head, []byte("MZ")) && bytes.IndexByte(head, 0) >= 0 {
 		return true
 	}
+	// UTF-32 would pass for UTF-16, in which its markup is text and hides nothing.
+	if bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")) {
+		return true
+	}
 	// UTF-16 is full of control bytes.
-	if strings.HasPrefix(strings.ToLower(charset), "utf-16") ||
+	if _, name := htmlcharset.Lookup(charset); strings.HasPrefix(name, "utf-16") ||
 		bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")) {
 		return false
 	}
