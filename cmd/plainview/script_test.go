@@ -28,6 +28,7 @@ func TestScripts(t *testing.T) {
 			env.Defer(site.Close)
 			env.Setenv("SITE", site.URL)
 			env.Setenv("HOST", site.Listener.Addr().String())
+			env.Setenv("BINARY", binary)
 			env.Setenv("CANARY", plainview.NewCanary())
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))

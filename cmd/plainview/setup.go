@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -29,6 +30,9 @@ all other settings, and can be repeated.`,
 		host := args[0]
 		if options.Executable, err = lastingPath(); err != nil {
 			return err
+		}
+		if !options.Undo && strings.Contains(filepath.ToSlash(options.Executable), "/go-build") {
+			return errors.New("go run's program does not last, so a host cannot be given it: run go install ./cmd/plainview first")
 		}
 		steps, err := setup.Plan(host, options)
 		if err != nil {
