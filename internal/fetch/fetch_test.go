@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/fetch"
 	"example.com/plainview/internal/media"
 	"example.com/plainview/internal/policy"
@@ -268,6 +269,34 @@ func TestFailuresAreToldApart(t *testing.T) {
 		if f, ok := errors.AsType[*fetch.Failure](err); !ok || fmt.Sprint(f.Kind, " ", f.RetryAfter) != want {
 			t.Errorf("%s: got %#v, want %s", url, err, want)
 		}
+	}
+}
+
+func TestStylesheetsWaitForRoomInThePool(t *testing.T) {
+	internet := testenv.NewInternet(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/large.css" {
+			_, _ = io.WriteString(w, strings.Repeat("p{}", 200_000))
+		}
+	}))
+	internet.Answer("example.com", public)
+	client, pool := newClient(t, policy.Config{}, fetch.Options{Resolver: internet, Dial: internet.Dial, MaxBytes: 1 << 20}), capacity.NewPool(1)
+	load := func(patience time.Duration) (done func(), err error) {
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
+		defer cancel()
+		ctx, done = pool.Admit(ctx)
+		session := client.NewSession()
+		if _, err = get(ctx, session, "http://example.com/"); err == nil {
+			_, err = session.Load(ctx, resource.Request{Kind: resource.Stylesheet, URL: "http://example.com/large.css"})
+		}
+		return done, err
+	}
+	// The pool has no room, so only its two overdrafts admit a large sheet.
+	done, first := load(time.Minute)
+	_, second := load(time.Minute)
+	_, third := load(200 * time.Millisecond)
+	done()
+	if _, fourth := load(time.Minute); errors.Join(first, second, fourth) != nil || third == nil {
+		t.Errorf("got %v, %v, %v and %v", first, second, third, fourth)
 	}
 }
 
