@@ -2,7 +2,6 @@ package policy
 
 import (
 	"errors"
-	"net"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -89,11 +88,6 @@ func (u *URL) Host() Host { return u.host }
 
 // Port returns the port, stated or implied.
 func (u *URL) Port() uint16 { return u.port }
-
-// HostPort returns host and port as a dialer takes them.
-func (u *URL) HostPort() string {
-	return net.JoinHostPort(u.host.name, strconv.Itoa(int(u.port)))
-}
 
 // Request returns the URL for net/http, assembled from the parsed parts so that
 // no second parser can read it differently.
