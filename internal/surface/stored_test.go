@@ -42,7 +42,8 @@ func loadSettings(t *testing.T, file string, variables ...string) settings.Setti
 }
 
 func TestSurfaceOfASavedConfigFile(t *testing.T) {
-	surface.Pin(t, "config", values("config-1", loadSettings(t, "testdata/config-1.toml")))
+	server := values("config-2", loadSettings(t, "testdata/config-2.toml").Server)
+	surface.Pin(t, "config", append(server, values("config-1", loadSettings(t, "testdata/config-1.toml"))...))
 }
 
 func TestSurfaceOfTheVariables(t *testing.T) {
