@@ -2,9 +2,9 @@
 
 import copy
 import struct
+from collections import defaultdict
 from collections.abc import Iterator
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -16,6 +16,8 @@ from optimise import predict
 from vocabulary import PAD, UNKNOWN, Vocabulary
 
 TILE_COLUMNS = 32
+GROUP_ROWS = 4
+NO_LABEL = 0xFF  # not a byte of UTF-8
 
 
 def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
@@ -61,7 +63,7 @@ def serialise(base: Base, cascade: Cascade) -> bytes:
 
 def sections(base: Base, cascade: Cascade) -> Iterator[bytes]:
     screen, reader = cascade.screen, cascade.reader
-    yield from trie(base.vocabulary)
+    yield trie(base.vocabulary)
     yield floats(torch.tensor(base.vocabulary.scores))
     yield base.embeddings.codes.numpy().tobytes()
     yield from map(floats, (base.embeddings.scales, base.embeddings.codebook))
@@ -87,21 +89,39 @@ def floats(values: Tensor) -> bytes:
 def parameters(module: nn.Linear | nn.LayerNorm) -> Iterator[bytes]:
     if isinstance(module, nn.Linear) and module.out_features > 1:
         steps, scales = quantise(module.weight.detach())
-        strips = steps.view(-1, TILE_COLUMNS, module.in_features).transpose(1, 2)
+        strips = steps.view(-1, TILE_COLUMNS, module.in_features // GROUP_ROWS, GROUP_ROWS).transpose(1, 2)
         yield strips.to(torch.int8).numpy().tobytes()
         yield floats(scales)
+        yield floats((steps * scales).sum(1))
     else:
         yield floats(module.weight)
     yield floats(module.bias)
 
 
-def trie(vocabulary: Vocabulary) -> Iterator[bytes]:
-    """Labels, first children and tokens, for nodes in breadth-first order."""
+def trie(vocabulary: Vocabulary) -> bytes:
+    """A double array: a node's child lies at the node's base plus the child's label."""
     tokens = {piece.encode(): i for i, piece in enumerate(vocabulary.pieces) if i > UNKNOWN}
-    prefixes = {piece[:end] for piece in tokens for end in range(len(piece) + 1)}
-    nodes = sorted(prefixes, key=lambda prefix: (len(prefix), prefix))
-    number = {prefix: i for i, prefix in enumerate(nodes)}
-    children = np.bincount([number[prefix[:-1]] for prefix in nodes[1:]], minlength=len(nodes))
-    yield b"\0" + bytes(prefix[-1] for prefix in nodes[1:])
-    yield np.cumsum([1, *children]).astype("<u4").tobytes()
-    yield np.array([tokens.get(prefix, PAD) for prefix in nodes], "<u2").tobytes()
+    nodes = sorted({piece[:end] for piece in tokens for end in range(1, len(piece) + 1)})
+    labels = defaultdict(list)
+    for node in nodes:
+        labels[node[:-1]].append(node[-1])
+
+    bases: dict[bytes, int] = {}
+    taken, used_bases, top = bytearray(2 * len(nodes)), {0}, 256
+    for parent, wanted in labels.items():
+        # Only gaps near the top are tried, which keeps a word's nodes close together.
+        cell = max(top - 512, 256)
+        while (base := cell - wanted[0]) in used_bases or any(taken[base + label] for label in wanted):
+            cell = taken.index(0, cell + 1)
+        for label in wanted:
+            taken[base + label] = 1
+        bases[parent], top = base, max(top, base + wanted[-1])
+        used_bases.add(base)
+
+    def pack(label: int, node: bytes) -> bytes:
+        return struct.pack("<IH", bases.get(node, 0) << 8 | label, tokens.get(node, PAD))
+
+    cells = [pack(NO_LABEL, b"")] * (top + 258)  # cell 0 is the root, and no label leads past the end
+    for node in nodes:
+        cells[bases[node[:-1]] + node[-1]] = pack(node[-1], node)
+    return b"".join(cells)

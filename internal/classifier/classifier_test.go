@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/sys/cpu"
+
 	"example.com/plainview/internal/limit"
 )
 
@@ -49,9 +51,18 @@ func score(t testing.TB, texts ...string) []float64 {
 }
 
 func TestAgreesWithTrainer(t *testing.T) {
+	if cpu.X86.HasAVX512VNNI { // which rounds the input of each layer
+		expectReferences(t, 0.25)
+	} else {
+		expectReferences(t, 0.005)
+	}
+}
+
+func expectReferences(t *testing.T, tolerance float64) {
+	t.Helper()
 	all, texts := references(t)
 	w := embeddedWeights()
-	near := func(a, b float32) bool { return math.Abs(float64(a-b)) < 0.005 }
+	near := func(a, b float32) bool { return math.Abs(float64(a-b)) < tolerance }
 	for i, want := range all {
 		if got := (&tokenizer{vocabulary: w.vocabulary}).tokenize(want.Text); !slices.Equal(got, want.Tokens) {
 			t.Errorf("%q: tokens %v, want %v", want.Text, got, want.Tokens)

@@ -2,10 +2,10 @@ package classifier
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"example.com/plainview/internal/classifier/matrix"
+	"example.com/plainview/internal/classifier/vector"
 )
 
 const (
@@ -23,14 +23,15 @@ type reader struct {
 }
 
 type layer struct {
-	qkv, merge, up, down      linear
+	qkv, merge, up, down      matrix.Linear
 	attentionNorm, outputNorm layerNorm
 }
 
 type readerSpace struct {
 	keys                              [headWidth * fullWindow]float32
 	attention                         [fullWindow * fullWindow]float32
-	panel                             matrix.Panel // the arrays come first, to lie on cache lines
+	pooled                            [2 * width]float32
+	scratch                           matrix.Scratch // the arrays come first, to lie on cache lines
 	states, qkv, mixed, inner, change matrix.Dense
 }
 
@@ -60,18 +61,16 @@ func (r *reader) logits(e *embeddings, batch []window, space *readerSpace) []flo
 	}
 
 	logits := make([]float32, len(batch))
-	var pooled [2 * width]float32
 	first := 0
 	for i, w := range batch {
-		pool(pooled[:], space.states.From(first, 0), len(w.tokens))
-		logits[i] = r.head.logit(pooled[:])
+		logits[i] = r.head.logit(space.states.From(first, 0), len(w.tokens), space.pooled[:])
 		first += len(w.tokens)
 	}
 	return logits
 }
 
 func (l *layer) apply(batch []window, rows int, s *readerSpace) {
-	l.qkv.apply(s.qkv, s.states, rows, &s.panel)
+	l.qkv.Apply(s.qkv, s.states, rows, &s.scratch)
 	clear(s.mixed.Data[:(rows+matrix.TileRows)*width])
 	first := 0
 	for _, w := range batch {
@@ -80,14 +79,14 @@ func (l *layer) apply(batch []window, rows int, s *readerSpace) {
 		}
 		first += len(w.tokens)
 	}
-	l.merge.apply(s.change, s.mixed, rows, &s.panel)
+	l.merge.Apply(s.change, s.mixed, rows, &s.scratch)
 	for i := range rows {
 		l.attentionNorm.applyToSum(s.states.Row(i), s.change.Row(i))
 	}
 
-	l.up.apply(s.inner, s.states, rows, &s.panel)
-	gelu(s.inner.Data[:rows*readerInner])
-	l.down.apply(s.change, s.inner, rows, &s.panel)
+	l.up.Apply(s.inner, s.states, rows, &s.scratch)
+	vector.GELU(s.inner.Data[:rows*readerInner])
+	l.down.Apply(s.change, s.inner, rows, &s.scratch)
 	for i := range rows {
 		l.outputNorm.applyToSum(s.states.Row(i), s.change.Row(i))
 	}
@@ -106,63 +105,9 @@ func (s *readerSpace) attend(out, qkv matrix.Dense, tokens int) {
 	clear(attention.Data[:tokens*fullWindow])
 	matrix.MulAdd(attention, qkv, keys, tokens, headWidth, tokens)
 	for i := range tokens {
-		softmax(attention.Row(i)[:tokens])
+		vector.Softmax(attention.Row(i)[:tokens])
 	}
 	// The last tile runs on into the next window's rows, and must add nothing there.
 	clear(attention.Data[tokens*fullWindow : min(tokens+matrix.TileRows, fullWindow)*fullWindow])
 	matrix.MulAdd(out, attention, qkv.From(0, 2*width), tokens, tokens, headWidth)
-}
-
-func softmax(values []float32) {
-	exp, highest := expCurve(), slices.Max(values)
-	var sum float32
-	for i, x := range values {
-		values[i] = exp.at(x - highest)
-		sum += values[i]
-	}
-	scale := 1 / sum
-	for i := range values {
-		values[i] *= scale
-	}
-}
-
-func gelu(values []float32) {
-	normal := normalCurve()
-	for i, x := range values {
-		values[i] = x * normal.at(x)
-	}
-}
-
-// A curve samples a function from -curveReach to curveReach, and is flat beyond.
-// Interpolating is several times faster than calling the math package.
-type curve [2*curveReach*curveSteps + 1]struct{ value, slope float32 }
-
-const (
-	curveReach = 16
-	curveSteps = 64 // for each unit
-)
-
-var (
-	expCurve    = lazyCurve(math.Exp)
-	normalCurve = lazyCurve(func(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 })
-)
-
-func lazyCurve(f func(float64) float64) func() *curve {
-	return sync.OnceValue(func() *curve {
-		var c curve
-		for i := range c {
-			x := float64(i)/curveSteps - curveReach
-			c[i].value, c[i].slope = float32(f(x)), float32(f(x+1.0/curveSteps)-f(x))
-		}
-		return &c
-	})
-}
-
-func (c *curve) at(x float32) float32 {
-	x = (x + curveReach) * curveSteps
-	i := int(x)
-	if uint(i) >= uint(len(c)) {
-		return c[min(max(i, 0), len(c)-1)].value
-	}
-	return c[i].value + c[i].slope*(x-float32(i))
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/plainview/internal/classifier/matrix"
+	"example.com/plainview/internal/classifier/vector"
 )
 
 const (
@@ -17,14 +18,15 @@ const (
 // screen is the first stage: a pooled convolution, which knows meanings, plus
 // hashed tokens and pairs of tokens, which know wordings.
 type screen struct {
-	project, convolve linear
+	project, convolve matrix.Linear
 	head              head
 	grams             *[1 << gramBits]byte // signed weights
 	gramScale         float32
 }
 
 type screenSpace struct {
-	panel                      matrix.Panel // first, to lie on cache lines
+	scratch                    matrix.Scratch // first, to lie on cache lines
+	pooled                     [2 * screenInner]float32
 	embedded, narrow, features matrix.Dense
 }
 
@@ -35,17 +37,15 @@ var screenSpaces = sync.Pool{New: func() any {
 // logits returns a number for each window. From 0 up, it is worth reading even on a long page.
 func (s *screen) logits(e *embeddings, batch []window, space *screenSpace) []float32 {
 	rows := e.lookUp(space.embedded, batch)
-	s.project.apply(space.narrow, space.embedded, rows, &space.panel)
+	s.project.Apply(space.narrow, space.embedded, rows, &space.scratch)
 	// Its input is screenSpan rows wide, so each product runs on into the next rows.
-	s.convolve.apply(space.features, space.narrow, rows, &space.panel)
-	relu(space.features.Data[:rows*screenInner])
+	s.convolve.Apply(space.features, space.narrow, rows, &space.scratch)
+	vector.Rectify(space.features.Data[:rows*screenInner])
 
 	logits := make([]float32, len(batch))
-	var pooled [2 * screenInner]float32
 	first := 0
 	for i, w := range batch {
-		pool(pooled[:], space.features.From(first, 0), len(w.tokens)-screenSpan+1)
-		logits[i] = s.head.logit(pooled[:]) + s.wording(w.tokens)
+		logits[i] = s.head.logit(space.features.From(first, 0), len(w.tokens)-screenSpan+1, space.pooled[:]) + s.wording(w.tokens)
 		first += len(w.tokens)
 	}
 	return logits

@@ -1,7 +1,6 @@
 package classifier
 
 import (
-	"bytes"
 	"encoding/binary"
 	"iter"
 	"math"
@@ -29,13 +28,26 @@ const wordMark = '▁'
 // unknownScore is the log probability of a character that has no piece.
 const unknownScore = -30
 
-// vocabulary is a unigram model of word pieces. They lie in a trie of bytes,
-// whose nodes are numbered breadth first from the root at 0.
+// vocabulary is a unigram model of word pieces. They lie in a trie of bytes, stored
+// as a double array: a node's child is the cell at the node's base plus the child's label.
 type vocabulary struct {
-	labels   []byte // for each node, the byte that leads to it
-	children []byte // for each node, a uint32: its first child. The next node's ends the run
-	tokens   []byte // for each node, a uint16: the piece that ends there, or noToken
-	scores   packedFloats
+	cells  []byte // the root comes first
+	scores packedFloats
+}
+
+// node is a cell of the trie: a byte of label, three of base and two of token.
+type node uint64
+
+const cellBytes = 6
+
+func (n node) label() byte { return byte(n) }
+func (n node) base() int   { return int(uint32(n) >> 8) }
+
+// piece returns the piece that ends at n, or noToken.
+func (n node) piece() token { return token(n >> 32) }
+
+func (v *vocabulary) node(cell int) node {
+	return node(binary.LittleEndian.Uint64(v.cells[cellBytes*cell:]))
 }
 
 // windows cuts each text into overlapping windows. The last is full, and ends
@@ -57,16 +69,6 @@ func (v *vocabulary) windows(texts []string) iter.Seq[window] {
 			}
 		}
 	}
-}
-
-// child returns the node that b leads to, or -1.
-func (v *vocabulary) child(node int, b byte) int {
-	run := binary.LittleEndian.Uint64(v.children[4*node:])
-	from, to := uint32(run), uint32(run>>32)
-	if i := bytes.IndexByte(v.labels[from:to], b); i >= 0 {
-		return int(from) + i
-	}
-	return -1
 }
 
 // tokenizer holds the buffers that one goroutine reuses from text to text.
@@ -121,11 +123,11 @@ func (t *tokenizer) search() {
 	for start := 0; start < len(t.word); {
 		_, size := utf8.DecodeRune(t.word[start:])
 		offer(start, start+size, unknownToken, unknownScore)
-		for node, end := 0, start; end < len(t.word); end++ {
-			if node = v.child(node, t.word[end]); node < 0 {
+		for n, end := v.node(0), start; end < len(t.word); end++ {
+			if n = v.node(n.base() + int(t.word[end])); n.label() != t.word[end] {
 				break
 			}
-			if piece := token(binary.LittleEndian.Uint16(v.tokens[2*node:])); piece != noToken {
+			if piece := n.piece(); piece != noToken {
 				offer(start, end+1, piece, v.scores.at(int(piece)))
 			}
 		}

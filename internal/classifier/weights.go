@@ -29,7 +29,7 @@ type weights struct {
 func parseWeights(file []byte) *weights {
 	s := sections{file}
 	w := &weights{
-		&vocabulary{labels: s.next(), children: s.next(), tokens: s.next(), scores: s.next()},
+		&vocabulary{cells: s.next(), scores: s.next()},
 		&embeddings{codes: s.next(), scales: s.next(), codebook: s.codebook()},
 		&screen{project: s.linear(), convolve: s.linear(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0]},
 		&reader{positions: matrix.Dense{Data: s.floats(), Stride: width}, norm: s.norm(), head: s.head()},
@@ -60,9 +60,9 @@ func (s *sections) floats() []float32 {
 	return floats
 }
 
-func (s *sections) linear() linear {
+func (s *sections) linear() matrix.Linear {
 	bytes, scales := s.next(), s.floats()
-	return linear{matrix.Quantised{Depth: len(bytes) / len(scales), Bytes: bytes, Scales: scales}, s.floats()}
+	return matrix.Linear{Depth: len(bytes) / len(scales), Bytes: bytes, Scales: scales, Totals: s.floats(), Bias: s.floats()}
 }
 
 func (s *sections) codebook() (codebook [256][codeWidth]float32) {

@@ -8,12 +8,21 @@
 	VFMADD231PS  b0, spread, sum0; \
 	VFMADD231PS  b1, spread, sum1
 
-// WIDEN turns eight bytes into scaled floats.
-#define WIDEN(from, scales, to) \
-	VPMOVSXBD from, Y4;       \
-	VCVTDQ2PS Y4, Y4;         \
-	VMULPS    scales, Y4, Y4; \
-	VMOVUPS   Y4, to
+// WIDEN_BYTE turns one byte in each lane of Y4 into a scaled float.
+#define WIDEN_BYTE(shift, scales, to) \
+	VPSLLD    shift, Y4, Y5;  \
+	VPSRAD    $24, Y5, Y5;    \
+	VCVTDQ2PS Y5, Y5;         \
+	VMULPS    scales, Y5, Y5; \
+	VMOVUPS   Y5, to
+
+// WIDEN does so for eight columns of a group.
+#define WIDEN(offset, scales) \
+	VMOVDQU offset(SI), Y4;                   \
+	WIDEN_BYTE($24, scales, offset(DI));      \
+	WIDEN_BYTE($16, scales, (offset+128)(DI)); \
+	WIDEN_BYTE($8, scales, (offset+256)(DI)); \
+	WIDEN_BYTE($0, scales, (offset+384)(DI))
 
 // func tileAVX512(c, a, b *float32, cStride, aStride, bStride, depth int)
 TEXT ·tileAVX512(SB), NOSPLIT, $0-56
@@ -105,24 +114,24 @@ loop:
 	VZEROUPPER
 	RET
 
-// func widenAVX2(dst *float32, src *byte, scales *[TileCols]float32, rows int)
+// func widenAVX2(dst *float32, src *byte, scales *[TileCols]float32, groups int)
 TEXT ·widenAVX2(SB), NOSPLIT, $0-32
 	MOVQ    dst+0(FP), DI
 	MOVQ    src+8(FP), SI
 	MOVQ    scales+16(FP), DX
-	MOVQ    rows+24(FP), CX
+	MOVQ    groups+24(FP), CX
 	VMOVUPS (DX), Y0
 	VMOVUPS 32(DX), Y1
 	VMOVUPS 64(DX), Y2
 	VMOVUPS 96(DX), Y3
 
 loop:
-	WIDEN((SI), Y0, (DI))
-	WIDEN(8(SI), Y1, 32(DI))
-	WIDEN(16(SI), Y2, 64(DI))
-	WIDEN(24(SI), Y3, 96(DI))
-	ADDQ $32, SI
-	ADDQ $128, DI
+	WIDEN(0, Y0)
+	WIDEN(32, Y1)
+	WIDEN(64, Y2)
+	WIDEN(96, Y3)
+	ADDQ $128, SI
+	ADDQ $512, DI
 	DECQ CX
 	JNZ  loop
 

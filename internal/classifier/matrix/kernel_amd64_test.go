@@ -12,8 +12,8 @@ func TestOlderProcessors(t *testing.T) {
 	actual := cpu.X86
 	t.Cleanup(func() { cpu.X86 = actual })
 	cpu.X86.HasAVX512F = false
-	t.Run("without AVX-512", TestMulAddQuantised)
+	t.Run("without AVX-512", TestLinear)
 	t.Run("strides without AVX-512", TestTileMatchesPortable)
 	cpu.X86.HasAVX2 = false
-	t.Run("without AVX2", TestMulAddQuantised)
+	t.Run("without AVX2", TestLinear)
 }

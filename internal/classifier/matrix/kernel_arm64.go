@@ -8,11 +8,13 @@ func tile(c, a, b []float32, cStride, aStride, bStride, depth int) {
 }
 
 func widen(dst []float32, src []byte, scales *[TileCols]float32) {
-	widenNEON(&dst[0], &src[0], scales, len(src)/TileCols)
+	widenNEON(&dst[0], &src[0], scales, len(src)/groupBytes)
 }
+
+func (l *Linear) apply(out, in Dense, rows int, s *Scratch) { l.applyInFloats(out, in, rows, s) }
 
 //go:noescape
 func halfTileNEON(c, a, b *float32, cStride, aStride, bStride, depth int)
 
 //go:noescape
-func widenNEON(dst *float32, src *byte, scales *[TileCols]float32, rows int)
+func widenNEON(dst *float32, src *byte, scales *[TileCols]float32, groups int)

@@ -11,23 +11,28 @@
 	VFMLA   V19.S4, V20.S4, sum3.S4
 
 // Instructions that Go's assembler lacks, by register number.
-#define SXTL_8H(n, d)    WORD $(0x0F08A400 | (n<<5) | d)
-#define SXTL_4S(n, d)    WORD $(0x0F10A400 | (n<<5) | d)
-#define SXTL2_4S(n, d)   WORD $(0x4F10A400 | (n<<5) | d)
+#define SSHR24_4S(n, d)  WORD $(0x4F280400 | (n<<5) | d)
 #define SCVTF_4S(n, d)   WORD $(0x4E21D800 | (n<<5) | d)
 #define FMUL_4S(m, n, d) WORD $(0x6E20DC00 | (m<<16) | (n<<5) | d)
 
-// WIDEN turns the next eight bytes into scaled floats.
-#define WIDEN(scales0, scales1) \
-	VLD1.P 8(R1), [V8.B8];    \
-	SXTL_8H(8, 8);            \
-	SXTL_4S(8, 9);            \
-	SXTL2_4S(8, 10);          \
-	SCVTF_4S(9, 9);           \
-	SCVTF_4S(10, 10);         \
-	FMUL_4S(scales0, 9, 9);   \
-	FMUL_4S(scales1, 10, 10); \
-	VST1.P [V9.S4, V10.S4], 32(R0)
+// WIDEN turns one byte in each lane of a register into a scaled float.
+#define WIDEN(shift, from, scales) \
+	VSHL   shift, from.S4, V8.S4; \
+	SSHR24_4S(8, 8);              \
+	SCVTF_4S(8, 8);               \
+	FMUL_4S(scales, 8, 8);        \
+	VST1.P [V8.S4], 16(R0)
+
+// WIDEN_ROW does so for the group in V16 to V23.
+#define WIDEN_ROW(shift) \
+	WIDEN(shift, V16, 0); \
+	WIDEN(shift, V17, 1); \
+	WIDEN(shift, V18, 2); \
+	WIDEN(shift, V19, 3); \
+	WIDEN(shift, V20, 4); \
+	WIDEN(shift, V21, 5); \
+	WIDEN(shift, V22, 6); \
+	WIDEN(shift, V23, 7)
 
 // func halfTileNEON(c, a, b *float32, cStride, aStride, bStride, depth int)
 TEXT ·halfTileNEON(SB), NOSPLIT, $0-56
@@ -66,20 +71,22 @@ loop:
 	VST1 [V12.S4, V13.S4, V14.S4, V15.S4], (R3)
 	RET
 
-// func widenNEON(dst *float32, src *byte, scales *[TileCols]float32, rows int)
+// func widenNEON(dst *float32, src *byte, scales *[TileCols]float32, groups int)
 TEXT ·widenNEON(SB), NOSPLIT, $0-32
 	MOVD   dst+0(FP), R0
 	MOVD   src+8(FP), R1
 	MOVD   scales+16(FP), R2
-	MOVD   rows+24(FP), R3
+	MOVD   groups+24(FP), R3
 	VLD1.P 64(R2), [V0.S4, V1.S4, V2.S4, V3.S4]
 	VLD1   (R2), [V4.S4, V5.S4, V6.S4, V7.S4]
 
 loop:
-	WIDEN(0, 1)
-	WIDEN(2, 3)
-	WIDEN(4, 5)
-	WIDEN(6, 7)
-	SUBS $1, R3
-	BNE  loop
+	VLD1.P 64(R1), [V16.S4, V17.S4, V18.S4, V19.S4]
+	VLD1.P 64(R1), [V20.S4, V21.S4, V22.S4, V23.S4]
+	WIDEN_ROW($24)
+	WIDEN_ROW($16)
+	WIDEN_ROW($8)
+	WIDEN_ROW($0)
+	SUBS   $1, R3
+	BNE    loop
 	RET

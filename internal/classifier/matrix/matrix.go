@@ -8,10 +8,6 @@ const (
 	TileCols = 32
 )
 
-// panelRows is how many rows of 8-bit weights are widened at a time, so that
-// they stay in the first-level cache.
-const panelRows = 192
-
 // Dense is a view of row-major numbers. Row i starts at Data[i*Stride], and
 // rows may overlap.
 type Dense struct {
@@ -38,29 +34,6 @@ func MulAdd(c, a, b Dense, rows, depth, cols int) {
 	}
 }
 
-// Quantised is a matrix of signed bytes with a scale for each column. It is
-// stored as strips of TileCols columns, each of them row by row.
-type Quantised struct {
-	Depth  int
-	Bytes  []byte
-	Scales []float32
-}
-
-// Panel is scratch space for MulAddQuantised.
-type Panel [panelRows * TileCols]float32
-
-// MulAddQuantised is MulAdd with a quantised right side.
-func MulAddQuantised(c, a Dense, b Quantised, rows int, panel *Panel) {
-	for col := 0; col < len(b.Scales); col += TileCols {
-		for top := 0; top < b.Depth; top += panelRows {
-			depth := min(panelRows, b.Depth-top)
-			strip := b.Bytes[col*b.Depth+top*TileCols:][:depth*TileCols]
-			widen(panel[:len(strip)], strip, (*[TileCols]float32)(b.Scales[col:]))
-			MulAdd(c.From(0, col), a.From(0, top), Dense{panel[:], TileCols}, rows, depth, TileCols)
-		}
-	}
-}
-
 // tilePortable adds one tile of the product of a and b to c.
 func tilePortable(c, a, b []float32, cStride, aStride, bStride, depth int) {
 	for row := range TileRows {
@@ -74,12 +47,5 @@ func tilePortable(c, a, b []float32, cStride, aStride, bStride, depth int) {
 			}
 			sums[0], sums[1], sums[2], sums[3] = s0, s1, s2, s3
 		}
-	}
-}
-
-// widenPortable turns rows of TileCols signed bytes into scaled floats.
-func widenPortable(dst []float32, src []byte, scales *[TileCols]float32) {
-	for i, b := range src {
-		dst[i] = float32(int8(b)) * scales[i%TileCols]
 	}
 }

@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -15,28 +16,46 @@ func wholeNumbers(r *rand.Rand, n int) []float32 {
 	return numbers
 }
 
-func TestMulAddQuantised(t *testing.T) {
+func TestLinear(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 30 {
-		rows, depth, cols := TileRows*(1+r.IntN(3)), 1+r.IntN(2*panelRows+9), TileCols*(1+r.IntN(3))
-		a := Dense{wholeNumbers(r, rows*(depth+5)), 1 + r.IntN(depth+5)}
-		b := Quantised{depth, make([]byte, depth*cols), wholeNumbers(r, cols)}
-		for i := range b.Bytes {
-			b.Bytes[i] = byte(r.Uint32())
+		rows, depth, cols := TileRows*(1+r.IntN(3)), Block*(1+r.IntN(7)), Block*(1+r.IntN(3))
+		// Rows overlap, and each spans exactly 256 levels, so that rounding loses nothing.
+		in := Dense{wholeNumbers(r, rows*depth), Block}
+		for i := 0; i < len(in.Data); i += Block {
+			in.Data[i+r.IntN(Block/2)], in.Data[i+Block/2+r.IntN(Block/2)] = -100, 155
 		}
-		c := Dense{wholeNumbers(r, (rows+1)*(cols+3)), cols + 3}
-		want := slices.Clone(c.Data)
+		l := Linear{depth, make([]byte, depth*cols), wholeNumbers(r, cols), make([]float32, cols), wholeNumbers(r, cols)}
+		out := Dense{wholeNumbers(r, (rows+1)*(cols+3)), cols + 3}
+		want := slices.Clone(out.Data)
 		for row := range rows {
-			for col := range cols {
-				for k := range depth {
-					weight := int8(b.Bytes[(col/TileCols*depth+k)*TileCols+col%TileCols])
-					want[row*c.Stride+col] += a.Data[row*a.Stride+k] * float32(weight) * b.Scales[col]
+			copy(want[row*out.Stride:], l.Bias)
+		}
+		for col := range cols {
+			for k := range depth {
+				weight := int8(r.Uint32())
+				l.Bytes[col/TileCols*TileCols*depth+k/groupRows*groupBytes+col%TileCols*groupRows+k%groupRows] = byte(weight)
+				l.Totals[col] += float32(weight) * l.Scales[col]
+				for row := range rows {
+					want[row*out.Stride+col] += in.Data[row*in.Stride+k] * float32(weight) * l.Scales[col]
 				}
 			}
 		}
-		MulAddQuantised(c, a, b, rows, new(Panel))
-		if !slices.Equal(c.Data, want) {
+		l.Apply(out, in, rows-r.IntN(TileRows), new(Scratch))
+		if !slices.Equal(out.Data, want) {
 			t.Fatalf("wrong product for %d by %d by %d", rows, depth, cols)
+		}
+	}
+}
+
+func TestLinearOfEvenRows(t *testing.T) {
+	ones := slices.Repeat([]float32{1}, Block)
+	l := Linear{Block, bytes.Repeat([]byte{1}, Block*Block), ones, slices.Repeat([]float32{Block}, Block), ones}
+	for _, x := range []float32{0, -2} {
+		out := Dense{make([]float32, TileRows*Block), Block}
+		l.Apply(out, Dense{slices.Repeat([]float32{x}, Block), 0}, TileRows, new(Scratch))
+		if want := x*Block + 1; slices.Min(out.Data) != want || slices.Max(out.Data) != want {
+			t.Errorf("got %v, want %v", out.Row(0), want)
 		}
 	}
 }
@@ -64,12 +83,13 @@ func TestShortViewPanics(t *testing.T) {
 	MulAdd(whole.From(0, 1), whole, whole, TileRows, 1, TileCols)
 }
 
-func BenchmarkMulAddQuantised(b *testing.B) {
+func BenchmarkLinear(b *testing.B) {
 	const rows, depth, cols = 128, 384, 1024
-	c, a := Dense{make([]float32, rows*cols), cols}, Dense{make([]float32, rows*depth), depth}
-	weights, panel := Quantised{depth, make([]byte, depth*cols), make([]float32, cols)}, new(Panel)
+	out, in := Dense{make([]float32, rows*cols), cols}, Dense{make([]float32, rows*depth), depth}
+	zeros := make([]float32, cols)
+	l, scratch := Linear{depth, make([]byte, depth*cols), zeros, zeros, zeros}, new(Scratch)
 	for b.Loop() {
-		MulAddQuantised(c, a, weights, rows, panel)
+		l.Apply(out, in, rows, scratch)
 	}
 	b.ReportMetric(rows*depth*cols*float64(b.N)/float64(b.Elapsed().Nanoseconds()), "multiplications/ns")
 }
