@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/plainview/internal/dom"
 )
@@ -77,7 +78,7 @@ func processes(pages []page, rounds int, tables string) error {
 
 type page struct {
 	name string
-	html string // as UTF-8, since not every peer decodes
+	html []byte // as UTF-8, since not every peer decodes
 }
 
 func readPages(folder string) (pages []page, err error) {
@@ -89,8 +90,12 @@ func readPages(folder string) (pages []page, err error) {
 		if err != nil {
 			return err
 		}
-		html, _, err := dom.Decode(data, "", true)
-		pages = append(pages, page{filepath.Base(path), html})
+		charset := ""
+		if utf8.Valid(data) {
+			charset = "utf-8" // a page that was converted when it was saved still declares its old encoding
+		}
+		html, _, err := dom.Decode(data, charset, true)
+		pages = append(pages, page{filepath.Base(path), []byte(html)})
 		return err
 	})
 	return pages, err

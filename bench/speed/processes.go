@@ -49,7 +49,7 @@ func (w workshop) commands(pages []page, rounds int) error {
 	var files []string
 	for i, p := range pages {
 		name := strconv.Itoa(i) + ".html"
-		if err := w.write(name, p.html); err != nil {
+		if err := w.write(name, string(p.html)); err != nil {
 			return err
 		}
 		files = append(files, w.at(name))
@@ -80,7 +80,7 @@ func (w workshop) scaling(pages []page) error {
 	var half strings.Builder
 	for _, p := range slices.Backward(pages) {
 		if half.Len()+len(p.html) <= 500_000 {
-			half.WriteString(p.html)
+			half.Write(p.html)
 		}
 	}
 	var prose strings.Builder

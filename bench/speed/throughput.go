@@ -38,15 +38,15 @@ type converter struct {
 func converters() []converter {
 	return []converter{
 		{"mdream", inNode("mdream")},
-		{"x/net/html parse only", inProcess(func(s string) error { _, err := html.Parse(strings.NewReader(s)); return err })},
+		{"x/net/html parse only", inProcess(func(s []byte) error { _, err := html.Parse(bytes.NewReader(s)); return err })},
 		{"plainview --no-scan", clean(plainview.Config{NoScan: true})},
 		{"plainview --no-classifier", clean(plainview.Config{NoClassifier: true})},
 		{"plainview defaults", clean(plainview.Config{})},
-		{reference, inProcess(func(s string) error { _, err := htmltomarkdown.ConvertString(s); return err })},
+		{reference, inProcess(func(s []byte) error { _, err := htmltomarkdown.ConvertReader(bytes.NewReader(s)); return err })},
 		// These two fail on pages without an article, having done their work.
-		{"go-readability", inProcess(func(s string) error { _, _ = readability.FromReader(strings.NewReader(s), &url.URL{}); return nil })},
-		{"go-trafilatura", inProcess(func(s string) error {
-			_, _ = trafilatura.Extract(strings.NewReader(s), trafilatura.Options{})
+		{"go-readability", inProcess(func(s []byte) error { _, _ = readability.FromReader(bytes.NewReader(s), &url.URL{}); return nil })},
+		{"go-trafilatura", inProcess(func(s []byte) error {
+			_, _ = trafilatura.Extract(bytes.NewReader(s), trafilatura.Options{})
 			return nil
 		})},
 		{"turndown", inNode("turndown")},
@@ -61,15 +61,15 @@ func clean(config plainview.Config) round {
 			return nil, err
 		}
 		defer func() { _ = gate.Close() }()
-		return inProcess(func(s string) error {
-			result, err := gate.Clean(context.Background(), []byte(s), plainview.Source{Charset: "utf-8"})
+		return inProcess(func(s []byte) error {
+			result, err := gate.Clean(context.Background(), s, plainview.Source{Charset: "utf-8"})
 			_ = result.Fenced()
 			return err
 		})(pages)
 	}
 }
 
-func inProcess(convert func(string) error) round {
+func inProcess(convert func([]byte) error) round {
 	return func(pages []page) (times []time.Duration, err error) {
 		runtime.GC()
 		for _, p := range pages {
@@ -93,7 +93,7 @@ func inNode(peer string) round {
 	return func(pages []page) (times []time.Duration, err error) {
 		var texts []string
 		for _, p := range pages {
-			texts = append(texts, p.html)
+			texts = append(texts, string(p.html))
 		}
 		input, err := json.Marshal(texts)
 		if err != nil {
