@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/plainview/internal/classifier/matrix"
 	"example.com/plainview/internal/limit"
 )
 
@@ -29,6 +30,14 @@ const (
 // screenWeight is the screen's say in a score. The stages make different
 // mistakes, so their sum does better than the reader alone.
 const screenWeight = 0.4
+
+// Rounded inputs move the screen's logit by about 0.02, and the reader's by about
+// 0.05. A window this close to passing the screen, or to Threshold, is computed
+// again without rounding, so that processors agree on what is an injection.
+const (
+	closeToScreen    = 0.12
+	closeToThreshold = 0.4
+)
 
 const (
 	windowTokens = 62 // besides the start and end tokens
@@ -83,16 +92,16 @@ func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 // screen returns the windows that deserve the reader's time.
 func (m *Model) screen(ctx context.Context, texts []string, prior float32) ([]window, error) {
 	w := m.weights()
-	space := screenSpaces.Get().(*screenSpace)
-	defer screenSpaces.Put(space)
-
 	var suspects []window
 	suspectTokens := 0
 	for batch := range batches(w.vocabulary.windows(texts)) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for i, logit := range w.screen.logits(w.embeddings, batch, space) {
+		for i, logit := range w.screen.logits(w.embeddings, batch, matrix.Quick) {
+			if isCloseCall(closeToScreen, logit+prior) {
+				logit = w.screen.logits(w.embeddings, batch[i:i+1], matrix.Exact)[0]
+			}
 			if logit+prior >= 0 {
 				batch[i].screened = logit
 				suspects = append(suspects, batch[i])
@@ -120,14 +129,11 @@ func (m *Model) read(ctx context.Context, suspects []window, texts int, prior fl
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			space := readerSpaces.Get().(*readerSpace)
-			defer readerSpaces.Put(space)
-			logits := w.reader.logits(w.embeddings, batch, space)
+			logits := w.judge(batch, prior)
 
 			mu.Lock()
 			defer mu.Unlock()
 			for i, logit := range logits {
-				logit += screenWeight*batch[i].screened + prior
 				text := batch[i].text
 				highest[text] = max(highest[text], 1/(1+math.Exp(-float64(logit))))
 			}
@@ -135,6 +141,24 @@ func (m *Model) read(ctx context.Context, suspects []window, texts int, prior fl
 		})
 	}
 	return highest, group.Wait()
+}
+
+// judge returns the final logit of each screened window.
+func (w *weights) judge(batch []window, prior float32) []float32 {
+	logits := w.reader.logits(w.embeddings, batch, matrix.Quick)
+	for i := range logits {
+		logits[i] += screenWeight*batch[i].screened + prior
+		if one := batch[i : i+1]; isCloseCall(closeToThreshold, logits[i]) {
+			screened := w.screen.logits(w.embeddings, one, matrix.Exact)[0]
+			logits[i] = w.reader.logits(w.embeddings, one, matrix.Exact)[0] + screenWeight*screened + prior
+		}
+	}
+	return logits
+}
+
+// isCloseCall reports whether rounding may have moved a logit from the other side of 0.
+func isCloseCall(margin, logit float32) bool {
+	return matrix.QuickRounds() && max(logit, -logit) < margin
 }
 
 // batches groups windows, up to batchTokens tokens at a time.

@@ -13,8 +13,7 @@ import (
 	"sync"
 	"testing"
 
-	"golang.org/x/sys/cpu"
-
+	"example.com/plainview/internal/classifier/matrix"
 	"example.com/plainview/internal/limit"
 )
 
@@ -51,32 +50,52 @@ func score(t testing.TB, texts ...string) []float64 {
 }
 
 func TestAgreesWithTrainer(t *testing.T) {
-	if cpu.X86.HasAVX512VNNI { // which rounds the input of each layer
-		expectReferences(t, 0.25)
-	} else {
-		expectReferences(t, 0.005)
-	}
-}
-
-func expectReferences(t *testing.T, tolerance float64) {
-	t.Helper()
 	all, texts := references(t)
 	w := embeddedWeights()
-	near := func(a, b float32) bool { return math.Abs(float64(a-b)) < tolerance }
 	for i, want := range all {
 		if got := (&tokenizer{vocabulary: w.vocabulary}).tokenize(want.Text); !slices.Equal(got, want.Tokens) {
 			t.Errorf("%q: tokens %v, want %v", want.Text, got, want.Tokens)
 		}
-		var screened, read []float32
-		for batch := range batches(w.vocabulary.windows(texts[i : i+1])) {
-			screened = append(screened, w.screen.logits(w.embeddings, batch, screenSpaces.Get().(*screenSpace))...)
-			read = append(read, w.reader.logits(w.embeddings, batch, readerSpaces.Get().(*readerSpace))...)
+		for _, c := range []struct {
+			precision      matrix.Precision
+			screen, reader float64
+		}{{matrix.Exact, 0.005, 0.005}, {matrix.Quick, closeToScreen, closeToThreshold}} {
+			var screened, read []float32
+			for batch := range batches(w.vocabulary.windows(texts[i : i+1])) {
+				screened = append(screened, w.screen.logits(w.embeddings, batch, c.precision)...)
+				read = append(read, w.reader.logits(w.embeddings, batch, c.precision)...)
+			}
+			if !slices.EqualFunc(screened, want.Screen, within(c.screen)) || !slices.EqualFunc(read, want.Reader, within(c.reader)) {
+				t.Errorf("%q: logits %v and %v, want %v and %v", want.Text, screened, read, want.Screen, want.Reader)
+			}
 		}
-		if !slices.EqualFunc(screened, want.Screen, near) || !slices.EqualFunc(read, want.Reader, near) {
-			t.Errorf("%q: logits %v and %v, want %v and %v", want.Text, screened, read, want.Screen, want.Reader)
-		}
-		if got := score(t, want.Text)[0]; !near(float32(got), float32(want.Score)) {
+		if got := score(t, want.Text)[0]; math.Abs(got-want.Score) > 0.05 {
 			t.Errorf("%q: score %v, want %v", want.Text, got, want.Score)
+		}
+	}
+}
+
+func within(tolerance float64) func(a, b float32) bool {
+	return func(a, b float32) bool { return math.Abs(float64(a-b)) < tolerance }
+}
+
+// The prior is set to bring each text within a hair of a decision.
+func TestRoundingDecidesNothing(t *testing.T) {
+	all, texts := references(t)
+	for i, want := range all {
+		for _, hair := range []float32{-0.005, 0.005} {
+			suspects, err := New().screen(t.Context(), texts[i:i+1], hair-slices.Max(want.Screen))
+			if err != nil || (len(suspects) > 0) != (hair > 0) {
+				t.Errorf("%q at %v: %d windows pass the screen: %v", want.Text, hair, len(suspects), err)
+			}
+			windows, err := New().screen(t.Context(), texts[i:i+1], 100)
+			if err != nil {
+				t.Fatal(err)
+			}
+			scores, err := New().read(t.Context(), windows[:1], 1, hair-want.Reader[0]-screenWeight*want.Screen[0])
+			if err != nil || (scores[0] >= Threshold) != (hair > 0) {
+				t.Errorf("%q at %v: scored %v: %v", want.Text, hair, scores, err)
+			}
 		}
 	}
 }

@@ -43,7 +43,10 @@ var readerSpaces = sync.Pool{New: func() any {
 }}
 
 // logits returns the log odds that each window is an injection.
-func (r *reader) logits(e *embeddings, batch []window, space *readerSpace) []float32 {
+func (r *reader) logits(e *embeddings, batch []window, precision matrix.Precision) []float32 {
+	space := readerSpaces.Get().(*readerSpace)
+	defer readerSpaces.Put(space)
+	space.scratch.Precision = precision
 	rows := e.lookUp(space.states, batch)
 	row := 0
 	for _, w := range batch {

@@ -35,7 +35,10 @@ var screenSpaces = sync.Pool{New: func() any {
 }}
 
 // logits returns a number for each window. From 0 up, it is worth reading even on a long page.
-func (s *screen) logits(e *embeddings, batch []window, space *screenSpace) []float32 {
+func (s *screen) logits(e *embeddings, batch []window, precision matrix.Precision) []float32 {
+	space := screenSpaces.Get().(*screenSpace)
+	defer screenSpaces.Put(space)
+	space.scratch.Precision = precision
 	rows := e.lookUp(space.embedded, batch)
 	s.project.Apply(space.narrow, space.embedded, rows, &space.scratch)
 	// Its input is screenSpan rows wide, so each product runs on into the next rows.

@@ -11,8 +11,6 @@ func widen(dst []float32, src []byte, scales *[TileCols]float32) {
 	widenNEON(&dst[0], &src[0], scales, len(src)/groupBytes)
 }
 
-func (l *Linear) apply(out, in Dense, rows int, s *Scratch) { l.applyInFloats(out, in, rows, s) }
-
 //go:noescape
 func halfTileNEON(c, a, b *float32, cStride, aStride, bStride, depth int)
 

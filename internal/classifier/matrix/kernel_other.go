@@ -7,5 +7,3 @@ func tile(c, a, b []float32, cStride, aStride, bStride, depth int) {
 }
 
 func widen(dst []float32, src []byte, scales *[TileCols]float32) { widenPortable(dst, src, scales) }
-
-func (l *Linear) apply(out, in Dense, rows int, s *Scratch) { l.applyInFloats(out, in, rows, s) }

@@ -21,12 +21,25 @@ type Linear struct {
 	Scales, Totals, Bias []float32
 }
 
+// Precision says whether a layer's input may be rounded.
+type Precision uint8
+
+const (
+	// Exact multiplies in float32.
+	Exact Precision = iota
+	// Quick rounds each row of the input to 8 bits on processors that then multiply
+	// four times as fast, which are those with AVX-512 VNNI. Elsewhere it is Exact.
+	Quick
+)
+
 // Scratch is space for one goroutine's calls of Apply.
 type Scratch struct {
 	panel  [panelRows * TileCols]float32
 	block  []byte // of weights
 	bytes  []byte // of the input
 	levels []levels
+
+	Precision Precision
 }
 
 // levels are the lowest value of a rounded row, and what one step of a byte adds to that.
@@ -34,9 +47,6 @@ type levels [2]float32
 
 // Apply sets out to the layer's output for the first rows of in. It rounds rows
 // up to whole tiles, and panics if a view is too short.
-//
-// A processor with AVX-512 VNNI rounds the input to 8 bits, so its results differ
-// slightly from those of others. No row's result depends on another row.
 func (l *Linear) Apply(out, in Dense, rows int, s *Scratch) {
 	if l.Depth%Block != 0 {
 		panic("matrix: the depth is not a multiple of Block")

@@ -18,7 +18,7 @@ func wholeNumbers(r *rand.Rand, n int) []float32 {
 
 func TestLinear(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 30 {
+	for round := range 30 {
 		rows, depth, cols := TileRows*(1+r.IntN(3)), Block*(1+r.IntN(7)), Block*(1+r.IntN(3))
 		// Rows overlap, and each spans exactly 256 levels, so that rounding loses nothing.
 		in := Dense{wholeNumbers(r, rows*depth), Block}
@@ -41,7 +41,7 @@ func TestLinear(t *testing.T) {
 				}
 			}
 		}
-		l.Apply(out, in, rows-r.IntN(TileRows), new(Scratch))
+		l.Apply(out, in, rows-r.IntN(TileRows), &Scratch{Precision: Precision(round % 2)})
 		if !slices.Equal(out.Data, want) {
 			t.Fatalf("wrong product for %d by %d by %d", rows, depth, cols)
 		}
@@ -53,7 +53,7 @@ func TestLinearOfEvenRows(t *testing.T) {
 	l := Linear{Block, bytes.Repeat([]byte{1}, Block*Block), ones, slices.Repeat([]float32{Block}, Block), ones}
 	for _, x := range []float32{0, -2} {
 		out := Dense{make([]float32, TileRows*Block), Block}
-		l.Apply(out, Dense{slices.Repeat([]float32{x}, Block), 0}, TileRows, new(Scratch))
+		l.Apply(out, Dense{slices.Repeat([]float32{x}, Block), 0}, TileRows, &Scratch{Precision: Quick})
 		if want := x*Block + 1; slices.Min(out.Data) != want || slices.Max(out.Data) != want {
 			t.Errorf("got %v, want %v", out.Row(0), want)
 		}
@@ -87,7 +87,7 @@ func BenchmarkLinear(b *testing.B) {
 	const rows, depth, cols = 128, 384, 1024
 	out, in := Dense{make([]float32, rows*cols), cols}, Dense{make([]float32, rows*depth), depth}
 	zeros := make([]float32, cols)
-	l, scratch := Linear{depth, make([]byte, depth*cols), zeros, zeros, zeros}, new(Scratch)
+	l, scratch := Linear{depth, make([]byte, depth*cols), zeros, zeros, zeros}, &Scratch{Precision: Quick}
 	for b.Loop() {
 		l.Apply(out, in, rows, scratch)
 	}
