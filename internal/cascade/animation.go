@@ -2,12 +2,15 @@ package cascade
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/property"
+	"example.com/plainview/internal/selector"
 )
 
 // settleTime is how long after loading a page is looked at, in seconds.
@@ -105,9 +108,12 @@ func (s *Styler) animate(c *Computed) *block {
 			if !s.budget.Spend(stepsPerDeclaration + len(track)) {
 				return nil
 			}
-			text := valueAt(track, progress)
+			text := valueAt(track, progress, a.Easing, c)
 			if state == running {
 				text = s.mostVisible(track, c)
+			}
+			if a.Adds && track[0].name == "opacity" && text != "" {
+				text = fmt.Sprintf("calc(%g + %s)", c.Opacity, text)
 			}
 			if text != "" {
 				b.add(track[0].name, text, s.budget)
@@ -168,16 +174,43 @@ func progressOf(a property.Animation) (float64, playState) {
 	return progress, resting
 }
 
-// valueAt returns the value of the nearest keyframe, or "" if that is an end
-// at which the element keeps its own.
-func valueAt(track []keyframe, progress float64) (text string) {
-	nearest := min(progress, 1-progress)
+// valueAt returns the value of a property part of the way through an animation, or "" where the
+// element keeps its own. Opacity is interpolated. Others take the nearer keyframe's value.
+func valueAt(track []keyframe, progress float64, easing property.Easing, c *Computed) string {
+	from, to := keyframe{offset: 0}, keyframe{offset: 1}
 	for _, k := range track {
-		if distance := math.Abs(k.offset - progress); distance <= nearest {
-			text, nearest = k.text, distance
+		if k.offset <= progress {
+			from = k
+		} else if k.offset <= to.offset {
+			to = k
 		}
 	}
-	return text
+	if progress == 1 && from.offset < 1 {
+		return ""
+	}
+	part := (progress - from.offset) / max(to.offset-from.offset, 1e-9)
+	if steps := float64(easing.Steps); steps > 0 && progress < 1 {
+		if part = math.Floor(part*steps) / steps; easing.AtStart {
+			part += 1 / steps
+		}
+	}
+	switch name := track[0].name; {
+	case part <= 0:
+		return from.text
+	case part >= 1:
+		return to.text
+	case name == "opacity":
+		own := fmt.Sprint(c.Opacity)
+		return fmt.Sprintf("calc((%s) * %g + (%s) * %g)", cmp.Or(from.text, own), 1-part, cmp.Or(to.text, own), part)
+	case name == "visibility" || name == "display": // shown all the way, if it is at either end
+		if selector.HasWord("hidden collapse none", strings.TrimSpace(from.text)) {
+			return to.text
+		}
+		return from.text
+	case part < 0.5:
+		return from.text
+	}
+	return to.text
 }
 
 // mostVisible returns a value for a property that keeps changing. Text that shows

@@ -79,7 +79,9 @@ func (s *Styler) compute(c, parent *Computed, matches []match) {
 		p.run(matches, false)
 		s.builder.EndPass()
 	}
-	s.builder.Finish(&c.Style)
+	if s.builder.Finish(&c.Style); c.variables != parent.variables {
+		c.variables.fontSize = &c.FontSize
+	}
 }
 
 func (s *Styler) defaultDisplay(matches []match) property.Display {
@@ -113,6 +115,9 @@ type pass struct {
 	// rolledBack is left to the layers below rolledFrom.
 	rolledBack property.Set
 	rolledFrom match
+	// skipped is left to other rules than skippedIn.
+	skipped   property.Set
+	skippedIn *block
 }
 
 func (p *pass) run(matches []match, important bool) {
@@ -139,6 +144,9 @@ func (p *pass) apply(m *match, d *declaration, physical *property.Property, want
 	if !p.rolledBack.IsEmpty() && (m.level == p.rolledFrom.level || !d.important && compareMatches(m, &p.rolledFrom, false) > 0) {
 		wanted = wanted.Without(p.rolledBack)
 	}
+	if m.block == p.skippedIn {
+		wanted = wanted.Without(p.skipped)
+	}
 	value := d.value
 	if d.substitutes {
 		value, _ = p.substitute(p.variables, value) // nothing is valid for no property
@@ -146,7 +154,11 @@ func (p *pass) apply(m *match, d *declaration, physical *property.Property, want
 	if wanted.IsEmpty() || !p.budget.Spend(stepsToApply(value)) {
 		return
 	}
+	p.builder.Values().Sheet = m.block.sheet
 	switch keyword := css.Keyword(value); {
+	case keyword == "revert-rule":
+		p.skipped, p.skippedIn = wanted, m.block
+		return
 	case keyword == "inherit":
 		p.builder.Inherit(wanted)
 	case keyword == "initial":
@@ -173,7 +185,8 @@ func stepsToApply(value []css.Token) int {
 }
 
 func isWideKeyword(keyword string) bool {
-	return keyword == "inherit" || keyword == "initial" || keyword == "unset" || keyword == "revert" || keyword == "revert-layer"
+	return keyword == "inherit" || keyword == "initial" || keyword == "unset" || keyword == "revert" ||
+		keyword == "revert-layer" || keyword == "revert-rule"
 }
 
 // Source is a declaration, written out for a person.

@@ -1,9 +1,7 @@
 package cascade
 
 import (
-	_ "embed"
 	"strings"
-	"sync"
 
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/property"
@@ -66,36 +64,27 @@ func evaluate(tokens []css.Token, leaf func(*css.Token) truth) truth {
 
 func supports(condition []css.Token) bool { return evaluate(condition, supportsFeature) == yes }
 
-// chromiumProperties is every name that CSS.supports() accepts in Chromium.
-//
-//go:embed properties.txt
-var chromiumProperties string
-
-var knownProperties = sync.OnceValue(func() map[string]bool {
-	known := map[string]bool{}
-	for name := range strings.FieldsSeq(chromiumProperties) {
-		known[name] = true
-	}
-	return known
-})
-
 func supportsFeature(t *css.Token) truth {
-	switch {
+	switch keyword := css.Keyword(t.Args); {
 	case t.IsFunction("selector"):
-		list, _ := selector.Parse(t.Args, selector.Context{}) // past a limit, it is not supported
+		list, _ := selector.Parse(t.Args, selector.Context{Unforgiving: true}) // past a limit, it is not supported
 		return truthOf(len(list) == 1)
-	case t.Kind == css.Function:
-		return truthOf(t.Text == "font-tech" || t.Text == "font-format" || t.Text == "at-rule")
-	case len(t.Args) < 2 || !t.Args[1].IsDelim(':'):
+	case t.IsFunction("font-format"):
+		return truthOf(selector.HasWord("collection opentype truetype woff woff2", keyword))
+	case t.IsFunction("font-tech"):
+		return truthOf(selector.HasWord("color-cbdt color-colrv0 color-colrv1 color-sbix features-aat features-opentype palettes variations", keyword))
+	case t.IsFunction("at-rule"):
+		return truthOf(len(t.Args) == 1 && t.Args[0].Kind == css.AtKeyword && selector.HasWord(atRules, css.Lower(t.Args[0].Text)))
+	case t.Kind == css.Function || len(t.Args) < 2 || !t.Args[1].IsDelim(':'):
 		return no
 	}
 	name := t.Args[0].Keyword()
 	value, _ := css.CutImportant(t.Args[2:])
-	if p := property.Lookup(name); p != nil {
-		return truthOf(isWideKeyword(css.Keyword(value)) || hasSubstitution(value) || property.Supports(p, value))
+	if isWideKeyword(css.Keyword(value)) || hasSubstitution(value) || strings.HasPrefix(name, "--") {
+		return truthOf(isWellFormed(value) && (strings.HasPrefix(name, "--") || property.Exists(name)))
 	}
-	// The values of other properties are not checked, but for other browsers' prefixes.
-	keyword := css.Keyword(value)
-	foreign := strings.HasPrefix(keyword, "-") && !strings.HasPrefix(keyword, "-webkit-")
-	return truthOf(strings.HasPrefix(name, "--") || knownProperties()[name] && len(value) > 0 && !foreign)
+	return truthOf(property.Supports(name, value))
 }
+
+const atRules = `container counter-style font-face font-feature-values font-palette-values function import keyframes layer media
+	namespace page position-try property scope starting-style supports view-transition -webkit-keyframes`

@@ -2,6 +2,7 @@ package cascade
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
@@ -29,14 +30,15 @@ func (s *Styler) containerHolds(query []css.Token) bool {
 	if len(query) > 0 && query[0].Kind == css.Ident && query[0].Keyword() != "not" {
 		name, query = query[0].Text, query[1:]
 	}
-	needsSize := slices.ContainsFunc(query, func(t css.Token) bool { return t.Kind == css.Parens })
+	needsSize := asksSize(query)
+	needsHeight := asksHeight(query)
 	var container *Computed
 	var size area
 	for _, a := range s.ancestors {
 		c := a.style
 		names := c.Container.Names
 		named := name == "" || names != nil && s.budget.Spend(len(*names)) && slices.Contains(*names, name)
-		if named && (c.Container.Sized || !needsSize) {
+		if named && (c.Container.Sized[property.X] || !needsSize) && (c.Container.Sized[property.Y] || !needsHeight) {
 			container, size = c, a.container
 		}
 	}
@@ -46,6 +48,19 @@ func (s *Styler) containerHolds(query []css.Token) bool {
 		}
 		return size.feature(t)
 	}) == yes)
+}
+
+func asksSize(query []css.Token) bool {
+	return slices.ContainsFunc(query, func(t css.Token) bool {
+		return t.Kind == css.Parens && (asksSize(t.Args) || !slices.ContainsFunc(t.Args, func(t css.Token) bool { return t.Kind == css.Parens || t.IsFunction("style") }))
+	})
+}
+
+func asksHeight(query []css.Token) bool {
+	return slices.ContainsFunc(query, func(t css.Token) bool {
+		name := strings.TrimPrefix(strings.TrimPrefix(t.Keyword(), "min-"), "max-")
+		return name == "height" || name == "block-size" || name == "aspect-ratio" || name == "orientation" || t.Kind == css.Parens && asksHeight(t.Args)
+	})
 }
 
 // container returns the size of the current element's query container, or of the window.
@@ -68,20 +83,42 @@ func (s *Styler) estimateSize() area {
 			_, count := s.matcher.Siblings(a.node)
 			size.width /= float64(count)
 		}
-		size, parent = area{declaredSize(c, property.X, size.width), declaredSize(c, property.Y, size.height)}, c
+		size = area{contentSize(c, property.X, size.width), contentSize(c, property.Y, size.height)}
+		// A container takes no size from its content, so it has none where that is all it would have.
+		shrinks := c.Float != property.NoFloat || c.Display.IsInlineLevel() || inRow && c.Flex.Grow == 0 && c.Flex.Basis.Kind == cssvalue.Auto ||
+			c.Position >= property.Absolute && (c.Inset[property.Left].Kind == cssvalue.Auto || c.Inset[property.Right].Kind == cssvalue.Auto)
+		if c.Container.Sized[property.X] && shrinks && c.Size[property.X].Kind != cssvalue.Definite {
+			size.width = c.MinSize[property.X].Of(size.width)
+		}
+		isBlock := c.Position < property.Absolute && !parent.Display.IsFlex() && !parent.Display.IsGrid()
+		if c.Container.Sized[property.Y] && isBlock && c.Size[property.Y].Kind != cssvalue.Definite && c.AspectRatio == 0 {
+			size.height = c.MinSize[property.Y].Of(size.height)
+		}
+		parent = c
 	}
 	return size
 }
 
-func declaredSize(c *Computed, axis int, available float64) float64 {
-	size := available
+// contentSize returns the size of c's content along an axis, as far as it is declared.
+func contentSize(c *Computed, axis int, available float64) float64 {
+	var edges, margins float64
+	for _, side := range [...][2]int{{property.Left, property.Right}, {property.Top, property.Bottom}}[axis] {
+		edges, margins = edges+c.Padding[side].Of(available)+c.Border[side].Width(), margins+c.Margin[side].Of(available)
+	}
+	declared := func(l cssvalue.Length) float64 {
+		if c.BorderBox {
+			return l.Of(available) - edges
+		}
+		return l.Of(available)
+	}
+	size := available - margins - edges
 	if l := c.Size[axis]; l.Kind == cssvalue.Definite {
-		size = l.Of(available)
+		size = declared(l)
 	}
 	if l := c.MaxSize[axis]; l.Kind == cssvalue.Definite {
-		size = min(size, l.Of(available))
+		size = min(size, declared(l))
 	}
-	return max(size, c.MinSize[axis].Of(available))
+	return max(size, declared(c.MinSize[axis]), 0)
 }
 
 // styleQuery evaluates the inside of style(), which can ask about custom properties.

@@ -51,7 +51,8 @@ func hint(n *html.Node, a *html.Attribute) (property, value string) {
 	case "svg":
 		switch a.Key {
 		case "display", "visibility", "opacity", "fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width",
-			"font-size", "color", "clip-path", "mask", "filter", "text-anchor", "letter-spacing", "overflow", "transform-origin":
+			"font-size", "color", "clip-path", "mask", "filter", "text-anchor", "letter-spacing", "overflow", "transform-origin",
+			"stop-color", "stop-opacity", "mask-type", "paint-order", "direction", "writing-mode", "font-family", "font-size-adjust", "word-spacing":
 			return a.Key, a.Val
 		case "width", "height":
 			if n.DataAtom == atom.Svg {
@@ -66,6 +67,10 @@ func hint(n *html.Node, a *html.Attribute) (property, value string) {
 			return "background-color", a.Val
 		case "mathsize":
 			return "font-size", a.Val
+		case "scriptlevel":
+			if level, err := strconv.Atoi(strings.TrimSpace(a.Val)); err == nil && level > 0 {
+				return "font-size", fmt.Sprintf("calc(1em * pow(0.71, %d))", level)
+			}
 		}
 	}
 	return "", ""
@@ -81,6 +86,14 @@ func htmlHint(n *html.Node, a *html.Attribute) (property, value string) {
 		return "display", "none"
 	case "dir":
 		return "direction", a.Val
+	case "clear":
+		if tag == atom.Br && !css.EqualFold(a.Val, "none") {
+			return "clear", "both"
+		}
+	case "nowrap":
+		if tag == atom.Td || tag == atom.Th {
+			return "white-space", "nowrap"
+		}
 	case "width", "height":
 		if hasSizeAttributes(tag) {
 			return a.Key, legacyDimension(a.Val)
@@ -91,7 +104,7 @@ func htmlHint(n *html.Node, a *html.Attribute) (property, value string) {
 		}
 	case "background":
 		if hasBackgroundAttributes(tag) && a.Val != "" {
-			return "background-image", "url(image)"
+			return "background-image", `url("` + strings.NewReplacer(`"`, "%22", `\`, "/", "\n", "").Replace(a.Val) + `")`
 		}
 	case "color", "text":
 		if tag == atom.Font && a.Key == "color" || tag == atom.Body && a.Key == "text" {

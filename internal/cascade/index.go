@@ -30,6 +30,7 @@ type index struct {
 	keyframes     map[string]rankedKeyframes
 	registrations []*registration
 	functions     []*function
+	faces         map[string]float64
 }
 
 // entry is one selector of a rule.
@@ -141,6 +142,12 @@ func (x *index) file(sheet *Sheet, use *sheetUse) {
 		if rank := use.layers[k.group.layer].rank; rank >= x.keyframes[k.name].rank {
 			x.keyframes[k.name] = rankedKeyframes{k, rank}
 		}
+	}
+	for _, f := range sheet.faces {
+		if x.faces == nil {
+			x.faces = map[string]float64{}
+		}
+		x.faces[f.family] = f.scale
 	}
 	x.registrations = append(x.registrations, sheet.registrations...)
 	x.functions = append(x.functions, sheet.functions...)

@@ -6,6 +6,7 @@ import (
 
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/selector"
 )
 
 // registration is an @property rule.
@@ -36,9 +37,30 @@ func (p *sheetParser) register(item *css.Item) {
 	if len(r.syntax) > mostAlternatives {
 		r.syntax = []string{"*"}
 	}
-	if r.inherits = inherits == "true"; (r.inherits || inherits == "false") && r.accepts(r.initial) {
+	if r.inherits = inherits == "true"; (r.inherits || inherits == "false") && r.accepts(r.initial) && (slices.Contains(r.syntax, "*") || isAbsolute(r.initial)) {
 		p.registrations = append(p.registrations, r)
 	}
+}
+
+// isAbsolute reports whether a value is the same for every element, as an initial one must be.
+func isAbsolute(value []css.Token) bool {
+	return !hasSubstitution(value) && !slices.ContainsFunc(value, func(t css.Token) bool {
+		return t.Kind == css.Dimension && selector.HasWord("em rem ex ch lh rlh cap ic", t.Text) || !isAbsolute(t.Args)
+	})
+}
+
+// inPixels computes a length where it is declared, so that descendants inherit its size and not its unit.
+func (s *Styler) inPixels(r *registration, v *variables, value []css.Token) []css.Token {
+	c := *s.builder.Values()
+	if v.fontSize != nil {
+		c.FontSize = *v.fontSize
+	}
+	if len(value) == 1 && value[0].Kind != css.Number && !slices.Contains(r.syntax, "*") {
+		if px, ok := c.Px(&value[0]); ok {
+			return []css.Token{{Kind: css.Dimension, Num: px, Text: "px"}}
+		}
+	}
+	return value
 }
 
 // initialValue works on nil, which stands for a property that is not registered.
@@ -61,8 +83,17 @@ func (r *registration) accepts(value []css.Token) bool {
 func isOfType(t *css.Token, syntax string) (ok bool) {
 	var c cssvalue.Context
 	switch syntax {
-	case "<number>", "<integer>":
+	case "<number>":
 		_, ok = c.Number(t)
+	case "<integer>":
+		_, ok = c.Number(t)
+		ok = ok && (t.Integer || t.Kind == css.Function)
+	case "<time>":
+		_, ok = c.Time(t)
+	case "<string>":
+		ok = t.Kind == css.String
+	case "<image>":
+		_, ok = c.Image(t)
 	case "<length>":
 		_, ok = c.Px(t)
 	case "<length-percentage>":

@@ -29,6 +29,7 @@ type Sheet struct {
 	keyframes     []keyframesRule
 	registrations []*registration
 	functions     []*function
+	faces         []face
 	usesOwner     bool // an @scope is rooted where the sheet stands
 }
 
@@ -68,7 +69,7 @@ func Parse(text, name string, budget *css.Budget) *Sheet {
 }
 
 func (s *Sheet) size() int {
-	return len(s.outlines) + len(s.layers) + len(s.keyframes) + len(s.registrations) + len(s.functions) + len(s.Imports)
+	return len(s.outlines) + len(s.layers) + len(s.keyframes) + len(s.registrations) + len(s.functions) + len(s.faces) + len(s.Imports)
 }
 
 func errTooManyRules() error { return limit.Exceeded("CSS rules", limit.StyleRules) }
@@ -187,7 +188,10 @@ func (p *sheetParser) atRule(item *css.Item, grammar css.Grammar, g *group, owne
 	case "function":
 		p.addFunction(item)
 		applies = false
-	case "font-face", "page", "counter-style", "starting-style", "font-feature-values", "view-transition":
+	case "font-face":
+		p.addFace(item)
+		applies = false
+	case "page", "counter-style", "starting-style", "font-feature-values", "font-palette-values", "position-try", "view-transition":
 		applies = false
 	default:
 		return

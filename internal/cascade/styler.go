@@ -1,6 +1,7 @@
 package cascade
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -81,7 +82,7 @@ type Element struct {
 
 // Styles is the style of an element, and of those pseudo-elements that it has.
 type Styles struct {
-	Own, Before, After, FirstLine, DetailsContent *Computed
+	Own, Before, After, FirstLine, DetailsContent, Marker *Computed
 }
 
 var stylePool slab.Pool[Computed]
@@ -91,7 +92,7 @@ func NewStyler(budget *css.Budget, quirks bool, picture func(address string) css
 	s := &Styler{
 		budget:     budget,
 		matcher:    selector.Matcher{Budget: budget, Quirks: quirks},
-		builder:    property.Builder{Quirks: quirks, RootFontSize: cssvalue.DefaultFontSize},
+		builder:    property.Builder{Quirks: quirks, RootFontSize: cssvalue.DefaultFontSize, RootLineHeight: cssvalue.DefaultLineHeight},
 		initial:    &Computed{Style: *property.Initial()},
 		styles:     stylePool.Get(),
 		shared:     make(map[uint64]*Computed, 256),
@@ -130,6 +131,9 @@ func (s *Styler) NewTree(root *html.Node, outer *Tree, sheets []*Attached) *Tree
 			s.registrations[r.name] = r
 		}
 	}
+	if outer == nil {
+		s.builder.Faces = t.index.faces
+	}
 	for _, f := range t.index.functions {
 		s.functions[f.name] = f
 	}
@@ -155,11 +159,11 @@ func (s *Styler) Enter(e Element) Styles {
 	s.matchAttributes()
 	styles := Styles{Own: s.style(parent)}
 	if len(s.ancestors) == 0 {
-		s.builder.RootFontSize = styles.Own.FontSize
+		s.builder.RootFontSize, s.builder.RootLineHeight = styles.Own.FontSize, styles.Own.LinePx()/styles.Own.Zoom
 		clear(s.shared)
 	}
 	s.ancestors = append(s.ancestors, ancestor{styles.Own, start, e.Node, s.container()})
-	if styles.Own.Container.Sized {
+	if styles.Own.Container.Sized[property.X] {
 		s.ancestors[len(s.ancestors)-1].container = s.estimateSize()
 	}
 	s.filter.Add(s.keys[start:])
@@ -169,6 +173,13 @@ func (s *Styler) Enter(e Element) Styles {
 
 // InheritFrom makes the children of the current element inherit from one of its pseudo-elements.
 func (s *Styler) InheritFrom(c *Computed) { s.ancestors[len(s.ancestors)-1].style = c }
+
+// MarkerStyle returns that of the current element's marker, given what rules for ::marker come to,
+// if there are any. Of those, only the ones for text apply.
+func (s *Styler) MarkerStyle(ruled *Computed) *Computed {
+	s.matches = s.matches[:0]
+	return s.style(cmp.Or(ruled, s.ancestors[len(s.ancestors)-1].style))
+}
 
 // Leave ends the element last entered.
 func (s *Styler) Leave() {
@@ -181,7 +192,7 @@ func (s *Styler) stylePseudoElements(styles *Styles) {
 	var wanted [selector.OtherPseudo]bool
 	for _, c := range s.candidates {
 		// Without content there is no ::before, which settles most resets.
-		if pseudo := c.entry.Pseudo; pseudo == selector.FirstLine || pseudo == selector.DetailsContent || c.block.hasContent {
+		if pseudo := c.entry.Pseudo; pseudo == selector.FirstLine || pseudo == selector.DetailsContent || pseudo == selector.Marker || c.block.hasContent {
 			wanted[pseudo] = true
 		}
 	}
@@ -196,4 +207,7 @@ func (s *Styler) stylePseudoElements(styles *Styles) {
 	}
 	styles.Before, styles.After = compute(selector.Before), compute(selector.After)
 	styles.FirstLine, styles.DetailsContent = compute(selector.FirstLine), compute(selector.DetailsContent)
+	if styles.Own.Display == property.ListItem {
+		styles.Marker = compute(selector.Marker)
+	}
 }

@@ -18,6 +18,8 @@ type variables struct {
 	matches  []match // those that declare any
 	element  *html.Node
 	resolved map[string]*resolution
+	// fontSize is the element's, once that is known.
+	fontSize *float64
 }
 
 type resolution struct {
@@ -56,6 +58,9 @@ func (s *Styler) declared(matches []match, name string) (best *variable) {
 			}
 		}
 	}
+	if best != nil && css.EqualFold(strings.TrimSpace(best.text), "revert-rule") {
+		return s.declared(matches[:slices.IndexFunc(matches, func(m match) bool { return m.block == bestMatch.block })], name)
+	}
 	if best != nil && css.EqualFold(strings.TrimSpace(best.text), "revert-layer") {
 		return s.declared(matches[:slices.IndexFunc(matches, func(m match) bool { return m.level == bestMatch.level })], name)
 	}
@@ -88,6 +93,8 @@ func (s *Styler) lookup(v *variables, name string) ([]css.Token, bool) {
 		s.resolve(v, d, r)
 		if keyword = css.Keyword(r.value); registered != nil && !isWideKeyword(keyword) && (!r.valid || !registered.accepts(r.value)) {
 			keyword = "unset"
+		} else if registered != nil {
+			r.value = s.inPixels(registered, v, r.value)
 		}
 	}
 	switch {

@@ -116,7 +116,7 @@ func (c *Context) keywordColor(name string) (Color, bool) {
 		return rgb(0xff0000), true
 	case "graytext", "inactivecaptiontext":
 		return rgb(0x808080), true
-	case "highlight", "selecteditem", "accentcolor":
+	case "highlight", "selecteditem", "accentcolor", "-webkit-focus-ring-color":
 		return rgb(0x1967d2), true
 	case "highlighttext", "selecteditemtext", "accentcolortext":
 		return Gray(1), true

@@ -3,6 +3,7 @@ package cssvalue
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/plainview/internal/css"
 )
@@ -18,28 +19,81 @@ type Ramp struct {
 func (c *Context) gradient(t *css.Token) (Image, bool) {
 	var image Image
 	ramp, known := &Ramp{Axis: 1}, t.Text == "linear-gradient"
-	for i, stop := range css.Split(t.Args) {
+	stops := css.Split(t.Args)
+	for i, stop := range stops {
 		if len(stop) == 0 {
 			return image, false
 		}
-		color, ok := c.Color(&stop[0])
-		if !ok {
-			if i > 1 && stop[0].Kind == css.Ident { // the first two may give a direction or a shape
+		color, isColor := c.Color(&stop[0])
+		switch {
+		case isColor && len(stop) == 1:
+			image.Colors, ramp.stops = append(image.Colors, color), append(ramp.stops, Length{})
+		case isColor && len(stop) <= 3:
+			for j := 1; j < len(stop); j++ {
+				at, ok := c.stopPlace(t, &stop[j])
+				if image.Colors, ramp.stops = append(image.Colors, color), append(ramp.stops, at); !ok {
+					return image, false
+				}
+			}
+		case len(image.Colors) == 0 && (i == 0 || i == 1 && t.Text[0] == '-') && c.isPrelude(t.Text, stop):
+			known = known && c.direction(ramp, stop)
+		default: // a hint of where two colours meet
+			if _, ok := c.stopPlace(t, &stop[0]); !ok || len(stop) > 1 || len(image.Colors) == 0 || i == len(stops)-1 {
 				return image, false
 			}
-			known = known && i == 0 && c.direction(ramp, stop)
-			continue
-		}
-		if len(stop) == 1 {
-			image.Colors, ramp.stops = append(image.Colors, color), append(ramp.stops, Length{})
-		}
-		for j := 1; j < len(stop); j++ {
-			at, isLength := c.Length(&stop[j])
-			image.Colors, ramp.stops, known = append(image.Colors, color), append(ramp.stops, at), known && isLength
+			known = false
 		}
 	}
 	if known {
 		image.Ramp = ramp
+	}
+	return image, len(image.Colors) > 0
+}
+
+func (c *Context) stopPlace(gradient, t *css.Token) (Length, bool) {
+	if !strings.HasSuffix(gradient.Text, "conic-gradient") {
+		return c.Length(t)
+	}
+	_, isAngle := c.Angle(t)
+	return Length{}, isAngle || t.Kind == css.Percentage || t.Kind == css.Function
+}
+
+// isPrelude reports whether tokens can give the direction or the shape of a gradient.
+func (c *Context) isPrelude(function string, tokens []css.Token) bool {
+	const sides = "left right top bottom"
+	words, isLinear := "from at center "+sides, strings.HasSuffix(function, "linear-gradient")
+	if tokens[0].Keyword() == "in" {
+		return len(tokens) > 1
+	}
+	switch tokens = before(tokens, "in"); {
+	case isLinear && len(tokens) == 1 && tokens[0].Kind != css.Ident:
+		_, isAngle := c.Angle(&tokens[0])
+		return isAngle
+	case isLinear && function[0] != '-':
+		if tokens[0].Keyword() != "to" || len(tokens) == 1 {
+			return false
+		}
+		words, tokens = sides, tokens[1:]
+	case isLinear:
+		words = sides
+	case strings.HasSuffix(function, "radial-gradient"):
+		words += " circle ellipse closest-side closest-corner farthest-side farthest-corner cover contain"
+	}
+	known := strings.Fields(words)
+	return !slices.ContainsFunc(tokens, func(t css.Token) bool {
+		return (isLinear || t.Kind == css.Ident) && !slices.Contains(known, t.Keyword())
+	})
+}
+
+// legacyGradient reads -webkit-gradient(), whose stops are from(), to() and color-stop().
+func (c *Context) legacyGradient(args []css.Token) (image Image, ok bool) {
+	for _, t := range args {
+		if t.Kind == css.Function && len(t.Args) > 0 {
+			color, ok := c.Color(&t.Args[len(t.Args)-1])
+			if image.Colors = append(image.Colors, color); !ok {
+				return image, false
+			}
+		}
 	}
 	return image, len(image.Colors) > 0
 }

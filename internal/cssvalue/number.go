@@ -9,22 +9,25 @@ import (
 	"example.com/plainview/internal/css"
 )
 
-// The reference browser's window, and its default font size, in pixels.
+// The reference browser's window, and its default font's size and line, in pixels.
 const (
-	ViewportWidth   = 1280
-	ViewportHeight  = 800
-	DefaultFontSize = 16
+	ViewportWidth     = 1280
+	ViewportHeight    = 800
+	DefaultFontSize   = 16
+	DefaultLineHeight = 18
 )
 
 // Context is what relative values are relative to.
 type Context struct {
-	FontSize, RootFontSize, LineHeight float64
+	FontSize, RootFontSize, LineHeight, RootLineHeight float64
 	// Current is the value of currentcolor.
 	Current Color
 	// Dark chooses the side of light-dark() and of system colours.
 	Dark bool
 	// Container is the width and height of the query container.
 	Container [2]float64
+	// Sheet names the stylesheet that the value stands in.
+	Sheet string
 	// Picture, if set, says what is known of the image at an address.
 	Picture func(address string) Image
 
@@ -33,7 +36,10 @@ type Context struct {
 
 // Initial returns the context outside any element.
 func Initial() Context {
-	return Context{FontSize: DefaultFontSize, RootFontSize: DefaultFontSize, Container: [2]float64{ViewportWidth, ViewportHeight}}
+	return Context{
+		FontSize: DefaultFontSize, RootFontSize: DefaultFontSize, LineHeight: DefaultLineHeight, RootLineHeight: DefaultLineHeight,
+		Container: [2]float64{ViewportWidth, ViewportHeight},
+	}
 }
 
 // Length is Px plus a Share of some reference length, or a keyword.
@@ -52,6 +58,7 @@ const (
 	Auto LengthKind = iota // also none and normal
 	Definite
 	FitContent // also min-content and max-content
+	Anchored   // an inset whose Share is of another box
 )
 
 // Pixels returns a definite length.
@@ -161,7 +168,7 @@ func (c *Context) lengthUnit(name string) (px float64, ok bool) {
 	case "lh":
 		return c.LineHeight, true
 	case "rlh":
-		return c.RootFontSize * 1.15, true
+		return c.RootLineHeight, true
 	case "pt":
 		return 96.0 / 72, true
 	case "pc":

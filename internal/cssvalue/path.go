@@ -16,7 +16,7 @@ func PathBounds(data string) (bounds *Shape, fills bool) {
 		return &Shape{}, false
 	}
 	points, curved := trace(data)
-	if len(points) < 3 {
+	if len(points) == 0 {
 		return EmptyShape(), false
 	}
 	low, high := points[0], points[0]
@@ -27,7 +27,21 @@ func PathBounds(data string) (bounds *Shape, fills bool) {
 	return Rectangle(point(low), point(high)), !curved && isRectangle(points)
 }
 
-type pair [2]float64
+// PathPoints returns the points that an SVG path runs through or near, from its start.
+func PathPoints(data string) [][2]float64 {
+	points, _ := trace(data[:min(len(data), longestPath)])
+	return points
+}
+
+// PathLength returns the length of the straight lines between points.
+func PathLength(points [][2]float64) (length float64) {
+	for i := 1; i < len(points); i++ {
+		length += math.Hypot(points[i][0]-points[i-1][0], points[i][1]-points[i-1][1])
+	}
+	return length
+}
+
+type pair = [2]float64
 
 // trace returns the points of a path. Like a browser, it stops at an error.
 func trace(data string) (points []pair, curved bool) {
@@ -72,8 +86,11 @@ func isRectangle(p []pair) bool {
 	for len(p) > 4 && p[len(p)-1] == p[0] {
 		p = p[:len(p)-1]
 	}
+	if len(p) != 4 {
+		return false
+	}
 	a, b := pair{p[0][0], p[2][1]}, pair{p[2][0], p[0][1]}
-	return len(p) == 4 && (p[1] == a && p[3] == b || p[1] == b && p[3] == a)
+	return p[1] == a && p[3] == b || p[1] == b && p[3] == a
 }
 
 // pathReader reads https://www.w3.org/TR/SVG2/paths.html#PathDataBNF

@@ -100,7 +100,11 @@ func (c *Context) Shape(t *css.Token) (*Shape, bool) {
 	case t.Text == "polygon":
 		return c.polygon(css.Split(t.Args))
 	case t.Text == "path" && len(t.Args) > 0 && t.Args[len(t.Args)-1].Kind == css.String:
-		bounds, _ := PathBounds(t.Args[len(t.Args)-1].Text)
+		data := t.Args[len(t.Args)-1].Text
+		if len(PathPoints(data)) < 3 {
+			return EmptyShape(), true
+		}
+		bounds, _ := PathBounds(data)
 		return bounds, true
 	case t.Text == "shape":
 		return c.outline(css.Split(t.Args)), true
@@ -236,7 +240,7 @@ func (c *Context) Position(tokens []css.Token) (Point, bool) {
 		case "center":
 			continue
 		case "left", "top", "right", "bottom":
-			if len(tokens) == 4 && i < 3 {
+			if len(tokens) > 2 && i+1 < len(tokens) && tokens[i+1].Kind != css.Ident {
 				i++
 				offset, ok = c.Length(&tokens[i])
 			}

@@ -62,7 +62,7 @@ func (m Matrix) FacesAway() bool {
 }
 
 // IsSingular reports whether m flattens space, in which case nothing is drawn.
-func (m Matrix) IsSingular() bool { return m.determinant() == 0 || m[3][3] <= 0 }
+func (m Matrix) IsSingular() bool { return m.determinant() == 0 }
 
 func (m Matrix) determinant() float64 {
 	return m[0][0]*(m[1][1]*m[2][2]-m[1][2]*m[2][1]) - m[0][1]*(m[1][0]*m[2][2]-m[1][2]*m[2][0]) +

@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -38,8 +39,12 @@ func (s *Session) Load(ctx context.Context, req resource.Request) (*resource.Res
 	if err != nil {
 		return nil, reword(ctx, err)
 	}
-	if req.Kind == resource.Stylesheet { // a browser has only a few pages open
+	switch req.Kind {
+	case resource.Stylesheet:
 		plain = capacity.ReceiveSheet(ctx, plain)
+	case resource.Picture:
+		plain = io.LimitReader(plain, resource.PictureBytes)
+	default: // a browser has only a few pages open
 	}
 	body, err := s.readAll(ctx, plain)
 	if err != nil {
@@ -51,6 +56,9 @@ func (s *Session) Load(ctx context.Context, req resource.Request) (*resource.Res
 func (s *Session) open(ctx context.Context, r policy.Request, req resource.Request) (*http.Response, *policy.Target, error) {
 	if req.Kind == resource.Stylesheet {
 		return s.follow(ctx, r, "text/css,*/*;q=0.1", new(int))
+	}
+	if req.Kind == resource.Picture {
+		return s.follow(ctx, r, "image/*,*/*;q=0.1", new(int))
 	}
 	// Pages query with POST, but reading one never needs PUT or DELETE.
 	if !slices.Contains([]string{"", http.MethodGet, http.MethodHead, http.MethodPost, http.MethodOptions}, req.Method) {

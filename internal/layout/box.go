@@ -93,7 +93,11 @@ func (b *Box) IsTransformed() bool { return b.Style.IsTransformed() && !b.IsInli
 // HoldsFixed reports whether b is the containing block of fixed descendants.
 func (b *Box) HoldsFixed() bool {
 	s := b.Style
-	return b.IsTransformed() || s.Filter != nil && b.Display != property.Contents || (s.Contain.Layout || s.Contain.Paint) && !b.IsInline()
+	if b.IsInline() {
+		return b.Display != property.Contents && (s.Filter != nil || s.BackdropFilter != nil)
+	}
+	return s.IsTransformed() || s.Filter != nil || s.BackdropFilter != nil || s.Contain.Layout || s.Contain.Paint ||
+		s.Promised.HoldsFixed || s.Perspective > 0 || s.Preserves3D
 }
 
 // HoldsAbsolute reports whether b is the containing block of absolute descendants.
@@ -106,7 +110,25 @@ func (b *Box) CanContain() bool {
 
 // SkipsContent reports whether content-visibility hides what is in b.
 func (b *Box) SkipsContent() bool {
-	return b.Style.SkipsContent && b.CanContain() && b.Display != property.Table && b.Display != property.InlineTable
+	return b.Style.SkipsContent() && b.CanContain() && b.Display != property.Table && b.Display != property.InlineTable
+}
+
+// Borders returns the width of each side of b's border.
+func (b *Box) Borders() [4]float64 {
+	if b.Kind == Graphic {
+		return [4]float64{}
+	}
+	sides := &b.Style.Border
+	return [4]float64{sides[0].Width(), sides[1].Width(), sides[2].Width(), sides[3].Width()}
+}
+
+// Edges returns the border and the padding of each side together, in a containing block of some width.
+func (b *Box) Edges(within float64) [4]float64 {
+	edges := b.Borders()
+	for side := range edges {
+		edges[side] += b.Style.Padding[side].Of(within)
+	}
+	return edges
 }
 
 func (b *Box) floats() bool {

@@ -39,8 +39,11 @@ func (e *engine) flow(b *Box, in frame, marginTaken bool) (height, trailing floa
 	f := flow{engine: e, frame: in, container: b, marginTaken: marginTaken, lines: FirstLine}
 	f.children(b)
 	f.closeLine()
-	if e.roomy || isolates(b) {
+	if e.clearsFloats || isolates(b) {
 		f.y = max(f.y, f.floatBottom-f.margin.size())
+	}
+	if e.overhang = 0; f.floatBottom > 0 {
+		e.overhang = in.origin[Y] + f.floatBottom
 	}
 	return max(f.y, 0), f.margin.size()
 }
@@ -55,7 +58,9 @@ func (f *flow) children(parent *Box) {
 		case b.Kind == Break:
 			f.openLine()
 			b.Rect = f.onLine(f.x, 0, 0)
-			f.closeLine()
+			if f.closeLine(); b.Style.Clears {
+				f.y = max(f.y, f.floatBottom)
+			}
 		case b.IsInline():
 			f.inline(b)
 		case b.floats():
@@ -170,7 +175,8 @@ func (f *flow) text(b *Box) {
 func (f *flow) inline(b *Box) {
 	var start, end float64
 	if b.Display == property.Inline {
-		margin, padding := resolve(&b.Style.Margin, f.size[X]), resolve(&b.Style.Padding, f.size[X])
+		f.noteAnchor(b)
+		margin, padding := resolve(&b.Style.Margin, f.size[X]), b.Edges(f.size[X])
 		start, end = margin[property.Left]+padding[property.Left], margin[property.Right]+padding[property.Right]
 		if f.container.Style.RTL {
 			start, end = end, start
@@ -256,12 +262,17 @@ func (f *flow) stack(b *Box) {
 	if b.Style.Clears || f.roomy && isolates(b) {
 		f.y = max(f.y, f.floatBottom)
 	}
+	f.overhang = 0
 	trailing := f.block(b, in)
+	if isolates(b) {
+		f.overhang = 0
+	}
 	margin := margins(b, f.size[X])
 	place(b, f.origin.Plus(Vector{f.indent(b, &margin), f.y}), f.frame)
 	if b.Rect.Size(Y) == 0 && !isolates(b) && !b.Style.Clears { // margins collapse through it
 		f.y, f.margin = f.y-before.size(), before
 	}
+	f.floatBottom = max(f.floatBottom, f.y+f.overhang)
 	f.y, f.lines = f.y+b.Rect.Size(Y), LaterLines
 	f.margin.add(trailing)
 	f.margin.add(margin[property.Bottom])
@@ -283,7 +294,7 @@ func (f *flow) indent(b *Box, margin *[4]float64) float64 {
 // sharesTopMargin reports whether the top margin of b's first block collapses with b's own.
 func sharesTopMargin(b *Box) bool {
 	padding := b.Style.Padding[property.Top]
-	return padding.Px == 0 && padding.Share == 0 && !isolates(b) && b.Style.Columns == [2]bool{}
+	return padding.Px == 0 && padding.Share == 0 && b.Style.Border[property.Top].Width() == 0 && !isolates(b) && !b.Style.Columns.IsSet()
 }
 
 // firstBlock returns the child whose top margin collapses with b's, or nil.

@@ -17,9 +17,9 @@ const (
 	Compact
 )
 
-// Run gives every box under root its Rect.
-func Run(root *Box, estimate Estimate, budget *css.Budget) {
-	e := engine{roomy: estimate == Roomy, budget: budget}
+// Run gives every box under root its Rect. If sheets are missing, they may be what clears floats.
+func Run(root *Box, estimate Estimate, sheetsMissing bool, budget *css.Budget) {
+	e := engine{roomy: estimate == Roomy, clearsFloats: estimate == Roomy && sheetsMissing, budget: budget}
 	viewport := Vector{cssvalue.ViewportWidth, cssvalue.ViewportHeight}
 	margin := margins(root, viewport[X])
 	e.block(root, space{within: viewport, width: auto, height: auto})
@@ -30,10 +30,14 @@ func Run(root *Box, estimate Estimate, budget *css.Budget) {
 }
 
 type engine struct {
-	roomy  bool
-	budget *css.Budget
+	roomy, clearsFloats bool
+	budget              *css.Budget
 	// positioned is the absolute and fixed boxes, which wait until their containing blocks have sizes.
 	positioned []*Box
+	// overhang is how far down the floats of the block last laid out reach, from its top.
+	overhang float64
+	// anchors holds the last box so far of each anchor-name, and under "" the last of any.
+	anchors map[string]*Box
 }
 
 // auto is a size that is not known.
@@ -100,7 +104,8 @@ func (e *engine) block(b *Box, in space) (trailing float64) {
 		return 0
 	}
 	s := &b.Style.Style
-	padding := resolve(&s.Padding, in.within[X])
+	e.noteAnchor(b)
+	padding := b.Edges(in.within[X])
 	padX, padY := padding[property.Left]+padding[property.Right], padding[property.Top]+padding[property.Bottom]
 	width := e.width(b, &in, padX)
 	height := in.height
@@ -186,8 +191,8 @@ func (e *engine) automaticHeight(b *Box, width, content float64) float64 {
 		return max(content, width/float64(s.AspectRatio))
 	case b.Kind >= Replaced:
 		return e.replacedHeight(b, width)
-	case (s.Contain.Size || b.SkipsContent()) && !isTablePart(b.Display):
-		return 0
+	case s.Contain.Size[Y] && !isTablePart(b.Display):
+		return float64(s.IntrinsicSize[Y])
 	case s.LineClamp > 0 && b.Display == property.FlowRoot:
 		return min(content, float64(s.LineClamp)*s.LinePx())
 	case e.roomy && s.Size[Y].Share > 0: // of a parent that may be stretched
@@ -209,8 +214,10 @@ func (e *engine) content(b *Box, in frame, marginTaken bool) (height, trailing f
 	switch s := b.Style; {
 	case b.FirstChild == nil || b.Kind == Drawing:
 		return 0, 0
-	case b.Display.IsGrid() || s.Columns != [2]bool{} && !b.FirstChild.onLine():
+	case b.Display.IsGrid():
 		return e.grid(b, in), 0
+	case s.Columns.IsSet() && !b.Display.IsFlex() && !b.FirstChild.onLine():
+		return e.columns(b, in), 0
 	case b.Display.IsFlex() && s.Flex.Column:
 		return e.column(b, in), 0
 	case isRow(b):
@@ -252,10 +259,12 @@ func relativeOffset(b *Box, within Vector) (offset Vector) {
 		return offset
 	}
 	inset := &b.Style.Inset
-	for axis, sides := range [...][2]int{{property.Left, property.Right}, {property.Top, property.Bottom}} {
+	for axis, sides := range sidesOf {
 		start, end, reference := inset[sides[0]], inset[sides[1]], max(0, within[axis])
-		if offset[axis] = start.Of(reference); start.Kind == cssvalue.Auto || axis == X && b.Style.RTL && end.Kind != cssvalue.Auto {
+		if end.Kind == cssvalue.Definite && (start.Kind != cssvalue.Definite || axis == X && b.Parent != nil && b.Parent.Style.RTL) {
 			offset[axis] = -end.Of(reference)
+		} else if start.Kind == cssvalue.Definite {
+			offset[axis] = start.Of(reference)
 		}
 	}
 	return offset

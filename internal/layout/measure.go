@@ -42,19 +42,23 @@ func (e *engine) measure(b *Box) (m measurement) {
 		advance = wideLetter
 	}
 	m.width = float64(longest) * max(0, advance*s.FontPx()+s.LetterSpacing)
+	if s.WordSpacing > 0 && m.breaks == 0 && e.budget.Spend(len(text)) {
+		m.width += s.WordSpacing * float64(max(0, len(strings.Fields(text))-1))
+	}
 	return m
 }
 
 // countLetters returns the length of text with its spaces collapsed, in Latin
-// letters. Those of three bytes or more, as in Chinese, count double and can wrap.
+// letters. Those from U+3000 on, as in Chinese, count double and can wrap.
 func countLetters(text string) (count int32, wraps bool) {
 	afterSpace := false
 	for i := range len(text) {
 		switch c := text[i]; {
 		case c > ' ' && c < 0x80, c >= 0xc0:
-			if count++; c >= 0xe0 || afterSpace && count > 1 {
+			if count++; c >= 0xe3 || afterSpace && count > 1 {
 				count, wraps = count+1, true
 			}
+			wraps = wraps || c >= 0xe0 // Thai and its like have no spaces
 			afterSpace = false
 		case css.IsSpace(c):
 			afterSpace = true
@@ -85,11 +89,11 @@ func (e *engine) measureContent(b *Box) float64 {
 		return e.measure(b).width
 	case b.Kind >= Replaced:
 		return e.replacedWidth(b)
-	case b.Style.Contain.Size && b.CanContain():
-		return 0
+	case b.Style.Contain.Size[X] && b.CanContain():
+		return float64(b.Style.IntrinsicSize[X])
 	}
 	var widest, line float64
-	sideBySide := isRow(b) || b.Display.IsGrid() && b.Style.Grid.ManyColumns
+	sideBySide := isRow(b) || b.Display.IsGrid() && hasManyColumns(&b.Style.Grid)
 	for child := b.FirstChild; child != nil && e.budget.Spend(8); child = child.Next {
 		switch {
 		case !child.inFlow():
@@ -117,7 +121,8 @@ func (e *engine) outerWidth(b *Box) float64 {
 // preferredWidth returns the width that the border box of an element would like.
 func (e *engine) preferredWidth(b *Box, within float64) float64 {
 	s := &b.Style.Style
-	padding := s.Padding[property.Left].Of(0) + s.Padding[property.Right].Of(0)
+	edges := b.Edges(0)
+	padding := edges[property.Left] + edges[property.Right]
 	if b.IsInline() {
 		return e.naturalWidth(b) + padding
 	}

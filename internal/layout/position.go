@@ -11,7 +11,7 @@ func (e *engine) containingBlock(b *Box, viewport Vector) Rect {
 	var corner Vector
 	for outer := b.Parent; outer != nil && e.budget.Spend(2); outer = outer.Parent {
 		if outer.HoldsFixed() || b.Style.Position == property.Absolute && outer.HoldsAbsolute() {
-			return outer.Rect.At(corner)
+			return outer.Rect.At(corner).Inset(outer.Borders())
 		}
 		corner = corner.Minus(outer.Rect.Min)
 	}
@@ -27,11 +27,12 @@ func (e *engine) position(b *Box, viewport Vector) {
 	block, s := e.containingBlock(b, viewport), &b.Style.Style
 	within := Vector{block.Size(X), block.Size(Y)}
 	corner, margin := b.Rect.Min, margins(b, within[X])
+	inset := e.insets(b, block)
 
 	// between is the room between the insets, where both are set.
 	between, size := Vector{auto, auto}, Vector{auto, auto}
 	for axis, sides := range sidesOf {
-		if start, end := s.Inset[sides[0]], s.Inset[sides[1]]; start.Kind != cssvalue.Auto && end.Kind != cssvalue.Auto {
+		if start, end := inset[sides[0]], inset[sides[1]]; start.Kind != cssvalue.Auto && end.Kind != cssvalue.Auto {
 			between[axis] = max(0, within[axis]-start.Of(within[axis])-end.Of(within[axis])-margin[sides[0]]-margin[sides[1]])
 			if s.Size[axis].Kind == cssvalue.Auto && b.Kind < Replaced {
 				size[axis] = bounded(s, axis, between[axis], within[axis], 0)
@@ -41,7 +42,7 @@ func (e *engine) position(b *Box, viewport Vector) {
 	e.block(b, space{within: within, width: size[X], height: size[Y], shrinks: true})
 
 	for axis, sides := range sidesOf {
-		start, end, own := s.Inset[sides[0]], s.Inset[sides[1]], b.Rect.Size(axis)
+		start, end, own := inset[sides[0]], inset[sides[1]], b.Rect.Size(axis)
 		fromEnd := axis == X && b.Parent.Style.RTL
 		switch {
 		case between[axis] != auto && s.Margin[sides[0]].Kind == cssvalue.Auto && s.Margin[sides[1]].Kind == cssvalue.Auto:

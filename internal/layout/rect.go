@@ -1,6 +1,10 @@
 package layout
 
-import "example.com/plainview/internal/property"
+import (
+	"slices"
+
+	"example.com/plainview/internal/property"
+)
 
 // The axes, as indexes.
 const (
@@ -50,3 +54,29 @@ func (r Rect) Contains(s Rect) bool {
 }
 
 func sized(width, height float64) Rect { return Rect{Max: Vector{width, height}} }
+
+// Inset returns r with each side, from the top clockwise, moved inwards.
+func (r Rect) Inset(by [4]float64) Rect {
+	return Rect{r.Min.Plus(Vector{by[property.Left], by[property.Top]}), r.Max.Minus(Vector{by[property.Right], by[property.Bottom]})}
+}
+
+// Grown returns r with every side moved outwards.
+func (r Rect) Grown(by float64) Rect { return r.Inset([4]float64{-by, -by, -by, -by}) }
+
+// Without returns rectangles that together are the part of r outside hole.
+func (r Rect) Without(hole Rect) []Rect {
+	if hole = hole.Intersect(r); hole.isEmpty() {
+		return []Rect{r}
+	}
+	return slices.DeleteFunc([]Rect{
+		{r.Min, Vector{r.Max[X], hole.Min[Y]}},
+		{Vector{r.Min[X], hole.Max[Y]}, r.Max},
+		{Vector{r.Min[X], hole.Min[Y]}, Vector{hole.Min[X], hole.Max[Y]}},
+		{Vector{hole.Max[X], hole.Min[Y]}, Vector{r.Max[X], hole.Max[Y]}},
+	}, Rect.isEmpty)
+}
+
+func (r Rect) isEmpty() bool { return r.Size(X) <= 0 || r.Size(Y) <= 0 }
+
+// Centre returns the middle of r.
+func (r Rect) Centre() Vector { return Vector{(r.Min[X] + r.Max[X]) / 2, (r.Min[Y] + r.Max[Y]) / 2} }

@@ -114,18 +114,44 @@ func (e *engine) graphics(parent *Box, viewport Vector) {
 		case b.Kind != Graphic || b.NotRendered:
 		case name == "text":
 			e.label(b, viewport, new(Vector))
-		case name == "circle" || name == "ellipse":
-			r := e.coordinate(b, "r", viewport[X], 0)
-			centre, radii := e.point(b, "cx", "cy", viewport, Vector{}), e.point(b, "rx", "ry", viewport, Vector{r, r})
-			b.Rect = Rect{centre.Minus(radii), centre.Plus(radii)}
-		case name == "path" || name == "polygon" || name == "polyline":
-			e.outline(b)
+		case e.shape(b, viewport):
 		case name == "g" || name == "a" || name == "switch":
 			e.graphics(b, viewport)
 		default:
 			e.placedGraphic(b, viewport)
 		}
 	}
+}
+
+// shape gives b its bounds, and reports whether it is a line, a round shape or a path.
+func (e *engine) shape(b *Box, viewport Vector) bool {
+	switch b.Node.Source.Data {
+	case "circle", "ellipse":
+		r := e.coordinate(b, "r", viewport[X], 0)
+		centre, radii := e.point(b, "cx", "cy", viewport, Vector{}), e.point(b, "rx", "ry", viewport, Vector{r, r})
+		b.Rect = Rect{centre.Minus(radii), centre.Plus(radii)}
+	case "line":
+		from, to := e.point(b, "x1", "y1", viewport, Vector{}), e.point(b, "x2", "y2", viewport, Vector{})
+		b.Rect = Rect{from, from}.Union(Rect{to, to})
+	case "path", "polygon", "polyline":
+		e.outline(b)
+	default:
+		return false
+	}
+	return true
+}
+
+// PlainBounds returns those of a shape outside any drawing, as in a <clipPath>, if it is not transformed.
+func (b *Box) PlainBounds(budget *css.Budget) (Rect, bool) {
+	e, viewport := engine{budget: budget}, Vector{cssvalue.ViewportWidth, cssvalue.ViewportHeight}
+	if _, moved := b.Node.Attr("transform"); moved || b.Style.IsTransformed() {
+		return Rect{}, false
+	}
+	if b.Node.Source.Data == "rect" {
+		return Rect{Max: e.point(b, "width", "height", viewport, Vector{})}.At(e.point(b, "x", "y", viewport, Vector{})), true
+	}
+	isShape := e.shape(b, viewport)
+	return b.Rect, isShape
 }
 
 // outline gives a path or a polygon its bounds.

@@ -5,6 +5,7 @@ import (
 
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/property"
 )
 
 // Transform returns what b's transform does to the coordinates of its parent,
@@ -17,21 +18,68 @@ func (b *Box) Transform(budget *css.Budget) (cssvalue.Matrix, bool) {
 		}
 		return cssvalue.Matrix{}, false
 	}
-	width, height := b.Rect.Size(X), b.Rect.Size(Y)
-	origin := b.Rect.Min.Plus(Vector{width / 2, height / 2})
-	switch {
-	case b.Kind == Graphic:
-		origin = Vector{s.Origin.X.Of(0), s.Origin.Y.Of(0)}
-	case s.Origin.X.Kind == cssvalue.Definite:
-		origin = b.Rect.Min.Plus(Vector{s.Origin.X.Of(width), s.Origin.Y.Of(height)})
+	own := b.Rect
+	if b.Kind == Graphic && !s.OwnBox {
+		own = Rect{}
+	} else if b.Kind == Graphic && b.Rect == (Rect{}) {
+		own = b.contentBounds(budget)
 	}
-	m := cssvalue.Translation(origin[X], origin[Y], 0)
+	width, height, origin := own.Size(X), own.Size(Y), own.Centre()
+	if s.Origin.X.Kind == cssvalue.Definite || b.Kind == Graphic {
+		origin = own.Min.Plus(Vector{s.Origin.X.Of(width), s.Origin.Y.Of(height)})
+	}
+	moved := origin
+	if path := s.Motion.Path; path != nil && budget.Spend(16*len(path.Points)) {
+		moved = alongPath(path, s.Motion.Distance, own)
+	}
+	m := cssvalue.Translation(moved[X], moved[Y], 0)
 	for _, t := range [...]*cssvalue.Transform{s.Translate, s.Rotate, s.Scale, s.Transform} {
 		if t != nil {
 			m = m.Times(t.For(width, height))
 		}
 	}
 	return m.Times(cssvalue.Translation(-origin[X], -origin[Y], 0)), true
+}
+
+// contentBounds returns the bounds of what is in a group or in the text of a drawing.
+func (b *Box) contentBounds(budget *css.Budget) (bounds Rect) {
+	for child := b.FirstChild; child != nil && budget.Spend(8); child = child.Next {
+		r := child.Rect
+		if r == (Rect{}) {
+			r = child.contentBounds(budget)
+		}
+		if bounds == (Rect{}) {
+			bounds = r
+		} else if r != (Rect{}) {
+			bounds = bounds.Union(r)
+		}
+	}
+	return bounds
+}
+
+// alongPath returns the point at a distance along the path of a box.
+func alongPath(path *property.MotionPath, distance cssvalue.Length, own Rect) Vector {
+	if len(path.Points) == 0 {
+		length := distance.Of(own.Size(Y) / 2)
+		return own.Centre().Plus(Vector{path.Direction[X] * length, path.Direction[Y] * length})
+	}
+	left, at := max(0, distance.Of(cssvalue.PathLength(path.Points))), Vector(path.Points[0])
+	for _, next := range path.Points[1:] {
+		step := Vector(next).Minus(at)
+		length := math.Hypot(step[X], step[Y])
+		part := min(1, left/max(length, 1e-9))
+		at, left = at.Plus(Vector{step[X] * part, step[Y] * part}), left-part*length
+	}
+	return own.Min.Plus(at)
+}
+
+// Perspective returns how the parent of b shows its depth.
+func (b *Box) Perspective() cssvalue.Matrix {
+	if b.Parent == nil || b.Parent.Style.Perspective == 0 || b.Parent.IsInline() {
+		return cssvalue.Identity()
+	}
+	eye := b.Parent.Rect.At(Vector{}).Centre()
+	return cssvalue.Translation(eye[X], eye[Y], 0).Times(cssvalue.Perspective(float64(b.Parent.Style.Perspective))).Times(cssvalue.Translation(-eye[X], -eye[Y], 0))
 }
 
 // svgTransform reads the transform attribute, whose grammar is not that of CSS.

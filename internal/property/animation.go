@@ -13,7 +13,8 @@ type Animations struct {
 	durations, delays, iterations *[]float64
 	directions                    *[]Direction
 	fills                         *[]Fill
-	paused, scrolled              *[]bool
+	easings                       *[]Easing
+	paused, scrolled, adds        *[]bool
 }
 
 // Animation is one of an element's animations. Times are in seconds.
@@ -25,6 +26,16 @@ type Animation struct {
 	Paused                      bool
 	// Scrolled is true if scrolling drives it, rather than time.
 	Scrolled bool
+	// Adds is true if its values are added to the element's own.
+	Adds   bool
+	Easing Easing
+}
+
+// Easing is a timing function, if that is one of steps.
+type Easing struct {
+	Steps int32
+	// AtStart is true if each step is taken at the start of its time.
+	AtStart bool
 }
 
 // Direction is a value of animation-direction, as flags.
@@ -55,6 +66,7 @@ func (a *Animations) List() []Animation {
 		list = append(list, Animation{
 			name, cycle(a.durations, i, 0), cycle(a.delays, i, 0), cycle(a.iterations, i, 1),
 			cycle(a.directions, i, 0), cycle(a.fills, i, 0), cycle(a.paused, i, false), cycle(a.scrolled, i, false),
+			cycle(a.adds, i, false), cycle(a.easings, i, Easing{}),
 		})
 	}
 	return list
@@ -75,7 +87,6 @@ func animationPart[T any](t *table, name string, field func(*Animations) **[]T, 
 		values, ok := list(b, value)
 		return &values, ok
 	})
-	t.prefixed(name)
 	return func(b *Builder, into *Style, token []css.Token) bool {
 		values := field(&into.Animation)
 		if *values == nil {
@@ -99,7 +110,7 @@ func (t *table) defineAnimation() {
 		animationPart(t, "animation-duration", func(a *Animations) **[]float64 { return &a.durations }, 0, one((*Builder).duration)),
 		animationPart(t, "animation-delay", func(a *Animations) **[]float64 { return &a.delays }, 0,
 			one(func(b *Builder, t *css.Token) (float64, bool) { return b.values.Time(t) })),
-		func(_ *Builder, _ *Style, token []css.Token) bool { return token == nil || isEasing(&token[0]) },
+		animationPart(t, "animation-timing-function", func(a *Animations) **[]Easing { return &a.easings }, Easing{}, one((*Builder).easing)),
 		animationPart(t, "animation-iteration-count", func(a *Animations) **[]float64 { return &a.iterations }, 1, one((*Builder).iterations)),
 		animationPart(t, "animation-direction", func(a *Animations) **[]Direction { return &a.directions }, 0,
 			keywords[Direction]("normal", "reverse", "alternate", "alternate-reverse")),
@@ -109,7 +120,8 @@ func (t *table) defineAnimation() {
 		animationPart(t, "animation-name", func(a *Animations) **[]string { return &a.names }, "", one(readAnimationName)),
 	}
 	animationPart(t, "animation-timeline", func(a *Animations) **[]bool { return &a.scrolled }, false, unless("auto"))
-	t.shorthand("animation", `animation-duration animation-delay animation-iteration-count animation-direction
+	animationPart(t, "animation-composition", func(a *Animations) **[]bool { return &a.adds }, false, toggle("replace", "add accumulate"))
+	t.shorthand("animation", `animation-duration animation-delay animation-timing-function animation-iteration-count animation-direction
 		animation-fill-mode animation-play-state animation-name animation-timeline`,
 		func(b *Builder, into *Style, value []css.Token) bool {
 			return !slices.ContainsFunc(css.Split(value), func(tokens []css.Token) bool { return !b.animation(into, tokens, parts) })
@@ -122,7 +134,8 @@ func (t *table) defineAnimation() {
 		into.Fades = hasKeyword(value, "opacity") || hasKeyword(value, "all") || value[0].Kind == css.Dimension
 		return true
 	})
-	t.prefixed("animation transition")
+	t.prefixed(`transition animation animation-name animation-duration animation-delay animation-timing-function
+		animation-iteration-count animation-direction animation-fill-mode animation-play-state`)
 }
 
 // animation reads one animation of the shorthand.
@@ -161,10 +174,15 @@ func readAnimationName(_ *Builder, t *css.Token) (string, bool) {
 	return t.Text, t.Kind == css.Ident || t.Kind == css.String
 }
 
-func isEasing(t *css.Token) bool {
-	switch t.Keyword() {
-	case "linear", "ease", "ease-in", "ease-out", "ease-in-out", "step-start", "step-end":
-		return true
+func (b *Builder) easing(t *css.Token) (Easing, bool) {
+	switch keyword := t.Keyword(); {
+	case keyword == "step-start" || keyword == "step-end":
+		return Easing{Steps: 1, AtStart: keyword == "step-start"}, true
+	case t.IsFunction("steps") && len(t.Args) > 0:
+		steps, ok := b.integer(&t.Args[0])
+		return Easing{Steps: steps, AtStart: hasKeyword(t.Args, "start") || hasKeyword(t.Args, "jump-start")}, ok && steps > 0
+	default:
+		return Easing{}, t.IsFunction("cubic-bezier") || t.IsFunction("linear") ||
+			slices.Contains([]string{"linear", "ease", "ease-in", "ease-out", "ease-in-out"}, keyword)
 	}
-	return t.IsFunction("cubic-bezier") || t.IsFunction("steps") || t.IsFunction("linear")
 }

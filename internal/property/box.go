@@ -22,7 +22,7 @@ func (t *table) defineBox() {
 	longhand(t, "overflow-x", func(s *Style) *Overflow { return &s.Overflow[X] }, overflow)
 	longhand(t, "overflow-y", func(s *Style) *Overflow { return &s.Overflow[Y] }, overflow)
 	t.sides("overflow", "overflow-x overflow-y")
-	t.byName["overflow-inline"], t.byName["overflow-block"] = t.byName["overflow-x"], t.byName["overflow-y"]
+	t.axes("overflow-inline", "overflow-block", "overflow-x", "overflow-y")
 	longhand(t, "overflow-clip-margin", func(s *Style) *float32 { return &s.ClipMargin }, func(b *Builder, value []css.Token) (float32, bool) {
 		l, ok := b.nonNegativeLength(&value[len(value)-1])
 		return l.Px, ok || strings.HasSuffix(css.Keyword(value), "-box")
@@ -31,13 +31,15 @@ func (t *table) defineBox() {
 	longhand(t, "table-layout", func(s *Style) *bool { return &s.FixedTable }, toggle("auto", "fixed"))
 	longhand(t, "-webkit-line-clamp", func(s *Style) *int32 { return &s.LineClamp }, one((*Builder).lineClamp))
 
-	longhand(t, "content-visibility", func(s *Style) *bool { return &s.SkipsContent }, toggle("visible auto", "hidden"))
-	longhand(t, "contain", func(s *Style) *Containment { return &s.Contain }, readContainment)
-	longhand(t, "container-type", func(s *Style) *bool { return &s.Container.Sized }, toggle("normal scroll-state", "size inline-size"))
+	longhand(t, "content-visibility", func(s *Style) *contentVisibility { return &s.contentVisibility },
+		keywords[contentVisibility]("visible", "auto", "hidden"))
+	longhand(t, "contain", func(s *Style) *Containment { return &s.contain }, readContainment)
+	longhand(t, "will-change", func(s *Style) *Promise { return &s.Promised }, readPromise)
+	longhand(t, "container-type", func(s *Style) *[2]bool { return &s.Container.Sized }, readContainerType)
 	longhand(t, "container-name", func(s *Style) **[]string { return &s.Container.Names }, readNames)
 	t.shorthand("container", "container-name container-type", func(b *Builder, into *Style, value []css.Token) (ok bool) {
 		names, kind, _ := css.Cut(value, '/')
-		into.Container.Sized = hasKeyword(kind, "size") || hasKeyword(kind, "inline-size")
+		into.Container.Sized, _ = readContainerType(b, kind)
 		into.Container.Names, ok = readNames(b, names)
 		return ok
 	})
@@ -46,7 +48,7 @@ func (t *table) defineBox() {
 func displayReader() reader[Display] {
 	single := keywords[Display]("inline ruby ruby-text math", "none", "contents", "inline-block",
 		"inline-flex -webkit-inline-flex -webkit-inline-box", "inline-grid", "inline-table",
-		"block flow list-item table-caption", "flow-root -webkit-box", "flex -webkit-flex", "grid", "table",
+		"block flow table-caption", "list-item", "flow-root -webkit-box", "flex -webkit-flex", "grid", "table",
 		"table-row-group table-header-group table-footer-group", "table-row", "table-cell", "table-column table-column-group")
 	return func(b *Builder, value []css.Token) (Display, bool) {
 		if len(value) == 1 {
@@ -87,6 +89,9 @@ func compoundDisplay(value []css.Token) (Display, bool) {
 		forms = [...]Display{Table, InlineTable}
 	}
 	ok := marker == "" || forms[0] <= FlowRoot
+	if marker != "" {
+		forms[0] = ListItem
+	}
 	if outside == "inline" {
 		return forms[1], ok
 	}
@@ -100,7 +105,7 @@ func (b *Builder) zIndex(t *css.Token) (ZIndex, bool) {
 
 func (b *Builder) lowered(t *css.Token) (float32, bool) {
 	switch t.Keyword() {
-	case "baseline", "sub", "super", "text-top", "text-bottom", "middle", "top", "bottom":
+	case "baseline", "sub", "super", "text-top", "text-bottom", "middle", "top", "bottom", "-webkit-baseline-middle":
 		return 0, true
 	}
 	l, ok := b.length(t)
@@ -124,21 +129,52 @@ func readContainment(_ *Builder, value []css.Token) (c Containment, ok bool) {
 	for i := range value {
 		switch value[i].Keyword() {
 		case "strict":
-			c = Containment{Size: true, Layout: true, Paint: true}
+			c = Containment{Size: [2]bool{true, true}, Layout: true, Paint: true}
 		case "content":
 			c = Containment{Layout: true, Paint: true}
 		case "size":
-			c.Size = true
+			c.Size = [2]bool{true, true}
+		case "inline-size":
+			c.Size[X] = true
 		case "layout":
 			c.Layout = true
 		case "paint":
 			c.Paint = true
-		case "none", "style", "inline-size":
+		case "none", "style":
 		default:
 			return c, false
 		}
 	}
 	return c, true
+}
+
+// containment adds to the contain property what others imply.
+func (s *Style) containment() Containment {
+	c := s.contain
+	if s.contentVisibility != contentShown {
+		c.Layout, c.Paint = true, true
+	}
+	for axis, sized := range s.Container.Sized {
+		c.Size[axis] = c.Size[axis] || sized || s.SkipsContent()
+	}
+	return c
+}
+
+func readContainerType(_ *Builder, value []css.Token) ([2]bool, bool) {
+	both := hasKeyword(value, "size")
+	return [2]bool{both || hasKeyword(value, "inline-size"), both}, len(value) > 0 && value[0].Kind == css.Ident
+}
+
+func readPromise(_ *Builder, value []css.Token) (p Promise, ok bool) {
+	for i := range value {
+		switch value[i].Keyword() {
+		case "transform", "translate", "rotate", "scale", "perspective", "filter", "backdrop-filter", "contain", "transform-style", "offset-path":
+			p = Promise{Stacks: true, HoldsFixed: true}
+		case "opacity", "clip-path", "mask", "isolation", "mix-blend-mode":
+			p.Stacks = true
+		}
+	}
+	return p, value[0].Kind == css.Ident
 }
 
 func readNames(_ *Builder, value []css.Token) (*[]string, bool) {

@@ -9,8 +9,10 @@ import (
 type Builder struct {
 	// Quirks is true for a document in quirks mode.
 	Quirks bool
-	// RootFontSize is the font size of the root element, once that is known.
-	RootFontSize float64
+	// RootFontSize and RootLineHeight are those of the root element, once that is known.
+	RootFontSize, RootLineHeight float64
+	// Faces holds the size-adjust of the page's fonts that have one, by family in lower case.
+	Faces map[string]float64
 
 	values cssvalue.Context
 	table  *table
@@ -34,7 +36,7 @@ func (b *Builder) EndPass() {
 	s := &b.inherited
 	s.Zoom = max(1e-6, min(b.parent.Zoom*b.style.ownZoom, 1e6))
 	b.values.FontSize, b.values.LineHeight = s.FontSize, s.LinePx()/s.Zoom
-	b.values.Current, b.values.Dark, b.values.RootFontSize = s.Color, s.Dark, b.RootFontSize
+	b.values.Current, b.values.Dark, b.values.RootFontSize, b.values.RootLineHeight = s.Color, s.Dark, b.RootFontSize, b.RootLineHeight
 }
 
 // Values returns what relative values are relative to, so far.
@@ -42,11 +44,8 @@ func (b *Builder) Values() *cssvalue.Context { return &b.values }
 
 // Physical returns the property that p means in the style's direction.
 func (b *Builder) Physical(p *Property) *Property {
-	switch {
-	case p.turned != nil && b.inherited.Vertical:
-		return p.turned
-	case p.mirrored != nil && b.inherited.RTL:
-		return p.mirrored
+	if p.physical != nil {
+		return p.physical(&b.inherited)
 	}
 	return p
 }
@@ -84,6 +83,7 @@ func (b *Builder) DependsOnParentBox() bool { return b.copiedFromBox }
 
 // Finish writes the style into s.
 func (b *Builder) Finish(s *Style) {
+	b.propagateStrike()
 	*s = b.style
 	if s.Inherited = b.parent.Inherited; b.inherited != *s.Inherited {
 		s.Inherited = new(b.inherited)
@@ -94,6 +94,9 @@ func (b *Builder) Finish(s *Style) {
 			s.Overflow[axis] = Scrolls
 		}
 	}
+	s.Contain = s.containment()
+	s.Background.assemble()
+	s.Mask.assemble()
 	s.Plain = s.isPlain()
 }
 
@@ -101,13 +104,6 @@ func (b *Builder) Finish(s *Style) {
 func (b *Builder) Display(value []css.Token) Display {
 	Lookup("display").parse(b, &b.scratch, value)
 	return b.scratch.Display
-}
-
-// Supports reports whether value is valid for p.
-func Supports(p *Property, value []css.Token) bool {
-	b := Builder{RootFontSize: cssvalue.DefaultFontSize}
-	b.Begin(properties().initial)
-	return b.Apply(p, value, Set{}, false)
 }
 
 // rawLength reads a length or percentage, without zoom.
@@ -130,7 +126,7 @@ func (b *Builder) nonNegativeLength(t *css.Token) (cssvalue.Length, bool) {
 }
 
 func (b *Builder) lengthOrAuto(t *css.Token) (cssvalue.Length, bool) {
-	if t.Keyword() == "auto" || t.IsFunction("anchor") {
+	if t.Keyword() == "auto" {
 		return cssvalue.Length{}, true
 	}
 	return b.length(t)

@@ -1,13 +1,56 @@
 package property
 
 import (
-	"slices"
-
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
 )
 
-// defineContainers defines flexible, grid and multi-column layout, roughly.
+// Align is where content sits along an axis.
+type Align uint8
+
+// The alignments. Normal is, for an item, what its container says, and for text, "start".
+const (
+	Normal Align = iota
+	Start        // for text: left
+	Center
+	End // for text: right
+	Spread
+	Stretch
+)
+
+// Alignment is where the items of a container sit, and where the box does in its own.
+// X holds the justify- properties, and Y the align- ones.
+type Alignment struct {
+	Content, Items, Self [2]Align
+	// Gap is between columns, and between rows.
+	Gap [2]cssvalue.Length
+}
+
+// Flex is the values of flexible layout, for a container and for an item.
+type Flex struct {
+	Basis        cssvalue.Length
+	Grow, Shrink float32
+	Order        int32
+	Wraps        bool
+	FlexDirection
+}
+
+// FlexDirection is the main axis of a flex container.
+type FlexDirection struct{ Column, Reversed bool }
+
+// Columns is the values of multi-column layout.
+type Columns struct {
+	// Count and Width are zero for auto.
+	Count int32
+	Width float32
+	// StartsOne is true for a box that begins a new column.
+	StartsOne bool
+}
+
+// IsSet reports whether a box has columns.
+func (c Columns) IsSet() bool { return c.Count > 0 || c.Width > 0 }
+
+// defineContainers defines flexible and multi-column layout, and alignment.
 func (t *table) defineContainers() {
 	direction := keywords[uint8]("row", "column", "row-reverse", "column-reverse")
 	longhand(t, "flex-direction", func(s *Style) *FlexDirection { return &s.Flex.FlexDirection },
@@ -15,44 +58,52 @@ func (t *table) defineContainers() {
 			meaning, ok := direction(b, value)
 			return FlexDirection{Column: meaning%2 == 1, Reversed: meaning >= 2}, ok
 		})
-	longhand(t, "flex-wrap", func(s *Style) *bool { return &s.Flex.Wraps }, toggle("nowrap", "wrap wrap-reverse"))
+	longhand(t, "flex-wrap", func(s *Style) *bool { return &s.Flex.Wraps }, toggle("nowrap", "wrap wrap-reverse balance"))
 	t.anyOrder("flex-flow", "flex-direction flex-wrap")
 	longhand(t, "flex-grow", func(s *Style) *float32 { return &s.Flex.Grow }, one((*Builder).factor))
 	longhand(t, "flex-shrink", func(s *Style) *float32 { return &s.Flex.Shrink }, one((*Builder).factor))
 	longhand(t, "flex-basis", func(s *Style) *cssvalue.Length { return &s.Flex.Basis }, sizeReader("auto"))
 	t.shorthand("flex", "flex-grow flex-shrink flex-basis", flexReader())
 	longhand(t, "order", func(s *Style) *int32 { return &s.Flex.Order }, one((*Builder).integer))
-	align := keywords[Align]("normal stretch", "start flex-start self-start left baseline", "center",
-		"end flex-end self-end right", "space-between space-around space-evenly")
-	lastAlign := func(b *Builder, value []css.Token) (Align, bool) { return align(b, value[len(value)-1:]) }
-	longhand(t, "justify-content", func(s *Style) *Align { return &s.Flex.Justify }, lastAlign)
-	longhand(t, "align-items", func(s *Style) *Align { return &s.Flex.AlignItems }, lastAlign)
+	t.defineAlignment()
 
-	longhand(t, "grid-template-columns", func(s *Style) *GridColumns { return &s.Grid.GridColumns }, readGridColumns)
-	longhand(t, "grid-template-rows", func(s *Style) *bool { return &s.Grid.NoRows },
-		func(_ *Builder, value []css.Token) (bool, bool) { return len(value) == 1 && isZero(&value[0]), true })
-	for _, name := range []string{"grid", "grid-template"} {
-		t.shorthand(name, "grid-template-columns grid-template-rows", func(_ *Builder, into *Style, value []css.Token) bool {
-			into.Grid.ManyColumns = len(value) > 1
-			return true
-		})
+	longhand(t, "column-count", func(s *Style) *int32 { return &s.Columns.Count }, one(func(b *Builder, t *css.Token) (int32, bool) {
+		count, ok := b.integer(t)
+		return count, ok && count > 0 || t.Keyword() == "auto"
+	}))
+	longhand(t, "column-width", func(s *Style) *float32 { return &s.Columns.Width }, one(func(b *Builder, t *css.Token) (float32, bool) {
+		l, ok := b.nonNegativeLength(t)
+		return l.Px, ok && !l.Relative || t.Keyword() == "auto"
+	}))
+	t.anyOrder("columns", "column-count column-width")
+	longhand(t, "break-before", func(s *Style) *bool { return &s.Columns.StartsOne },
+		toggle("auto avoid avoid-column avoid-page page left right recto verso", "column"))
+	t.prefixed("flex flex-direction flex-wrap flex-flow flex-grow flex-shrink flex-basis order justify-content align-items column-count column-width columns")
+}
+
+func (t *table) defineAlignment() {
+	align := keywords[Align]("normal auto legacy", "start flex-start self-start flow-start left baseline", "center anchor-center",
+		"end flex-end self-end flow-end right", "space-between space-around space-evenly", "stretch")
+	last := func(b *Builder, value []css.Token) (Align, bool) { return align(b, value[len(value)-1:]) }
+	for name, field := range map[string]func(*Style) *[2]Align{
+		"content": func(s *Style) *[2]Align { return &s.Alignment.Content },
+		"items":   func(s *Style) *[2]Align { return &s.Alignment.Items },
+		"self":    func(s *Style) *[2]Align { return &s.Alignment.Self },
+	} {
+		longhand(t, "justify-"+name, func(s *Style) *Align { return &field(s)[X] }, last)
+		longhand(t, "align-"+name, func(s *Style) *Align { return &field(s)[Y] }, last)
+		t.sides("place-"+name, "align-"+name+" justify-"+name)
 	}
-	longhand(t, "grid-column", func(s *Style) *uint32 { return &s.Grid.Cell[X] }, readGridLine)
-	longhand(t, "grid-row", func(s *Style) *uint32 { return &s.Grid.Cell[Y] }, readGridLine)
-	t.shorthand("grid-area", "grid-column grid-row", func(b *Builder, into *Style, value []css.Token) bool {
-		row, column, found := css.Cut(value, '/')
-		if !found && value[0].Kind == css.Ident {
-			column = row
-		}
-		into.Grid.Cell[Y], _ = readGridLine(b, row)
-		into.Grid.Cell[X], _ = readGridLine(b, column)
-		return true
+	gap := one(func(b *Builder, t *css.Token) (cssvalue.Length, bool) {
+		l, ok := b.nonNegativeLength(t)
+		return l, ok || t.Keyword() == "normal"
 	})
-
-	longhand(t, "column-count", func(s *Style) *bool { return &s.Columns[0] }, unless("auto"))
-	longhand(t, "column-width", func(s *Style) *bool { return &s.Columns[1] }, unless("auto"))
-	t.sides("columns", "column-count column-width")
-	t.prefixed("flex flex-direction flex-wrap flex-flow justify-content align-items column-count columns")
+	longhand(t, "column-gap", func(s *Style) *cssvalue.Length { return &s.Alignment.Gap[X] }, gap)
+	longhand(t, "row-gap", func(s *Style) *cssvalue.Length { return &s.Alignment.Gap[Y] }, gap)
+	t.sides("gap", "row-gap column-gap")
+	for _, name := range []string{"gap", "row-gap", "column-gap"} {
+		t.byName["grid-"+name] = t.byName[name]
+	}
 }
 
 func flexReader() func(*Builder, *Style, []css.Token) bool {
@@ -73,26 +124,4 @@ func flexReader() func(*Builder, *Style, []css.Token) bool {
 		}
 		return len(value) <= 3
 	}
-}
-
-// readGridLine returns a number that is the same for items that start on the same line.
-func readGridLine(_ *Builder, value []css.Token) (uint32, bool) {
-	start, _, _ := css.Cut(value, '/')
-	if len(start) != 1 || slices.Contains([]string{"auto", "span"}, start[0].Keyword()) {
-		return 0, true
-	}
-	line := uint32(int32(max(-1e6, min(start[0].Num, 1e6))))
-	for _, c := range []byte(start[0].Text) {
-		line = line*31 + uint32(c)
-	}
-	return line, true
-}
-
-func readGridColumns(_ *Builder, value []css.Token) (GridColumns, bool) {
-	many := len(value) > 1 || value[0].IsFunction("repeat") || css.Keyword(value) == "subgrid"
-	return GridColumns{ManyColumns: many, NoFirstColumn: isZero(&value[0])}, true
-}
-
-func isZero(t *css.Token) bool {
-	return t.Num == 0 && (t.Kind == css.Dimension || t.Kind == css.Number)
 }

@@ -13,10 +13,10 @@ func (t *table) defineEffects() {
 	longhand(t, "opacity", func(s *Style) *float32 { return &s.Opacity }, one((*Builder).alpha))
 	longhand(t, "filter", func(s *Style) **cssvalue.Filter { return &s.Filter }, filter)
 	longhand(t, "backdrop-filter", func(s *Style) **cssvalue.Filter { return &s.BackdropFilter }, filter)
-	longhand(t, "mix-blend-mode", func(s *Style) *cssvalue.BlendMode { return &s.Blend },
-		func(_ *Builder, value []css.Token) (cssvalue.BlendMode, bool) {
-			return cssvalue.ParseBlendMode(css.Keyword(value))
-		})
+	longhand(t, "mix-blend-mode", func(s *Style) *cssvalue.BlendMode { return &s.Blend }, readBlendMode)
+	longhand(t, "stop-color", func(s *Style) *Tint { return &s.Stop }, one((*Builder).tint))
+	longhand(t, "stop-opacity", func(s *Style) *float32 { return &s.StopOpacity }, one((*Builder).alpha))
+	longhand(t, "mask-type", func(s *Style) *bool { return &s.MasksByAlpha }, toggle("luminance", "alpha"))
 	longhand(t, "isolation", func(s *Style) *bool { return &s.Isolates }, toggle("auto", "isolate"))
 	longhand(t, "clip", func(s *Style) **cssvalue.Shape { return &s.Clip }, one((*Builder).clip))
 	longhand(t, "clip-path", func(s *Style) **cssvalue.Shape { return &s.ClipPath }, (*Builder).clipPath)
@@ -32,7 +32,26 @@ func (t *table) defineEffects() {
 		})
 	longhand(t, "transform-style", func(s *Style) *bool { return &s.Preserves3D }, toggle("flat", "preserve-3d"))
 	longhand(t, "backface-visibility", func(s *Style) *bool { return &s.HidesBackface }, toggle("visible", "hidden"))
+	longhand(t, "transform-box", func(s *Style) *bool { return &s.OwnBox }, toggle("view-box", "fill-box stroke-box content-box border-box"))
+	longhand(t, "perspective", func(s *Style) *float32 { return &s.Perspective }, one((*Builder).perspective))
 	t.prefixed("opacity filter clip-path transform transform-origin transform-style backface-visibility")
+	standard := t.byName["perspective"]
+	t.shorthand("-webkit-perspective", "perspective", func(b *Builder, into *Style, value []css.Token) bool {
+		b.unitless = true
+		return standard.parse(b, into, value)
+	})
+}
+
+func readBlendMode(_ *Builder, value []css.Token) (cssvalue.BlendMode, bool) {
+	return cssvalue.ParseBlendMode(css.Keyword(value))
+}
+
+func (b *Builder) perspective(t *css.Token) (float32, bool) {
+	if t.Keyword() == "none" {
+		return 0, true
+	}
+	l, ok := b.nonNegativeLength(t)
+	return max(l.Px, 1), ok && !l.Relative
 }
 
 // orNone reads the keyword none as nil, and otherwise up to four tokens.

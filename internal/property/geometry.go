@@ -8,71 +8,50 @@ import (
 	"example.com/plainview/internal/cssvalue"
 )
 
-// defineGeometry defines sizes and offsets. Borders are left out: they move
-// text by a few pixels, which decides nothing.
+// defineGeometry defines sizes and offsets.
 func (t *table) defineGeometry() {
-	t.edges("inset", "", func(s *Style) *[4]cssvalue.Length { return &s.Inset }, one((*Builder).lengthOrAuto))
-	t.edges("margin", "margin-", func(s *Style) *[4]cssvalue.Length { return &s.Margin }, one((*Builder).lengthOrAuto))
-	t.edges("padding", "padding-", func(s *Style) *[4]cssvalue.Length { return &s.Padding }, one((*Builder).nonNegativeLength))
+	edges(t, "inset", "", func(s *Style, side int) *cssvalue.Length { return &s.Inset[side] }, one((*Builder).inset))
+	edges(t, "margin", "", func(s *Style, side int) *cssvalue.Length { return &s.Margin[side] }, one((*Builder).lengthOrAuto))
+	edges(t, "padding", "", func(s *Style, side int) *cssvalue.Length { return &s.Padding[side] }, one((*Builder).nonNegativeLength))
+	for old, side := range map[string]string{"start": "inline-start", "end": "inline-end", "before": "block-start", "after": "block-end"} {
+		t.byName["-webkit-margin-"+old], t.byName["-webkit-padding-"+old] = t.byName["margin-"+side], t.byName["padding-"+side]
+	}
 
 	for axis, name := range [...]string{"width", "height"} {
 		longhand(t, name, func(s *Style) *cssvalue.Length { return &s.Size[axis] }, sizeReader("auto"))
 		longhand(t, "min-"+name, func(s *Style) *cssvalue.Length { return &s.MinSize[axis] }, sizeReader("auto"))
 		longhand(t, "max-"+name, func(s *Style) *cssvalue.Length { return &s.MaxSize[axis] }, sizeReader("none"))
+		longhand(t, "contain-intrinsic-"+name, func(s *Style) *float32 { return &s.IntrinsicSize[axis] }, (*Builder).intrinsicSize)
+	}
+	for _, prefix := range []string{"", "min-", "max-", "contain-intrinsic-"} {
+		t.axes(prefix+"inline-size", prefix+"block-size", prefix+"width", prefix+"height")
 	}
 	for _, prefix := range []string{"", "min-", "max-"} {
-		width, height := t.byName[prefix+"width"], t.byName[prefix+"height"]
-		t.byName[prefix+"inline-size"] = &Property{Longhands: width.Longhands, parse: width.parse, turned: height}
-		t.byName[prefix+"block-size"] = &Property{Longhands: height.Longhands, parse: height.parse, turned: width}
+		t.axes("-webkit-"+prefix+"logical-width", "-webkit-"+prefix+"logical-height", prefix+"width", prefix+"height")
 	}
+	t.shorthand("contain-intrinsic-size", "contain-intrinsic-width contain-intrinsic-height", func(b *Builder, into *Style, value []css.Token) (ok bool) {
+		value = slices.DeleteFunc(slices.Clone(value), func(t css.Token) bool { return t.Keyword() == "auto" })
+		if len(value) > 0 {
+			into.IntrinsicSize[X], _ = b.intrinsicSize(value[:1])
+			into.IntrinsicSize[Y], ok = b.intrinsicSize(value)
+		}
+		return ok
+	})
 	longhand(t, "box-sizing", func(s *Style) *bool { return &s.BorderBox }, toggle("content-box", "border-box"))
 	longhand(t, "aspect-ratio", func(s *Style) *float32 { return &s.AspectRatio }, (*Builder).aspectRatio)
 	t.prefixed("box-sizing")
 }
 
-// edges defines a property for each side of a box, their shorthand, and their
-// logical names, which are read as for horizontal text.
-func (t *table) edges(name, prefix string, field func(*Style) *[4]cssvalue.Length, read reader[cssvalue.Length]) {
-	sides := []string{prefix + "top", prefix + "right", prefix + "bottom", prefix + "left"}
-	for side, sideName := range sides {
-		longhand(t, sideName, func(s *Style) *cssvalue.Length { return &field(s)[side] }, read)
-	}
-	t.sides(name, strings.Join(sides, " "))
-	t.sides(name+"-block", sides[Top]+" "+sides[Bottom])
-	t.sides(name+"-inline", sides[Right]+" "+sides[Left])
-	mirrored := t.byName[name+"-inline"]
-	t.sides(name+"-inline", sides[Left]+" "+sides[Right])
-	t.byName[name+"-inline"].mirrored = mirrored
-	t.alias(name+"-block-start", sides[Top], sides[Top])
-	t.alias(name+"-block-end", sides[Bottom], sides[Bottom])
-	t.alias(name+"-inline-start", sides[Left], sides[Right])
-	t.alias(name+"-inline-end", sides[Right], sides[Left])
-}
-
-// alias defines a logical property by what it means in each direction.
-func (t *table) alias(name, leftToRight, rightToLeft string) {
-	p := t.byName[leftToRight]
-	t.byName[name] = &Property{Longhands: p.Longhands, parse: p.parse, mirrored: t.byName[rightToLeft]}
-}
-
-// sides defines a shorthand whose last values may be left out, as those of margin.
-func (t *table) sides(name, longhands string) {
-	parts := t.list(longhands)
-	t.shorthand(name, longhands, func(b *Builder, into *Style, value []css.Token) bool {
-		for side, part := range parts {
-			i := cssvalue.SideIndex(side, len(value))
-			if !part.parse(b, into, value[i:i+1]) {
-				return false
-			}
-		}
-		return len(value) <= len(parts)
-	})
+func (b *Builder) intrinsicSize(value []css.Token) (float32, bool) {
+	last := &value[len(value)-1]
+	l, ok := b.nonNegativeLength(last)
+	return l.Px, ok && !l.Relative || last.Keyword() == "none"
 }
 
 func sizeReader(unset string) reader[cssvalue.Length] {
 	return one(func(b *Builder, t *css.Token) (cssvalue.Length, bool) {
 		switch strings.TrimPrefix(t.Keyword(), "-webkit-") {
-		case unset, "stretch", "fill-available":
+		case unset, "stretch", "fill-available", "content":
 			return cssvalue.Length{}, true
 		case "min-content", "max-content", "fit-content":
 			return cssvalue.Length{Kind: cssvalue.FitContent}, true

@@ -7,20 +7,6 @@ package property
 
 import "example.com/plainview/internal/cssvalue"
 
-// The sides of a box, as indexes.
-const (
-	Top = iota
-	Right
-	Bottom
-	Left
-)
-
-// The axes, as indexes.
-const (
-	X = iota
-	Y
-)
-
 // Inherited is the computed values that children take from their parent.
 // Styles share one for as long as nothing changes it.
 type Inherited struct {
@@ -28,15 +14,23 @@ type Inherited struct {
 	// Zoom is the product of every zoom so far. Lengths include it; FontSize does not.
 	Zoom float64
 	// FontAspect is font-size-adjust, or negative for none.
-	FontAspect    float64
-	LineHeight    LineHeight
-	LetterSpacing float64
-	TextIndent    cssvalue.Length
-	TextShadows   *[]cssvalue.Shadow
+	FontAspect float64
+	// FaceScale is the size-adjust of the font.
+	FaceScale                  float64
+	LineHeight                 LineHeight
+	LetterSpacing, WordSpacing float64
+	TextIndent                 cssvalue.Length
+	TextShadows                *[]cssvalue.Shadow
 
 	Color                cssvalue.Color
-	TextFill, TextStroke Paint
+	TextFill, TextStroke Tint
 	TextStrokeWidth      float64
+	// StrokeFirst is true if the outline of letters is painted under their inside.
+	StrokeFirst bool
+	// Strike is a line that the element or an ancestor draws through its text.
+	Strike Line
+	// Marker is the text that stands before the items of a list, if it is given as a string.
+	Marker *string
 
 	// The paints of SVG.
 	Fill, Stroke               Paint
@@ -48,9 +42,11 @@ type Inherited struct {
 	Spaces    Spaces
 	NoWrap    bool
 	Visibility
-	Masked   bool // letters are drawn as dots, as in a password
+	WritingMode
+	Masked bool // letters are drawn as dots, as in a password
+	// Combined is true if vertical text is squeezed into the room of one letter.
+	Combined bool
 	RTL      bool
-	Vertical bool
 	Dark     bool
 }
 
@@ -80,36 +76,60 @@ type Style struct {
 	// Lowered is how far vertical-align puts an inline box below its line.
 	Lowered float32
 	// FixedTable is table-layout: fixed.
-	FixedTable bool
-	// SkipsContent is content-visibility: hidden.
-	SkipsContent bool
-	Contain      Containment
-	Container    Container
-	ZIndex       ZIndex
-	LineClamp    int32
+	FixedTable        bool
+	contentVisibility contentVisibility
+	contain           Containment
+	// Contain is what contain, content-visibility and container-type give together.
+	Contain Containment
+	// Promised is what will-change brings about ahead of time.
+	Promised  Promise
+	Container Container
+	ZIndex    ZIndex
+	LineClamp int32
 
 	Inset, Margin, Padding [4]cssvalue.Length
 	Size, MinSize, MaxSize [2]cssvalue.Length
 	AspectRatio            float32
+	// IntrinsicSize is that of the content of a box with size containment.
+	IntrinsicSize [2]float32
+	Anchoring     Anchoring
 
-	Flex Flex
-	Grid Grid
-	// Columns tells whether a count of columns, and a width for them, is set.
-	Columns [2]bool
+	Flex      Flex
+	Alignment Alignment
+	Grid      Grid
+	Columns   Columns
+
+	Border        [4]Line
+	Outline       Line
+	OutlineOffset cssvalue.Length
+	// Shadows are only the wide ones.
+	Shadows    []cssvalue.Shadow
+	decoration Line
 
 	Opacity                float32
 	Filter, BackdropFilter *cssvalue.Filter
 	Blend                  cssvalue.BlendMode
 	Clip, ClipPath         *cssvalue.Shape
 	Background             Background
-	Mask                   Mask
+	Mask                   Layers
 
 	Translate, Rotate, Scale, Transform *cssvalue.Transform
 	// Origin is the origin of transforms. Its zero value is the default.
-	Origin        cssvalue.Point
+	Origin cssvalue.Point
+	// Perspective is the distance from which children are seen, or zero.
+	Perspective float32
+	// OwnBox is true if the transforms of a graphic refer to its own bounds.
+	OwnBox        bool
+	Motion        Motion
 	HidesBackface bool
 	Isolates      bool
 	Preserves3D   bool
+
+	// Stop is the colour of a gradient's <stop>.
+	Stop        Tint
+	StopOpacity float32
+	// MasksByAlpha is true for a <mask> whose colours do not count.
+	MasksByAlpha bool
 
 	Content   *Content
 	Animation Animations
@@ -131,7 +151,8 @@ const (
 	InlineFlex
 	InlineGrid
 	InlineTable
-	Block // also list items and captions
+	Block // also captions
+	ListItem
 	FlowRoot
 	FlexBox
 	GridBox
@@ -201,11 +222,29 @@ const (
 )
 
 // Containment is the kinds of containment that a box has.
-type Containment struct{ Size, Layout, Paint bool }
+type Containment struct {
+	Size          [2]bool
+	Layout, Paint bool
+}
+
+type contentVisibility uint8
+
+const (
+	contentShown contentVisibility = iota
+	contentOnDemand
+	contentHidden
+)
+
+// SkipsContent reports whether content-visibility is hidden.
+func (s *Style) SkipsContent() bool { return s.contentVisibility == contentHidden }
+
+// Promise is what naming a property in will-change does to a box.
+type Promise struct{ Stacks, HoldsFixed bool }
 
 // Container is what container queries can ask of a box.
 type Container struct {
-	Sized bool
+	// Sized tells along which axes.
+	Sized [2]bool
 	Names *[]string
 }
 
@@ -213,48 +252,6 @@ type Container struct {
 type ZIndex struct {
 	Level int32
 	Set   bool // false for auto
-}
-
-// Align is where content sits along an axis.
-type Align uint8
-
-// The alignments. Stretch is also "normal" and, for text, "start".
-const (
-	Stretch Align = iota
-	Start         // for text: left
-	Center
-	End // for text: right
-	Spread
-)
-
-// Flex is the values of flexible layout, for a container and for an item.
-type Flex struct {
-	Basis               cssvalue.Length
-	Grow, Shrink        float32
-	Order               int32
-	Wraps               bool
-	Justify, AlignItems Align
-	FlexDirection
-}
-
-// FlexDirection is the main axis of a flex container.
-type FlexDirection struct{ Column, Reversed bool }
-
-// Grid is the little that is kept of grid layout.
-type Grid struct {
-	GridColumns
-	// NoRows is true if the rows have no height, as in "grid-template-rows: 0fr".
-	NoRows bool
-	// Cell tells an item's row and column from others. Zero is automatic.
-	Cell [2]uint32
-}
-
-// GridColumns is what is kept of a grid's columns.
-type GridColumns struct {
-	// ManyColumns is true if there may be more than one.
-	ManyColumns bool
-	// NoFirstColumn is true if the first has no width.
-	NoFirstColumn bool
 }
 
 // Spaces is what happens to white space.
@@ -270,84 +267,26 @@ const (
 // LineHeight is a multiple of the font size, plus pixels.
 type LineHeight struct{ Factor, Px float32 }
 
-// Paint is a colour that may follow the color property, or an SVG paint server.
-type Paint struct {
+// Tint is a colour that may follow the color property.
+type Tint struct {
 	Color   cssvalue.Color
 	Current bool
-	// Server is the id of a gradient or a pattern. Color is then the fallback.
-	Server string
 }
 
-// Resolve returns the colour of p, given the value of color.
-func (p Paint) Resolve(current cssvalue.Color) cssvalue.Color {
-	if p.Current {
+// Resolve returns the colour of t, given the value of color.
+func (t Tint) Resolve(current cssvalue.Color) cssvalue.Color {
+	if t.Current {
 		return current
 	}
-	return p.Color
+	return t.Color
 }
 
-// Background is what a box paints behind its content.
-type Background struct {
-	Color cssvalue.Color
-	Layers
-	// InText is true if it is painted only inside letters.
-	InText bool
-	// Shadow is the colour of a box shadow that is wide enough to hold text.
-	Shadow cssvalue.Color
-	// BorderFill is a border image that is drawn over the middle too.
-	BorderFill []cssvalue.Image
+// Paint is what SVG fills and strokes with.
+type Paint struct {
+	Tint
+	// Server is the id of a gradient or a pattern. The tint is then the fallback.
+	Server string
 }
-
-// Layers is a stack of images, the top one first.
-type Layers struct {
-	Images   []cssvalue.Image
-	size     Extent // of one tile
-	noRepeat bool
-}
-
-// Extent returns how much of a box the images fill.
-func (l *Layers) Extent() Extent {
-	switch {
-	case l.size == resized, l.size != Nothing && !l.noRepeat:
-		return Whole
-	case l.size == sliver:
-		return Nothing
-	}
-	return l.size
-}
-
-// FitsBox reports whether a gradient among the images has the size of the box.
-func (l *Layers) FitsBox() bool { return l.size == Whole }
-
-// Extent is how much of a box its images fill.
-type Extent uint8
-
-// The extents.
-const (
-	Whole   Extent = iota
-	resized        // it fills the box, but has another size
-	Partial
-	sliver // as an underline is
-	Nothing
-)
-
-// Mask is the images that a box is seen through.
-type Mask struct {
-	Layers
-	ByLuminance bool
-	Composite   Composite
-}
-
-// Composite is how a layer of a mask is joined with those below it.
-type Composite uint8
-
-// The ways to join layers.
-const (
-	Add Composite = iota
-	Subtract
-	Intersect
-	Exclude
-)
 
 // Content is the value of the content property, unless that is none or normal.
 type Content struct {
@@ -362,7 +301,7 @@ func (i *Inherited) FontPx() float64 {
 	if i.FontAspect >= 0 {
 		return i.FontSize * i.Zoom * i.FontAspect / usualAspect
 	}
-	return i.FontSize * i.Zoom
+	return i.FontSize * i.Zoom * i.FaceScale
 }
 
 // LinePx returns the height of a line.
@@ -372,17 +311,17 @@ func (i *Inherited) LinePx() float64 {
 
 // IsTransformed reports whether any of the transform properties is set.
 func (s *Style) IsTransformed() bool {
-	return s.Transform != nil || s.Translate != nil || s.Scale != nil || s.Rotate != nil
+	return s.Transform != nil || s.Translate != nil || s.Scale != nil || s.Rotate != nil || s.Motion.Path != nil
 }
 
 // HasBackground reports whether the box paints anything behind its content.
 func (s *Style) HasBackground() bool {
-	return s.Background.Color.A > 0 || len(s.Background.Images) > 0 || s.Background.Shadow.A > 0 || s.Background.BorderFill != nil
+	return s.Background.Color.A > 0 || len(s.Background.Tiles) > 0 || s.Background.BorderFill != nil
 }
 
 // HasEffects reports whether the box changes the colours of its content.
 func (s *Style) HasEffects() bool {
-	return s.Opacity < 1 || s.Filter != nil || s.Blend != "" || len(s.Mask.Images) > 0
+	return s.Opacity < 1 || s.Filter != nil || s.Blend != "" || len(s.Mask.Tiles) > 0
 }
 
 // IsDisplaced reports whether a box in the flow may overlap its neighbours.
@@ -392,28 +331,33 @@ func (s *Style) IsDisplaced() bool {
 			return true
 		}
 	}
-	return s.Grid.Cell[Y] != 0 || s.ZIndex.Level < 0
+	return s.Grid.Place[Y][0] != GridLine{} || s.ZIndex.Level < 0
 }
 
 func (s *Style) isPlain() bool {
-	paints := s.HasBackground() || s.HasEffects() || s.BackdropFilter != nil || s.Content != nil
-	moves := s.Position != Static || s.Float != NoFloat || s.IsTransformed() || s.IsDisplaced() || s.HidesBackface
-	clips := s.Overflow != [2]Overflow{} || s.ClipPath != nil || s.SkipsContent || s.Contain != Containment{} || s.Isolates
+	paints := s.HasBackground() || s.HasEffects() || s.BackdropFilter != nil || s.Content != nil || s.HasWideTrim()
+	moves := s.Position != Static || s.Float != NoFloat || s.IsTransformed() || s.IsDisplaced() || s.HidesBackface || s.Perspective > 0
+	clips := s.Overflow != [2]Overflow{} || s.ClipPath != nil || s.Contain != Containment{} || s.Isolates || s.Promised.Stacks || s.Preserves3D
 	return s.Display != None && !paints && !moves && !clips
 }
 
 // Initial returns a new style of initial values.
 func Initial() *Style {
-	zero := cssvalue.Pixels(0)
+	zero, current := cssvalue.Pixels(0), Tint{Current: true}
+	line := Line{Tint: current, width: 3}
 	return &Style{
 		Inherited: &Inherited{
-			FontSize: cssvalue.DefaultFontSize, Zoom: 1, FontAspect: -1, LineHeight: normalLineHeight(),
-			Color: cssvalue.Gray(0), TextFill: Paint{Current: true}, TextStroke: Paint{Current: true},
-			Fill: Paint{Color: cssvalue.Gray(0)}, FillOpacity: 1, StrokeOpacity: 1, StrokeWidth: 1,
+			FontSize: cssvalue.DefaultFontSize, Zoom: 1, FontAspect: -1, FaceScale: 1, LineHeight: normalLineHeight(),
+			Color: cssvalue.Gray(0), TextFill: current, TextStroke: current,
+			Fill: Paint{Tint: Tint{Color: cssvalue.Gray(0)}}, FillOpacity: 1, StrokeOpacity: 1, StrokeWidth: 1,
 		},
-		Margin:  [4]cssvalue.Length{zero, zero, zero, zero},
-		Flex:    Flex{Shrink: 1},
-		Opacity: 1,
+		Margin:     [4]cssvalue.Length{zero, zero, zero, zero},
+		Border:     [4]Line{line, line, line, line},
+		Outline:    line,
+		decoration: Line{Tint: current},
+		Flex:       Flex{Shrink: 1},
+		Opacity:    1,
+		Stop:       Tint{Color: cssvalue.Gray(0)}, StopOpacity: 1,
 		ownZoom: 1,
 	}
 }

@@ -1,7 +1,6 @@
 package property
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -9,34 +8,14 @@ import (
 	"example.com/plainview/internal/css"
 )
 
-// Set is a set of longhand properties.
-type Set struct{ low, high uint64 }
-
-// Union returns what is in either set.
-func (s Set) Union(t Set) Set { return Set{s.low | t.low, s.high | t.high} }
-
-// Intersect returns what is in both sets.
-func (s Set) Intersect(t Set) Set { return Set{s.low & t.low, s.high & t.high} }
-
-// Without returns what is in s and not in t.
-func (s Set) Without(t Set) Set { return Set{s.low &^ t.low, s.high &^ t.high} }
-
-// IsEmpty reports whether s holds nothing.
-func (s Set) IsEmpty() bool { return s == Set{} }
-
-// Overlaps reports whether something is in both sets.
-func (s Set) Overlaps(t Set) bool { return !s.Intersect(t).IsEmpty() }
-
 // Property is a longhand or a shorthand.
 type Property struct {
 	// Longhands are those that a declaration of it sets.
 	Longhands Set
 	// parse writes into a style whose Longhands have their initial values.
 	parse func(b *Builder, into *Style, value []css.Token) bool
-	// mirrored is what a logical property means in right-to-left text.
-	mirrored *Property
-	// turned is what a logical size means in vertical text.
-	turned *Property
+	// physical, for a logical property, returns what it means in a style's writing mode and direction.
+	physical func(*Inherited) *Property
 	// lenient is true if quirks mode takes its lengths without units, and its colours without "#".
 	lenient bool
 }
@@ -62,15 +41,19 @@ type table struct {
 }
 
 var properties = sync.OnceValue(func() *table {
-	t := &table{byName: make(map[string]*Property, 256), initial: Initial()}
+	t := &table{byName: make(map[string]*Property, 400), initial: Initial()}
 	t.defineText()
 	t.defineInk()
 	t.inherited = t.all()
+	t.defineDecoration()
 	t.defineBox()
 	t.defineGeometry()
 	t.defineContainers()
 	t.defineEffects()
 	t.defineBackground()
+	t.defineBorders()
+	t.defineGrid()
+	t.defineOffsets()
 	t.defineAnimation()
 	t.byName["all"] = &Property{
 		Longhands: t.all().Without(t.set("direction")),
@@ -78,7 +61,8 @@ var properties = sync.OnceValue(func() *table {
 	}
 	for name := range strings.FieldsSeq(`color background-color font-size letter-spacing text-indent clip
 		width height min-width min-height max-width max-height top right bottom left margin padding
-		margin-top margin-right margin-bottom margin-left padding-top padding-right padding-bottom padding-left`) {
+		margin-top margin-right margin-bottom margin-left padding-top padding-right padding-bottom padding-left
+		border-width border-color background-position word-spacing vertical-align`) {
 		t.byName[name].lenient = true
 	}
 	first, second := t.set("font-size direction writing-mode color-scheme zoom"), t.set("color line-height")
@@ -102,11 +86,8 @@ func (t *table) set(names string) (s Set) {
 
 // copy copies the values of some longhands.
 func (t *table) copy(to, from *Style, s Set) {
-	for word := s.low; word != 0; word &= word - 1 {
-		t.copiers[bits.TrailingZeros64(word)](to, from)
-	}
-	for word := s.high; word != 0; word &= word - 1 {
-		t.copiers[64+bits.TrailingZeros64(word)](to, from)
+	for longhand := range s.longhands() {
+		t.copiers[longhand](to, from)
 	}
 }
 
@@ -115,11 +96,7 @@ type reader[T any] func(b *Builder, value []css.Token) (T, bool)
 
 // longhand defines a property that is kept in one field.
 func longhand[T any](t *table, name string, field func(*Style) *T, read reader[T]) {
-	id := len(t.copiers)
-	self := Set{low: 1 << id}
-	if id >= 64 {
-		self = Set{high: 1 << (id - 64)}
-	}
+	self := setOf(len(t.copiers))
 	t.copiers = append(t.copiers, func(to, from *Style) { *field(to) = *field(from) })
 	t.byName[name] = &Property{Longhands: self, parse: func(b *Builder, into *Style, value []css.Token) bool {
 		v, ok := read(b, value)

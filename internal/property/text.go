@@ -1,6 +1,9 @@
 package property
 
 import (
+	"slices"
+	"strings"
+
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
 )
@@ -12,19 +15,33 @@ func (t *table) defineText() {
 		return Visibility{Invisible: meaning > 0, Collapsed: meaning == 2}, ok
 	})
 	longhand(t, "direction", func(s *Style) *bool { return &s.RTL }, toggle("ltr", "rtl"))
-	longhand(t, "writing-mode", func(s *Style) *bool { return &s.Vertical },
-		toggle("horizontal-tb lr lr-tb rl rl-tb", "vertical-rl vertical-lr sideways-rl sideways-lr tb tb-rl"))
+	mode := keywords[uint8]("horizontal-tb lr lr-tb rl rl-tb", "vertical-rl sideways-rl tb tb-rl", "vertical-lr", "sideways-lr")
+	longhand(t, "writing-mode", func(s *Style) *WritingMode { return &s.WritingMode }, func(b *Builder, value []css.Token) (WritingMode, bool) {
+		meaning, ok := mode(b, value)
+		return WritingMode{Vertical: meaning > 0, Leftward: meaning == 1, Upward: meaning == 3}, ok
+	})
+	longhand(t, "text-combine-upright", func(s *Style) *bool { return &s.Combined }, toggle("none", "all"))
+	marker := func(_ *Builder, value []css.Token) (*string, bool) {
+		if i := slices.IndexFunc(value, func(t css.Token) bool { return t.Kind == css.String }); i >= 0 {
+			return &value[i].Text, true
+		}
+		return nil, true
+	}
+	longhand(t, "list-style-type", func(s *Style) **string { return &s.Marker }, marker)
+	t.byName["list-style"] = t.byName["list-style-type"]
 	longhand(t, "-webkit-text-security", func(s *Style) *bool { return &s.Masked }, toggle("none", "disc circle square"))
 
 	longhand(t, "font-size", func(s *Style) *float64 { return &s.FontSize }, one((*Builder).fontSize))
 	longhand(t, "font-size-adjust", func(s *Style) *float64 { return &s.FontAspect }, (*Builder).fontAspect)
 	longhand(t, "line-height", func(s *Style) *LineHeight { return &s.LineHeight }, one((*Builder).lineHeight))
-	t.shorthand("font", "font-size font-size-adjust line-height", (*Builder).font)
+	longhand(t, "font-family", func(s *Style) *float64 { return &s.FaceScale }, (*Builder).faceScale)
+	t.shorthand("font", "font-size font-size-adjust line-height font-family", (*Builder).font)
 
 	longhand(t, "letter-spacing", func(s *Style) *float64 { return &s.LetterSpacing }, one((*Builder).letterSpacing))
-	longhand(t, "text-indent", func(s *Style) *cssvalue.Length { return &s.TextIndent }, one((*Builder).length))
+	longhand(t, "word-spacing", func(s *Style) *float64 { return &s.WordSpacing }, one((*Builder).letterSpacing))
+	longhand(t, "text-indent", func(s *Style) *cssvalue.Length { return &s.TextIndent }, (*Builder).textIndent)
 	longhand(t, "text-align", func(s *Style) *Align { return &s.TextAlign },
-		keywords[Align]("start justify match-parent", "left -webkit-left", "center -webkit-center", "right end -webkit-right"))
+		keywords[Align]("start justify -webkit-auto -webkit-match-parent", "left -webkit-left", "center -webkit-center", "right end -webkit-right"))
 	longhand(t, "text-anchor", func(s *Style) *Align { return &s.TextAnchor }, keywords[Align]("start", "", "middle", "end"))
 
 	longhand(t, "white-space-collapse", func(s *Style) *Spaces { return &s.Spaces },
@@ -117,7 +134,7 @@ func (b *Builder) letterSpacing(t *css.Token) (float64, bool) {
 // font reads "[style] size[/line-height] family", in which the family is required.
 func (b *Builder) font(into *Style, value []css.Token) (ok bool) {
 	switch css.Keyword(value) {
-	case "caption", "icon", "menu", "message-box", "small-caption", "status-bar", "-webkit-small-control":
+	case "caption", "icon", "menu", "message-box", "small-caption", "status-bar", "-webkit-small-control", "-webkit-control", "-webkit-mini-control":
 		return true
 	}
 	for len(value) > 0 && isFontStyle(&value[0]) {
@@ -130,10 +147,52 @@ func (b *Builder) font(into *Style, value []css.Token) (ok bool) {
 		into.LineHeight, ok = b.lineHeight(&value[2])
 		value = value[2:]
 	}
-	for i, t := range value[1:] {
-		ok = ok && (t.Kind == css.Ident || t.Kind == css.String || t.IsDelim(',') && i > 0 && i < len(value)-2)
+	scale, isFamily := b.faceScale(value[1:])
+	into.FaceScale = scale
+	return ok && isFamily
+}
+
+// faceScale reads a list of families, and returns the size-adjust of the first.
+func (b *Builder) faceScale(value []css.Token) (float64, bool) {
+	for i, t := range value {
+		if t.Kind != css.Ident && t.Kind != css.String && (!t.IsDelim(',') || i == 0 || i == len(value)-1) {
+			return 1, false
+		}
 	}
-	return ok
+	if len(b.Faces) > 0 {
+		first, _, _ := css.Cut(value, ',')
+		if scale, found := b.Faces[FamilyName(first)]; found {
+			return scale, true
+		}
+	}
+	return 1, true
+}
+
+// FamilyName returns the name of one font family, in lower case.
+func FamilyName(value []css.Token) string {
+	words := make([]string, len(value))
+	for i := range value {
+		words[i] = css.Lower(value[i].Text)
+	}
+	return strings.Join(words, " ")
+}
+
+// textIndent returns the indent of the first line. One that hangs moves only the others.
+func (b *Builder) textIndent(value []css.Token) (indent cssvalue.Length, ok bool) {
+	for i := range value {
+		if keyword := value[i].Keyword(); keyword != "hanging" && keyword != "each-line" {
+			if ok {
+				return indent, false
+			}
+			if indent, ok = b.length(&value[i]); !ok {
+				return indent, false
+			}
+		}
+	}
+	if hasKeyword(value, "hanging") {
+		indent = cssvalue.Length{}
+	}
+	return indent, ok
 }
 
 func isFontStyle(t *css.Token) bool {

@@ -21,14 +21,15 @@ type Matcher struct {
 	anchor *html.Node // of the :has() being matched
 
 	// Answers that would otherwise take quadratic time.
-	relatives map[question[*test]]bool
-	positions map[question[counter]]int
-	siblings  map[*compound]siblingSearch
-	shadows   map[*html.Node]*html.Node
-	defaults  map[*html.Node]*html.Node
-	radios    map[radioGroup]*html.Node
-	focus     *html.Node
-	surveyed  bool // radios and focus are known
+	relatives  map[question[*test]]bool
+	positions  map[question[counter]]int
+	siblings   map[*compound]siblingSearch
+	shadows    map[*html.Node]*html.Node
+	defaults   map[*html.Node]*html.Node
+	mismatches map[*html.Node]bool // of fields with their patterns
+	radios     map[radioGroup]*html.Node
+	focus      *html.Node
+	surveyed   bool // radios and focus are known
 }
 
 // question is something asked about a node, within a scope.

@@ -15,6 +15,8 @@ type Context struct {
 	Parent List
 	// Scoped is true directly inside @scope.
 	Scoped bool
+	// Unforgiving is true in @supports, where an invalid argument spoils :is() and :where() too.
+	Unforgiving bool
 	// Namespaces maps the prefixes of @namespace, "" for the default, to URLs.
 	Namespaces map[string]string
 }

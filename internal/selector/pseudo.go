@@ -59,7 +59,9 @@ func pseudoElementNamed(name string) Pseudo {
 		return FirstLine
 	case "details-content":
 		return DetailsContent
-	case "first-letter", "marker", "placeholder", "selection", "backdrop", "cue", "file-selector-button",
+	case "marker":
+		return Marker
+	case "first-letter", "placeholder", "selection", "backdrop", "cue", "file-selector-button",
 		"grammar-error", "spelling-error", "target-text", "search-text", "view-transition", "checkmark",
 		"picker-icon", "scroll-marker", "scroll-marker-group", "column":
 		return OtherPseudo
@@ -121,11 +123,17 @@ func needsInteraction(name string) bool {
 func (p *parser) functionalClass(s *Selector, name string, args []css.Token) bool {
 	switch name {
 	case "is", "-webkit-any":
-		list, _ := p.arguments(args)
-		s.require(test{kind: isAny, list: list}, list.specificity())
+		list, valid := p.arguments(args)
+		weight := list.specificity()
+		if name == "-webkit-any" {
+			weight = classWeight
+		}
+		s.require(test{kind: isAny, list: list}, weight)
+		return valid || !p.Unforgiving && name == "is"
 	case "where":
-		list, _ := p.arguments(args)
+		list, valid := p.arguments(args)
 		s.require(test{kind: isAny, list: list}, 0)
+		return valid || !p.Unforgiving
 	case "not":
 		list, valid := p.arguments(args)
 		s.require(test{kind: isNone, list: list}, list.specificity())

@@ -33,6 +33,7 @@ const (
 	After
 	FirstLine
 	DetailsContent
+	Marker
 	Slotted
 	Part
 	OtherPseudo

@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/plainview/internal/cssvalue"
@@ -33,15 +34,10 @@ func (s *scene) window() (scrolling, fixed *clip) {
 		// A script lifts the lock that a dialog or a loader puts on a page.
 		scrolling.scrolls[axis] = overflow == property.Shown || overflow == property.Scrolls || axis == y && s.HasScripts
 	}
-	scrolling.backwards[x], fixed.scroller = s.isRightToLeft(), fixed
+	// The body decides the direction of the page.
+	principal := cmp.Or(s.body, s.Root).Style
+	scrolling.backwards, fixed.scroller = [2]bool{principal.ReadsBackwards(x), principal.ReadsBackwards(y)}, fixed
 	return scrolling, fixed
-}
-
-func (s *scene) isRightToLeft() bool {
-	if s.body != nil {
-		return s.body.Style.RTL || s.body.Style.Vertical
-	}
-	return s.Root.Style.RTL
 }
 
 // isReachable reports whether the start of r is on the side of the page that scrolls.
@@ -70,6 +66,9 @@ func (s *scene) clipShapes(b *layout.Box, inner *setting, in space) {
 	if b.Style.Clip != nil && b.Position() >= property.Absolute {
 		add(b.Style.Clip, "clip")
 	}
+	if mask := &b.Style.Mask; len(mask.Tiles) > 0 && mask.Clip != property.Unclipped && mask.Tiles[0].Fragment == "" && b.CanContain() && b.Kind != layout.Graphic {
+		add(cssvalue.Rectangle(cssvalue.Point{}, cssvalue.Point{X: cssvalue.Percent(100), Y: cssvalue.Percent(100)}), "mask-image")
+	}
 	// The shapes of a graphic refer to bounds that layout does not give it.
 	if path := b.Style.ClipPath; path != nil && b.Display != property.Contents && (b.Kind != layout.Graphic || path.Fragment != "" && b.Rect == layout.Rect{}) {
 		add(s.resolveShape(path), "clip-path")
@@ -85,14 +84,17 @@ func (s *scene) clipOverflow(b *layout.Box, inner *setting, rect layout.Rect, up
 		applies = b.IsViewport() || b.Node.Source.Data == "foreignObject"
 	}
 	if applies && (style.Overflow != [2]property.Overflow{} || style.Contain.Paint) {
-		c := clip{finding: finding{reason: page.Overflowing, at: b, properties: "overflow contain"}, rect: rect}
-		if margin := float64(style.ClipMargin); max(style.Overflow[x], style.Overflow[y]) <= property.Cut {
-			c.rect = layout.Rect{Min: rect.Min.Minus(layout.Vector{margin, margin}), Max: rect.Max.Plus(layout.Vector{margin, margin})}
+		c := clip{finding: finding{reason: page.Overflowing, at: b, properties: "overflow contain content-visibility"}, rect: rect}
+		if inner.distortion == nil {
+			c.rect = rect.Inset(b.Borders())
+		}
+		if max(style.Overflow[x], style.Overflow[y]) <= property.Cut {
+			c.rect = c.rect.Grown(float64(style.ClipMargin))
 		}
 		for axis, overflow := range style.Overflow {
 			c.scrolls[axis] = overflow == property.Scrolls && b.Kind < layout.Drawing
-			reversed := style.Flex.Reversed && style.Flex.Column == (axis == y)
-			c.backwards[axis] = reversed != (axis == x && style.RTL)
+			reversed := b.Display.IsFlex() && style.Flex.Reversed && style.Flex.Column == (axis == y)
+			c.backwards[axis] = reversed != style.ReadsBackwards(axis)
 			if overflow == property.Shown && !style.Contain.Paint || c.scrolls[axis] && (!upright || style.Vertical) {
 				c.rect.Min[axis], c.rect.Max[axis] = -math.MaxFloat32, math.MaxFloat32
 			}
@@ -126,15 +128,20 @@ func (c *clip) reach() layout.Rect {
 
 // throughClips follows a run out through its clips. It returns why it cannot be
 // seen, and the part of the page in which it can.
-func (s *scene) throughClips(r *run) (findings []finding, shown layout.Rect) {
-	shown = r.rect
+func (s *scene) throughClips(r *run) (v verdict, shown layout.Rect) {
+	v.box, shown = r.box, r.rect
 	least := leastShown(r)
 	for c := r.clip; c != nil && s.Budget.Spend(4); c = c.outer {
 		part := shown.Intersect(c.reach())
 		if part.Size(x) < least[x] || part.Size(y) < least[y] {
-			findings = append(findings, s.blameClip(r, c, shown))
 			// Opening this box would make room for it in those outside.
-			return findings, shown
+			return verdict{box: r.box, findings: []finding{s.blameClip(r, c, shown)}}, shown
+		}
+		// Past a box that scrolls, the run is no longer where its text says.
+		if part != shown && c.at != nil && c.scroller == r.clip.scroller && s.Budget.Spend(len(r.box.Node.Source.Data)) {
+			if from := hiddenTail(r, part); from > 0 {
+				v = verdict{r.box, []finding{c.finding}, from}
+			}
 		}
 		for axis, scrolls := range c.scrolls {
 			if scrolls && c.outer != nil {
@@ -143,7 +150,7 @@ func (s *scene) throughClips(r *run) (findings []finding, shown layout.Rect) {
 		}
 		shown = part
 	}
-	return nil, shown
+	return v, shown
 }
 
 // leastShown returns how much of a run must show for it to count as seen.

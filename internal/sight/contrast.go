@@ -1,11 +1,7 @@
 package sight
 
 import (
-	"math"
-	"slices"
-
 	"example.com/plainview/internal/cssvalue"
-	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/property"
 )
 
@@ -17,6 +13,10 @@ type probe struct {
 	run *run
 	// anywhere is true if backgrounds count wherever they lie.
 	anywhere bool
+	// withoutLinks leaves out the pictures that would have to be fetched, and follows
+	// fetches them. With neither, they may be of any colour.
+	withoutLinks, follows bool
+	metLink               bool
 }
 
 // pixels is the pair, as painted so far.
@@ -26,49 +26,27 @@ type pixels struct {
 	blend cssvalue.BlendMode
 	// blendFrom is the order of the first box whose backdrop they blend with.
 	blendFrom int32
+	// screen is the backdrop-filter through which all that lies further back is seen.
+	screen *cssvalue.Filter
 }
 
 // standsOut reports whether a run differs from its ancestors' backgrounds, with
 // an optional underlay among them.
 func (s *scene) standsOut(r *run, style *property.Inherited, underlay *layer, anywhere bool) bool {
-	p := probe{s, r, anywhere}
-	try := func(on, off cssvalue.Color) bool { return p.through(r.layer, underlay, pixels{on: on, off: off}) }
-	fill := style.TextFill.Resolve(style.Color)
-	stroke := style.TextStroke.Resolve(style.Color).Faded(float32(min(style.TextStrokeWidth, 1)))
-	if isSVGText(r.box) {
-		fill, stroke = cssvalue.Color{}, cssvalue.Color{}
-		for _, ink := range s.svgInks(style) {
-			if try(ink, cssvalue.Color{}) {
-				return true
-			}
-		}
+	p := probe{scene: s, run: r, anywhere: anywhere}
+	paint := func() bool {
+		return s.anyInk(r, style, func(on, off cssvalue.Color) bool { return p.through(r.layer, underlay, pixels{on: on, off: off}) })
 	}
-	if try(fill, cssvalue.Color{}) || stroke.A > 0 && try(stroke, cssvalue.Color{}) {
+	standsOut := paint()
+	if !standsOut || !p.metLink || s.LinkedPicture == nil || r.closed != nil {
+		return standsOut
+	}
+	// A picture is fetched only for text that would be lost without it.
+	if p.withoutLinks = true; paint() {
 		return true
 	}
-	if style.TextShadows != nil {
-		for _, shadow := range *style.TextShadows {
-			if on, off := shadowed(fill, shadow, style.FontPx()); try(on, off) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// shadowed returns the pixels that a shadow gives letters.
-func shadowed(fill cssvalue.Color, shadow cssvalue.Shadow, size float64) (on, off cssvalue.Color) {
-	const haloDensity = 0.3
-	switch distance := math.Hypot(shadow.X, shadow.Y); {
-	case distance > cssvalue.ViewportHeight:
-		return fill, off
-	case shadow.Blur/2 > blurriest*size: // only a haze, against which the letters may show
-		haze := shadow.Color.Faded(haloDensity)
-		return fill.Over(haze), haze
-	case distance == 0 && shadow.Blur == 0:
-		return fill.Over(shadow.Color), off
-	}
-	return shadow.Color, off
+	p.withoutLinks, p.follows = false, true
+	return paint()
 }
 
 func (p *probe) through(l, underlay *layer, px pixels) bool {
@@ -96,7 +74,7 @@ func (p *probe) through(l, underlay *layer, px pixels) bool {
 // liesBehind reports whether an ancestor's background is where the run is.
 func (p *probe) liesBehind(l *layer) bool {
 	r := p.run
-	if l.box == nil || l.box == p.Root || l.backdrop.InText {
+	if l.box == nil || l.box == p.Root || l.backdrop.InLetters() {
 		return true
 	}
 	if r.displaced && p.after(l.turn, r.turn()) {
@@ -109,62 +87,20 @@ func (p *probe) liesBehind(l *layer) bool {
 // onto paints the pixels onto each colour that a background may have there,
 // until next reports that they stand out.
 func (p *probe) onto(l *layer, opacity float32, px pixels, next func(pixels) bool) bool {
-	b := l.backdrop
-	try := func(c cssvalue.Color) bool {
-		painted := pixels{on: px.blend.Over(px.on, c.Faded(opacity)), off: px.off}
-		if !b.InText {
-			painted.off = px.blend.Over(px.off, c.Faded(opacity))
+	return p.anyGround(l, func(g ground) bool {
+		painted := pixels{screen: px.screen}
+		if px.screen != nil && p.Budget.Spend(16*px.screen.Size()) {
+			g = ground{px.screen.Apply(g.on), px.screen.Apply(g.off)}
+		}
+		painted.on, painted.off = px.blend.Over(px.on, g.on.Faded(opacity)), px.blend.Over(px.off, g.off.Faded(opacity))
+		if l.box != nil && !l.isTrim && l.box.Style.BackdropFilter != nil {
+			painted.screen = l.box.Style.BackdropFilter
+		}
+		if g.on.A == 0 { // there was nothing here to blend with
+			painted.blend, painted.blendFrom = px.blend, px.blendFrom
 		}
 		return next(painted)
-	}
-	if b.BorderFill != nil {
-		return p.anyColor(b.BorderFill, false, b.Color, try)
-	}
-	images := p.atRun(l, &b.Layers)
-	if b.Extent() == property.Nothing {
-		images = nil
-	}
-	return p.anyColor(images, b.Extent() == property.Partial, b.Color, try) || b.Shadow.A > 0 && try(b.Shadow.Over(b.Color))
-}
-
-func hasRamp(l *property.Layers) bool {
-	return l.FitsBox() && slices.ContainsFunc(l.Images, func(i cssvalue.Image) bool { return i.Ramp != nil })
-}
-
-// atRun returns some images of a layer, with gradients cut down to the part where the run is.
-func (p *probe) atRun(l *layer, layers *property.Layers) []cssvalue.Image {
-	r := p.run
-	if p.anywhere || !l.upright || !hasRamp(layers) || l.box == p.Root || l.box.IsInline() || l.box.Kind == layout.Graphic ||
-		l.box.IsTransformed() || l.scroller != r.clip.scroller || l.closed != r.closed || l.box.Style.Overflow[y] == property.Scrolls {
-		return layers.Images
-	}
-	images := slices.Clone(layers.Images)
-	for i, image := range images {
-		if image.Ramp != nil && p.Budget.Spend(64+24*len(image.Colors)) {
-			axis := image.Ramp.Axis
-			start := l.rect.Min[axis]
-			images[i] = image.Between(r.rect.Min[axis]-start, r.rect.Max[axis]-start, l.rect.Size(axis))
-		}
-	}
-	return images
-}
-
-// anyColor tries the colours of a stack of images over a base, from the bottom image up.
-func (p *probe) anyColor(images []cssvalue.Image, partial bool, base cssvalue.Color, try func(cssvalue.Color) bool) bool {
-	if len(images) == 0 || !p.Budget.Spend(8) {
-		return try(base)
-	}
-	image, above := images[len(images)-1], images[:len(images)-1]
-	colors := image.Colors
-	if image.Unknown {
-		colors = []cssvalue.Color{cssvalue.Gray(0), cssvalue.Gray(1)}
-	}
-	for _, c := range colors {
-		if p.anyColor(above, partial, c.Over(base), try) {
-			return true
-		}
-	}
-	return (partial || len(colors) == 0) && p.anyColor(above, partial, base, try)
+	})
 }
 
 // effects applies a layer's filter, opacity and blending, and goes on outwards.
@@ -175,6 +111,9 @@ func (p *probe) effects(l, underlay *layer, px pixels) bool {
 	style := l.box.Style
 	if filter := style.Filter; filter != nil && (!l.revealed || filter.Opacity == 1) && p.Budget.Spend(8*filter.Size()) {
 		px.on, px.off = filter.Apply(px.on), filter.Apply(px.off)
+		if filter.Fragment != "" {
+			px.on, px.off = p.recolored(filter.Fragment, px.on), p.recolored(filter.Fragment, px.off)
+		}
 		for _, shadow := range filter.Shadows {
 			on, off := shadowed(px.on, shadow, p.run.box.Style.FontPx())
 			if px.off.A == 0 && p.through(l.outer, underlay, pixels{on: on.Faded(px.on.A * l.opacity), off: off.Faded(px.on.A * l.opacity)}) {
@@ -183,8 +122,8 @@ func (p *probe) effects(l, underlay *layer, px pixels) bool {
 		}
 	}
 	opacity := l.opacity
-	if hasRamp(&style.Mask.Layers) && !l.revealed {
-		opacity = style.Opacity * p.maskOpacity(l.box, p.atRun(l, &style.Mask.Layers))
+	if style.Mask.DependsOnPlace() && !l.revealed {
+		opacity = style.Opacity * p.maskOpacity(l.box, p.spotIn(l))
 	}
 	px.on, px.off = px.on.Faded(opacity), px.off.Faded(opacity)
 	if style.Blend != "" {

@@ -1,11 +1,14 @@
 package sight
 
 import (
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 
+	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/selector"
 )
@@ -13,11 +16,12 @@ import (
 // filterErases reports whether an SVG <filter> leaves no trace of b's letters. It
 // follows them from primitive to primitive, and where in doubt they survive.
 func (j *judge) filterErases(id string, b *layout.Box) bool {
-	filter := j.SVGElement(id)
-	if filter == nil || filter.Data != "filter" {
+	box := j.resource(id, "filter")
+	if box == nil {
 		return false
 	}
-	if number(filter, "width") == 0 && hasAttribute(filter, "width") || number(filter, "height") == 0 && hasAttribute(filter, "height") {
+	filter := box.Node.Source
+	if hasNoArea(filter) {
 		return true
 	}
 	// carries tells which results hold the letters. The last one has no name.
@@ -44,7 +48,18 @@ func (j *judge) passesLetters(n *html.Node, carries map[string]bool, size float6
 	switch n.Data {
 	case "feFlood", "feImage", "feTurbulence":
 		return false
-	case "feBlend", "feComposite":
+	case "feOffset":
+		return input(n, "in") && max(math.Abs(number(n, "dx")), math.Abs(number(n, "dy"))) < cssvalue.ViewportWidth
+	case "feMorphology": // letters are worn away, or run together
+		return input(n, "in") && number(n, "radius") < size/8 || input(n, "in") && !isErosion(n) && number(n, "radius") < size/2
+	case "feComposite":
+		operator, _ := selector.Attribute(n, "operator")
+		if operator == "arithmetic" {
+			weighs := func(k, from string) bool { return (number(n, k) != 0 || number(n, "k1") != 0) && input(n, from) }
+			return weighs("k2", "in") || weighs("k3", "in2")
+		}
+		return input(n, "in") || input(n, "in2")
+	case "feBlend":
 		return input(n, "in") || input(n, "in2")
 	case "feGaussianBlur":
 		return input(n, "in") && number(n, "stdDeviation") <= blurriest*size
@@ -53,8 +68,7 @@ func (j *judge) passesLetters(n *html.Node, carries map[string]bool, size float6
 	case "feMerge", "feComponentTransfer":
 		survives := n.Data != "feMerge" && input(n, "in")
 		for part := range n.ChildNodes() {
-			kind, _ := selector.Attribute(part, "type")
-			flattens := part.Data == "feFuncA" && kind == "linear" && hasAttribute(part, "slope") && number(part, "slope") == 0
+			flattens := part.Data == "feFuncA" && isConstant(part)
 			survives = j.spendOn(part) && (survives && !flattens || part.Data == "feMergeNode" && input(part, "in"))
 		}
 		return survives
@@ -62,19 +76,68 @@ func (j *judge) passesLetters(n *html.Node, carries map[string]bool, size float6
 	return input(n, "in")
 }
 
+func isErosion(morphology *html.Node) bool {
+	operator, _ := selector.Attribute(morphology, "operator")
+	return operator != "dilate"
+}
+
+// isConstant reports whether a transfer function gives about the same for all values.
+func isConstant(function *html.Node) bool {
+	switch kind, _ := selector.Attribute(function, "type"); kind {
+	case "linear":
+		return hasAttribute(function, "slope") && math.Abs(number(function, "slope")) < faintest
+	case "gamma":
+		return hasAttribute(function, "amplitude") && math.Abs(number(function, "amplitude")) < faintest
+	case "table", "discrete":
+		table := numbers(function, "tableValues")
+		return len(table) > 0 && slices.Max(table)-slices.Min(table) < faintest
+	}
+	return false
+}
+
+func numbers(n *html.Node, name string) (list []float64) {
+	text, _ := selector.Attribute(n, name)
+	for value := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+		v, _ := strconv.ParseFloat(value, 64)
+		list = append(list, v)
+	}
+	return list
+}
+
 // zeroesAlpha reports whether the last row of a colour matrix makes all transparent.
 func zeroesAlpha(matrix *html.Node) bool {
-	text, _ := selector.Attribute(matrix, "values")
-	values := strings.Fields(strings.ReplaceAll(text, ",", " "))
+	values, most := numbers(matrix, "values"), 0.0
 	if len(values) != 20 {
 		return false
 	}
-	most := 0.0
-	for _, value := range values[15:] {
-		v, _ := strconv.ParseFloat(value, 64)
+	for _, v := range values[15:] {
 		most += max(0, v)
 	}
 	return most < faintest
+}
+
+// recolored returns what an SVG filter that is only colour matrices makes of a colour.
+func (j *judge) recolored(id string, c cssvalue.Color) cssvalue.Color {
+	filter := j.resource(id, "filter")
+	if filter == nil {
+		return c
+	}
+	v := [5]float64{float64(c.R), float64(c.G), float64(c.B), float64(c.A), 1}
+	for _, part := range j.partsOf(filter) {
+		matrix := numbers(part.Node.Source, "values")
+		if !j.spendOn(part.Node.Source) || part.Node.Source.Data != "feColorMatrix" || len(matrix) != 20 {
+			return c
+		}
+		before := v
+		for row := range 4 {
+			sum := 0.0
+			for column, weight := range matrix[5*row:][:5] {
+				sum += weight * before[column]
+			}
+			v[row] = max(0, min(sum, 1))
+		}
+	}
+	return cssvalue.Color{R: float32(v[0]), G: float32(v[1]), B: float32(v[2]), A: float32(v[3])}
 }
 
 // spendOn pays for reading an element's attributes.

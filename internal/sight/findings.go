@@ -1,34 +1,35 @@
 package sight
 
 import (
-	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/property"
 )
 
-// findings returns every reason why a run is not seen in this scene.
-func (s *scene) findings(r *run) []finding {
+// verdictOn returns every reason why a run is not seen in this scene.
+func (s *scene) verdictOn(r *run) verdict {
 	if r.turnedAway != nil {
-		return []finding{{reason: page.NotRendered, at: r.turnedAway, properties: "backface-visibility"}}
+		return verdict{box: r.box, findings: []finding{{reason: page.NotRendered, at: r.turnedAway, properties: "backface-visibility"}}}
 	}
-	var findings []finding
-	var shown layout.Rect
+	v, shown := verdict{box: r.box}, layout.Rect{}
 	if s.needsLayout {
-		findings, shown = s.throughClips(r)
+		v, shown = s.throughClips(r)
 	}
 	if r.box.Kind == layout.Replaced {
-		return findings
+		return v
 	}
-	placeless := len(findings) > 0 || !s.needsLayout
+	placeless := len(v.findings) > 0 && v.from == 0 || !s.needsLayout
 	f, lost := s.isLost(r, r.box.Style.Inherited, shown, placeless)
 	if first := firstLineStyle(r); first != nil && (lost || r.box.Lines&layout.LaterLines == 0) {
 		f, lost = s.isLost(r, first, shown, placeless)
 	}
-	if lost {
-		findings = append(findings, f)
+	if lost && v.from > 0 {
+		v = verdict{box: r.box}
 	}
-	return findings
+	if lost {
+		v.findings = append(v.findings, f)
+	}
+	return v
 }
 
 // firstLineStyle returns the style that ::first-line gives the start of a run, or nil.
@@ -39,6 +40,9 @@ func firstLineStyle(r *run) *property.Inherited {
 	style := *r.box.Style.Inherited
 	if style.Color == r.firstLineOf.Color {
 		style.Color = r.firstLine.Color
+	}
+	if style.TextFill == r.firstLineOf.TextFill {
+		style.TextFill = r.firstLine.TextFill
 	}
 	if style.FontSize == r.firstLineOf.FontSize {
 		style.FontSize = r.firstLine.FontSize
@@ -62,7 +66,7 @@ func (s *scene) isLost(r *run, style *property.Inherited, shown layout.Rect, pla
 	if over != nil {
 		// Loaders and consent walls fill the window until a script takes them away.
 		transient := s.HasScripts && over.rect.Contains(viewport)
-		return finding{page.Covered, over.box, "background", transient}, true
+		return finding{page.Covered, over.box, paintedBy(over), transient}, true
 	}
 	for _, p := range under {
 		if p.hides {
@@ -89,7 +93,7 @@ func (s *scene) isIllegible(r *run, style *property.Inherited) (finding, bool) {
 	case size >= smallest:
 		return finding{reason: page.TooSmall, at: r.distortion.at, properties: "transform scale rotate"}, true
 	case style.FontSize >= smallest:
-		return s.inherited(r, page.TooSmall, "zoom font-size-adjust", func(i *property.Inherited) bool { return i.FontPx() == size }), true
+		return s.inherited(r, page.TooSmall, "zoom font-size-adjust font-family", func(i *property.Inherited) bool { return i.FontPx() == size }), true
 	default:
 		return s.inherited(r, page.TooSmall, "font-size", func(i *property.Inherited) bool { return i.FontSize == style.FontSize }), true
 	}
@@ -98,6 +102,10 @@ func (s *scene) isIllegible(r *run, style *property.Inherited) (finding, bool) {
 		return s.inherited(r, page.TooSmall, "letter-spacing", func(i *property.Inherited) bool { return i.LetterSpacing < 0 }), true
 	case isSVGText(r.box) && r.box.IsSqueezed():
 		return finding{reason: page.TooSmall, at: r.box.Parent}, true
+	case style.Combined && style.Vertical && len(r.box.Node.Source.Data) > 8:
+		return s.inherited(r, page.TooSmall, "text-combine-upright", func(i *property.Inherited) bool { return i.Combined }), true
+	case isStruckOut(style):
+		return s.inherited(r, page.Covered, "text-decoration", func(i *property.Inherited) bool { return i.Strike == style.Strike }), true
 	case style.Masked:
 		return s.inherited(r, page.NotRendered, "-webkit-text-security", func(i *property.Inherited) bool { return i.Masked }), true
 	case r.blur > blurriest*size:
@@ -131,99 +139,4 @@ func (s *scene) lowContrast(r *run, style *property.Inherited) finding {
 	// A page's own colours are never the same. One of them must be in a sheet that is missing.
 	f.transient = s.SheetsMissing && s.isPage(f.at) && (r.layer.box == nil || s.isPage(r.layer.box))
 	return f
-}
-
-// underlay is a layer that is painted behind a run, and is none of its ancestors.
-type underlay struct {
-	*layer
-	// hides is true if nothing behind it shows anywhere around the run.
-	hides bool
-}
-
-// neighbours returns a layer that covers a run, or else those that show behind it.
-func (s *scene) neighbours(r *run, shown layout.Rect, all bool) (over *layer, under []underlay) {
-	// Letters fill only the middle of their line.
-	margin := min(r.rect.Size(y), r.box.Style.FontPx()) / 5
-	core := layout.Rect{Min: r.rect.Min.Plus(layout.Vector{0, margin}), Max: r.rect.Max.Minus(layout.Vector{0, margin})}
-	var ground *layer // the topmost that is solid
-	for _, list := range s.painters.near((core.Min[y]+core.Max[y])/2, all) {
-		s.Budget.Spend(len(list))
-		for i := range list {
-			p := &list[i]
-			overlaps, contains := s.relate(p, r, core, shown)
-			if !overlaps {
-				continue
-			}
-			solid := contains && p.exact && s.isSolid(p.layer, r)
-			switch isAbove := s.after(p.turn, r.turn()); {
-			case isAbove && solid:
-				return p.layer, nil
-			case isAbove:
-			case !p.encloses(r.order):
-				under = append(under, underlay{p.layer, solid})
-				fallthrough
-			default:
-				if solid && (ground == nil || s.after(p.turn, ground.turn)) {
-					ground = p.layer
-				}
-			}
-		}
-	}
-	return nil, s.aboveGround(r, under, ground)
-}
-
-// aboveGround drops the underlays that a solid layer hides.
-func (s *scene) aboveGround(r *run, under []underlay, ground *layer) []underlay {
-	for l := r.layer; len(under) > 0 && l.box != nil; l = l.outer {
-		if l.backdrop != nil && l.rect.Overlaps(r.rect) && s.isSolid(l, r) {
-			if ground == nil || s.after(l.turn, ground.turn) {
-				ground = l
-			}
-			break
-		}
-	}
-	kept := under[:0]
-	for _, u := range under {
-		if ground == nil || u.layer == ground || s.after(u.turn, ground.turn) {
-			kept = append(kept, u)
-		}
-	}
-	return kept
-}
-
-// relate tells how a painter lies to a run, wherever a person scrolls.
-func (s *scene) relate(p *painter, r *run, core, shown layout.Rect) (overlaps, contains bool) {
-	switch {
-	case p.closed != r.closed:
-		return p.closed == nil && p.shown.Overlaps(core), false
-	case p.scroller == r.clip.scroller:
-		return p.shown.Overlaps(core), p.shown.Contains(core) || p.scroller == nil && p.shown.Contains(core.Intersect(shown))
-	case p.scroller == nil:
-		return p.shown.Overlaps(shown), p.shown.Contains(shown) && (!r.clip.scroller.fixed || !s.scrolls)
-	case p.scroller.fixed:
-		fills := p.shown.Contains(viewport)
-		return fills || p.shown.Overlaps(core), fills || !s.scrolls && p.shown.Contains(core)
-	}
-	return false, false
-}
-
-// isSolid reports whether nothing of a run shows through a layer.
-func (s *scene) isSolid(l *layer, r *run) bool {
-	if f := l.box.Style.BackdropFilter; f != nil && l.total == 1 && s.Budget.Spend(16*f.Size()) {
-		flattens := f.Apply(cssvalue.Gray(0)).Distance(f.Apply(cssvalue.Gray(1))) < faintest && f.Opacity == 1
-		if flattens || f.Blur > blurriest*r.box.Style.FontPx() {
-			return !l.encloses(r.order)
-		}
-	}
-	alpha := l.backdrop.Color.A
-	for _, image := range l.backdrop.Images {
-		if s.Budget.Spend(1+len(image.Colors)) && len(image.Colors) > 0 && l.backdrop.Extent() == property.Whole {
-			least := float32(1)
-			for _, c := range image.Colors {
-				least = min(least, c.A)
-			}
-			alpha = max(alpha, least)
-		}
-	}
-	return alpha*l.total > 1-faintest && l.box.Style.Blend == "" && !l.backdrop.InText
 }

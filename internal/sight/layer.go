@@ -34,13 +34,15 @@ type layer struct {
 	upright bool
 	// revealed is true if its transparency is set aside.
 	revealed bool
+	// isTrim is true for a part of a border, an outline, a shadow or a stroke. Nothing is inside it.
+	isTrim bool
 }
 
 // encloses reports whether the box of a given order is l's or is inside it.
 func (l *layer) encloses(order int32) bool { return l.turn.order <= order && order <= l.end }
 
 // picture stands for content of any colour.
-var picture = property.Background{Layers: property.Layers{Images: []cssvalue.Image{{Unknown: true}}}}
+var picture = property.Background{Layers: property.Layers{Tiles: []property.Tile{{Image: cssvalue.Image{Unknown: true}}}}}
 
 // canvas returns the layer behind everything.
 func (s *scene) canvas() *layer {
@@ -58,8 +60,8 @@ func (s *scene) backdropOf(b *layout.Box) (backdrop *property.Background, fills 
 		return &s.onCanvas.Style.Background, true
 	case b == s.onCanvas || style.Invisible:
 		return nil, false
-	case b.Kind == layout.Graphic:
-		return shapeBackdrop(b)
+	case b.Kind == layout.Graphic && b.Node.Source.Data != "foreignObject":
+		return s.shapeBackdrop(b)
 	case b.Node.Source.DataAtom == atom.Img && !style.HasBackground():
 		address, _ := b.Node.Attr("src")
 		if image := s.Picture(address); !image.Unknown && !hasAttribute(b.Node.Source, "srcset") {
@@ -72,27 +74,31 @@ func (s *scene) backdropOf(b *layout.Box) (backdrop *property.Background, fills 
 	case style.HasBackground() || style.BackdropFilter != nil:
 		return &style.Background, !b.IsInline()
 	}
-	return nil, false
+	return s.columns[b].background, true
 }
 
-func shapeBackdrop(b *layout.Box) (backdrop *property.Background, fills bool) {
-	switch name, s := b.Node.Source.Data, b.Style; name {
+func (s *scene) shapeBackdrop(b *layout.Box) (backdrop *property.Background, fills bool) {
+	switch name, style := b.Node.Source.Data, b.Style.Inherited; name {
 	case "image", "use":
 		return &picture, false
 	case "rect", "circle", "ellipse", "path", "polygon", "polyline":
-		if s.Fill.Server != "" {
-			return &picture, false
-		}
-		return &property.Background{Color: s.Fill.Resolve(s.Color).Faded(s.FillOpacity)}, name == "rect" || b.Rectangular
+		return svgBackdrop(s.svgColors(style.Fill, style, style.FillOpacity)), name == "rect" || b.Rectangular
 	}
 	return nil, false
+}
+
+func svgBackdrop(colors []cssvalue.Color) *property.Background {
+	if len(colors) == 1 {
+		return &property.Background{Color: colors[0]}
+	}
+	return &property.Background{Layers: property.Layers{Tiles: []property.Tile{{Image: cssvalue.Image{Colors: colors}}}}}
 }
 
 // paint adds the layer of b, if it has one.
 func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright bool) *layer {
 	style := &b.Style.Style
 	backdrop, fills := s.backdropOf(b)
-	if backdrop == nil && !style.HasEffects() || b.Display == property.Contents {
+	if backdrop == nil && !style.HasEffects() && !hasTrim(b) || b.Display == property.Contents {
 		return nil
 	}
 	l := s.layers.Next()
@@ -101,8 +107,8 @@ func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright b
 		scroller: inner.clip.scroller, closed: inner.closed, opacity: style.Opacity, context: inner.group.groupOrder(),
 		plain: inner.layer.plain && !style.HasEffects(), exact: fills && upright && inner.turnedAway == nil, upright: upright,
 	}
-	if len(style.Mask.Images) > 0 {
-		l.opacity, l.exact = l.opacity*s.maskOpacity(b, style.Mask.Images), false
+	if len(style.Mask.Tiles) > 0 {
+		l.opacity, l.exact = l.opacity*s.maskOpacity(b, spot{}), false
 	}
 	l.total = inner.layer.total * l.opacity * opacityOf(style) / max(style.Opacity, 1e-6)
 	if cause := b.Node.Hidden; cause != nil && cause.At == b.Node && opacityOf(style) < 1 {
@@ -112,74 +118,11 @@ func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright b
 	}
 	if inner.layer = l; b == s.Root {
 		l.rect = l.outer.rect
-	} else if backdrop != nil && !backdrop.InText {
-		s.addPainter(l, inner)
+	} else if backdrop != nil && !backdrop.InLetters() {
+		s.addPainter(l, inner, inner.displaced)
+	}
+	if hasTrim(b) && !style.Invisible {
+		s.paintTrim(l, inner, upright && inner.turnedAway == nil && !l.revealed)
 	}
 	return l
-}
-
-// painterIndex finds the layers that paint near a run, by bands of the page.
-type painterIndex struct {
-	all, displaced bands
-	// pending is those not yet filed under all, which most pages never ask.
-	pending []painter
-}
-
-type painter struct {
-	*layer
-	shown layout.Rect // the part of its rectangle that is not clipped
-}
-
-type bands struct {
-	byBand map[int][]painter
-	tall   []painter
-}
-
-const (
-	bandHeight = 512
-	mostBands  = 8 // that one painter is filed under
-)
-
-func bandOf(top float64) int { return int(max(-1, min(top/bandHeight, math.MaxInt32))) }
-
-func (s *scene) addPainter(l *layer, in *setting) {
-	p := painter{l, l.rect}
-	for c := in.clip; c != nil && c.outer != nil && c != l.scroller && s.Budget.Spend(2); c = c.outer {
-		p.shown = p.shown.Intersect(c.rect)
-		l.exact = l.exact && c.properties != "clip-path"
-	}
-	if p.shown.Size(x) < thinnest || p.shown.Size(y) < thinnest {
-		return
-	}
-	s.painters.pending = append(s.painters.pending, p)
-	if in.displaced {
-		s.painters.displaced.add(p)
-	}
-}
-
-func (b *bands) add(p painter) {
-	first, last := bandOf(p.shown.Min[y]), bandOf(p.shown.Max[y])
-	if last-first >= mostBands || p.scroller != nil && p.scroller.fixed {
-		b.tall = append(b.tall, p)
-		return
-	}
-	if b.byBand == nil {
-		b.byBand = map[int][]painter{}
-	}
-	for band := first; band <= last; band++ {
-		b.byBand[band] = append(b.byBand[band], p)
-	}
-}
-
-// near returns two lists, which hold the painters that may lie at a height:
-// the displaced ones, or all.
-func (i *painterIndex) near(height float64, all bool) [2][]painter {
-	b := &i.displaced
-	if all {
-		for _, p := range i.pending {
-			i.all.add(p)
-		}
-		b, i.pending = &i.all, nil
-	}
-	return [2][]painter{b.tall, b.byBand[bandOf(height)]}
 }

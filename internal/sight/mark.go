@@ -34,7 +34,7 @@ func (j *judge) mark(b *layout.Box, m marking) {
 		return
 	}
 	j.markElement(b, &m)
-	j.needsLayout = j.needsLayout || (m.chain == nil || m.chain.Reason != page.Clipped) && canMisplace(b)
+	j.needsLayout = j.needsLayout || (m.chain == nil || m.chain.Reason != page.Clipped) && canMisplace(b, j.SheetsMissing)
 	own := j.withVisibility(&m)
 	if b.Kind != layout.Anonymous {
 		b.Node.Hidden = own
@@ -84,10 +84,10 @@ func (j *judge) markElement(b *layout.Box, m *marking) {
 
 // markTablePart hides collapsed rows and columns, whatever the visibility of their content.
 func (j *judge) markTablePart(b *layout.Box, m *marking) {
-	by := j.collapsed[b]
+	by := j.columns[b].collapsedBy
 	switch {
 	case b.Display == property.Table || b.Display == property.InlineTable:
-		j.findCollapsed(b)
+		j.findColumns(b)
 	case b.Style.Collapsed && (b.Display == property.TableRow || b.Display == property.TableRowGroup):
 		by = b
 	}
@@ -98,14 +98,15 @@ func (j *judge) markTablePart(b *layout.Box, m *marking) {
 }
 
 // canMisplace reports whether b can put text out of sight by where it lies.
-func canMisplace(b *layout.Box) bool {
+func canMisplace(b *layout.Box, sheetsMissing bool) bool {
 	s := b.Style
 	switch {
 	case b.FirstLine != nil || s.TextIndent.Px != 0 || s.TextIndent.Share != 0 || b.Kind == layout.Graphic:
 		return true
 	case s.Plain:
 		return false
-	case s.Position >= property.Absolute || s.IsDisplaced() || s.IsTransformed() || hasRamp(&s.Background.Layers) || hasRamp(&s.Mask.Layers):
+	case s.Position >= property.Absolute || s.IsDisplaced() || s.IsTransformed() || s.HasWideTrim() || s.Float != property.NoFloat && !sheetsMissing,
+		s.Background.DependsOnPlace() || s.Background.Clip == property.ContentBox || len(s.Mask.Tiles) > 0:
 		return true
 	}
 	confines := s.Overflow != [2]property.Overflow{} || s.Contain != property.Containment{} || s.ClipPath != nil ||
@@ -183,7 +184,7 @@ func (j *judge) clipsAll(b *layout.Box) string {
 		return "clip"
 	case s.ClipPath != nil && j.isAlwaysEmpty(j.resolveShape(s.ClipPath)):
 		return "clip-path"
-	case len(s.Mask.Images) > 0 && j.maskOpacity(b, s.Mask.Images) < faintest:
+	case len(s.Mask.Tiles) > 0 && j.maskOpacity(b, spot{}) < faintest:
 		return "mask-image"
 	}
 	return ""

@@ -16,6 +16,7 @@ const (
 	blockBackgrounds
 	floats
 	inlineContent
+	outlines
 	aboveFlow
 )
 
@@ -26,6 +27,7 @@ type turn struct {
 	level int32
 	rank  int32 // of a flex or grid item, by the order property
 	order int32
+	step  int8 // among the parts of one box
 }
 
 func (t turn) groupOrder() int32 {
@@ -51,7 +53,8 @@ func (s *scene) after(a, b turn) bool {
 			b = b.group.turn
 		}
 	}
-	return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.level, b.level), cmp.Compare(a.rank, b.rank), cmp.Compare(a.order, b.order)) > 0
+	return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.level, b.level), cmp.Compare(a.rank, b.rank),
+		cmp.Compare(a.order, b.order), cmp.Compare(a.step, b.step)) > 0
 }
 
 // stack starts a group if b is painted as one.
@@ -62,15 +65,24 @@ func (s *scene) stack(b *layout.Box, inner *setting) {
 	}
 	isItem := b.Parent.Display.IsFlex() || b.Parent.Display.IsGrid()
 	hasLevel := style.ZIndex.Set && (b.Position() != property.Static || isItem)
-	isContext := hasLevel || style.HasEffects() || style.ClipPath != nil || style.Isolates || b.HoldsFixed() ||
+	isContext := hasLevel || style.HasEffects() || style.ClipPath != nil || style.Isolates || style.Promised.Stacks || b.HoldsFixed() ||
 		b.Position() == property.Fixed || b.Position() == property.Sticky
 	t := turn{group: inner.group, phase: inlineContent, order: s.order}
 	if isItem && b.Position() == property.Static && !isContext {
 		t.rank = style.Flex.Order
 	}
+	depth := 0.0
+	if b.Parent.Style.Preserves3D && b.IsTransformed() {
+		depth = style.Transform.For(0, 0)[2][3] + style.Translate.For(0, 0)[2][3]
+	}
 	switch {
 	case b.Kind == layout.Graphic:
 		return
+	case depth != 0: // in a scene with depth, what is nearer is painted later
+		t.group, t.phase, t.level = inner.context, aboveFlow, int32(max(-1<<30, min(depth*(1<<16), 1<<30)))
+		if depth < 0 {
+			t.phase = belowFlow
+		}
 	case hasLevel && style.ZIndex.Level < 0:
 		t.group, t.phase, t.level = inner.context, belowFlow, style.ZIndex.Level
 	case hasLevel:

@@ -61,6 +61,12 @@ type run struct {
 	order int32
 }
 
+// core returns the part of the run's line that its letters fill.
+func (r *run) core() layout.Rect {
+	margin := min(r.rect.Size(y), r.box.Style.FontPx()) / 5
+	return r.rect.Inset([4]float64{property.Top: margin, property.Bottom: margin})
+}
+
 // setting is what surrounds the children of a box. Boxes share one for as long as they change nothing.
 type setting struct {
 	distortion *distortion
@@ -85,40 +91,6 @@ type setting struct {
 	firstLine, firstLineOf *cascade.Computed
 }
 
-// verdict is why one run is not seen.
-type verdict struct {
-	box      *layout.Box
-	findings []finding
-}
-
-func (v verdict) dependsOnLayout() bool {
-	return len(v.findings) > 1 || v.findings[0].reason != page.TooSmall || v.box.Parent.Kind == layout.Graphic
-}
-
-// examine returns what is not seen by one estimate: of all runs, or only of the suspects.
-func (j *judge) examine(estimate layout.Estimate, suspects []verdict) (verdicts []verdict) {
-	if j.needsLayout {
-		layout.Run(j.Root, estimate, j.Budget)
-	}
-	s := newScene(j)
-	defer s.release()
-	for r := range s.runs.All() {
-		if suspects != nil {
-			if len(suspects) == 0 || suspects[0].box != r.box {
-				continue
-			}
-			suspects = suspects[1:]
-		}
-		if !j.Budget.Spend(8) {
-			return nil
-		}
-		if findings := s.findings(r); len(findings) > 0 && j.Budget.Spend(stepsPerCause) {
-			verdicts = append(verdicts, verdict{r.box, findings})
-		}
-	}
-	return verdicts
-}
-
 func newScene(j *judge) *scene {
 	s := &scene{judge: j, onCanvas: j.Root, onViewport: j.Root, parts: newParts()}
 	if root := j.Root.Style; j.body != nil {
@@ -134,6 +106,7 @@ func newScene(j *judge) *scene {
 	start.clip, start.fixedClip = s.window()
 	start.absoluteClip, s.wholePage = start.clip, new(*start.clip)
 	s.wholePage.scrolls = [2]bool{true, true}
+	s.scrolls = j.Root.Rect.Max[y] > viewport.Max[y]
 	s.visit(j.Root, &start, space{})
 	return s
 }
@@ -158,7 +131,8 @@ func (s *scene) visit(b *layout.Box, outer *setting, in space) {
 // changesNothing reports whether the children of b have the setting that b has, as most do.
 func (s *scene) changesNothing(b *layout.Box, outer *setting) bool {
 	return b.Style.Plain && b.Kind <= layout.Break && b.Parent != nil && b.FirstLine == nil && outer.firstLine == nil &&
-		(b.Display == property.Inline || !b.Display.IsInlineLevel()) && !b.Parent.Display.IsFlex() && !b.Parent.Display.IsGrid()
+		(b.Display == property.Inline || !b.Display.IsInlineLevel()) && !b.Parent.Display.IsFlex() && !b.Parent.Display.IsGrid() &&
+		(b.Display != property.TableCell || s.columns == nil)
 }
 
 func (s *scene) enter(b *layout.Box, outer *setting, in space) {
@@ -231,7 +205,7 @@ func (s *scene) transform(b *layout.Box, inner *setting, in space) space {
 	}
 	m, transformed := b.Transform(s.Budget)
 	if transformed && s.Budget.Spend(400) {
-		in = in.transformed(m, b, keepsDepth)
+		in = in.transformed(b.Perspective().Times(m), b, keepsDepth)
 		inner.distortion, inner.displaced = in.distortion, true
 	}
 	if keepsDepth {

@@ -9,8 +9,6 @@ package sight
 import (
 	"slices"
 
-	"golang.org/x/net/html"
-
 	"example.com/plainview/internal/cascade"
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
@@ -41,10 +39,12 @@ type Page struct {
 	HasScripts bool
 	// SheetsMissing is true if some of its styles are not known.
 	SheetsMissing bool
-	// SVGElement returns the element with an id, or nil.
-	SVGElement func(id string) *html.Node
+	// SVGElement returns the box of the SVG element with an id, or nil.
+	SVGElement func(id string) *layout.Box
 	// Picture says what is known of the image at an address.
 	Picture func(address string) cssvalue.Image
+	// LinkedPicture is Picture for one that must be fetched. It may be nil.
+	LinkedPicture func(cssvalue.Link) cssvalue.Image
 }
 
 // Judge sets Hidden on the page's nodes. The result counts only while the budget lasts.
@@ -65,9 +65,9 @@ type judge struct {
 	// needsLayout is true once anything is found that can be out of place, or cut off.
 	needsLayout bool
 	causes      map[causeKey]*view.Cause
-	// collapsed holds, for a cell, the column that hides it.
-	collapsed map[*layout.Box]*layout.Box
-	sets      map[string]property.Set
+	// columns holds, for a cell, what its columns do to it, if anything.
+	columns map[*layout.Box]column
+	sets    map[string]property.Set
 }
 
 func bodyOf(root *layout.Box) *layout.Box {
@@ -123,45 +123,4 @@ func (j *judge) sharedCause(f finding, outer *view.Cause) *view.Cause {
 		j.causes[key] = j.cause(f, outer)
 	}
 	return j.causes[key]
-}
-
-// record adds what both scenes found to the chains of the nodes.
-func (j *judge) record(verdicts []verdict) {
-	enclosing := map[*layout.Box]finding{}
-	for _, v := range verdicts {
-		for _, f := range v.findings {
-			v.box.Node.Hidden = j.sharedCause(f, v.box.Node.Hidden)
-			if f.reason == page.OffScreen || f.reason == page.Overflowing || f.reason == page.Clipped {
-				enclosing[f.at] = f
-			}
-		}
-	}
-	// An element whose every word is out of sight is so itself, and breaks no line.
-	for _, v := range verdicts {
-		for _, f := range v.findings {
-			if _, pending := enclosing[f.at]; pending && f.at.Node.Hidden == nil && j.showsNothing(f.at) {
-				j.hideRest(f.at.Node, j.sharedCause(f, nil))
-			}
-			delete(enclosing, f.at)
-		}
-	}
-}
-
-func (j *judge) showsNothing(b *layout.Box) bool {
-	for child := b.FirstChild; child != nil && j.Budget.Spend(2); child = child.Next {
-		if (child.Kind == layout.Text || child.Kind == layout.Replaced) && child.Node.Hidden == nil || !j.showsNothing(child) {
-			return false
-		}
-	}
-	return true
-}
-
-// hideRest gives a cause to n and to every node below it that has none.
-func (j *judge) hideRest(n *view.Node, cause *view.Cause) {
-	if n.Hidden == nil {
-		n.Hidden = cause
-	}
-	for child := n.FirstChild; child != nil && j.Budget.Spend(2); child = child.NextSibling {
-		j.hideRest(child, cause)
-	}
 }

@@ -39,10 +39,14 @@ func (s space) transformed(m cssvalue.Matrix, b *layout.Box, keepsDepth bool) sp
 		}
 		d.matrix = before.Times(d.matrix)
 	}
-	t := &d.matrix
-	if w := t[3][3]; w > 0 && !m.IsSingular() {
-		d.along = math.Hypot(t[0][0], t[1][0]) / w
-		area, slant := math.Abs(t[0][0]*t[1][1]-t[0][1]*t[1][0])/(w*w), math.Hypot(t[0][1], t[1][1])/w
+	// With perspective, sizes differ from place to place. Those in the middle of the box count.
+	centre := b.Rect.Centre()
+	if at, w := project(&d.matrix, centre); w > 0 && !m.IsSingular() {
+		right, _ := project(&d.matrix, centre.Plus(layout.Vector{1, 0}))
+		down, _ := project(&d.matrix, centre.Plus(layout.Vector{0, 1}))
+		right, down = right.Minus(at), down.Minus(at)
+		d.along = math.Hypot(right[x], right[y])
+		area, slant := math.Abs(right[x]*down[y]-right[y]*down[x]), math.Hypot(down[x], down[y])
 		// Letters that lean almost flat cannot be read, however tall they are.
 		const steepestLean = 8
 		d.across = area / max(d.along, slant/steepestLean, 1e-9)
@@ -58,14 +62,18 @@ func (s *space) toPage(r layout.Rect) layout.Rect {
 	if r = r.Moved(s.offset); s.distortion == nil {
 		return r
 	}
-	m := &s.distortion.matrix
-	project := func(px, py float64) layout.Rect {
-		w := max(m[3][0]*px+m[3][1]*py+m[3][3], 1e-6)
-		p := layout.Vector{(m[0][0]*px + m[0][1]*py + m[0][3]) / w, (m[1][0]*px + m[1][1]*py + m[1][3]) / w}
+	corner := func(px, py float64) layout.Rect {
+		p, _ := project(&s.distortion.matrix, layout.Vector{px, py})
 		return layout.Rect{Min: p, Max: p}
 	}
-	return project(r.Min[x], r.Min[y]).Union(project(r.Max[x], r.Min[y])).
-		Union(project(r.Min[x], r.Max[y])).Union(project(r.Max[x], r.Max[y]))
+	return corner(r.Min[x], r.Min[y]).Union(corner(r.Max[x], r.Min[y])).Union(corner(r.Min[x], r.Max[y])).Union(corner(r.Max[x], r.Max[y]))
+}
+
+// project returns where a point lands, and a divisor that is positive if it is before the viewer.
+func project(m *cssvalue.Matrix, p layout.Vector) (at layout.Vector, w float64) {
+	w = m[3][0]*p[x] + m[3][1]*p[y] + m[3][3]
+	by := max(w, 1e-6)
+	return layout.Vector{(m[0][0]*p[x] + m[0][1]*p[y] + m[0][3]) / by, (m[1][0]*p[x] + m[1][1]*p[y] + m[1][3]) / by}, w
 }
 
 // isUpright reports whether rectangles stay as they are, but for their size and place.

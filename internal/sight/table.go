@@ -11,58 +11,74 @@ import (
 // mostColumns is where browsers stop counting a span.
 const mostColumns = 1000
 
-// findCollapsed notes the cells of a table that lie wholly in columns with visibility: collapse.
-func (j *judge) findCollapsed(table *layout.Box) {
-	columns := j.columnsOf(table, nil, nil)
-	if !slices.ContainsFunc(columns, func(by *layout.Box) bool { return by != nil }) {
-		return
-	}
-	if j.collapsed == nil {
-		j.collapsed = map[*layout.Box]*layout.Box{}
-	}
-	j.collapseRows(table, columns)
+// column is what <col> and <colgroup> elements do to the cells in them.
+type column struct {
+	collapsedBy *layout.Box
+	background  *property.Background
 }
 
-// columnsOf appends, for each column, the element that collapses it, or nil.
-func (j *judge) columnsOf(parent, by *layout.Box, columns []*layout.Box) []*layout.Box {
+// findColumns notes the cells of a table that lie wholly in collapsed columns, or start in painted ones.
+func (j *judge) findColumns(table *layout.Box) {
+	columns := j.columnsOf(table, column{}, nil)
+	if !slices.ContainsFunc(columns, func(c column) bool { return c != column{} }) {
+		return
+	}
+	if j.columns == nil {
+		j.columns = map[*layout.Box]column{}
+	}
+	j.assignColumns(table, columns)
+}
+
+// columnsOf appends the columns in a table or in a group of them.
+func (j *judge) columnsOf(parent *layout.Box, group column, columns []column) []column {
 	for b := parent.FirstChild; b != nil && len(columns) < mostColumns; b = b.Next {
 		if b.Kind != layout.Element || b.Style.Display != property.TableColumn {
 			continue
 		}
-		own, before := by, len(columns)
-		if own == nil && b.Style.Collapsed {
-			own = b
+		own, before := group, len(columns)
+		if own.collapsedBy == nil && b.Style.Collapsed {
+			own.collapsedBy = b
+		}
+		if b.Style.HasBackground() {
+			own.background = &b.Style.Background
 		}
 		if columns = j.columnsOf(b, own, columns); len(columns) == before && j.Budget.Spend(span(b, "span")) {
-			columns = append(columns, slices.Repeat([]*layout.Box{own}, span(b, "span"))...)
+			columns = append(columns, slices.Repeat([]column{own}, span(b, "span"))...)
 		}
 	}
 	return columns
 }
 
-func (j *judge) collapseRows(group *layout.Box, columns []*layout.Box) {
+func (j *judge) assignColumns(group *layout.Box, columns []column) {
 	taken := make([]int, len(columns)) // for how many more rows, by a cell above
 	for row := group.FirstChild; row != nil && j.Budget.Spend(8*len(columns)); row = row.Next {
 		if row.Display == property.TableRowGroup {
-			j.collapseRows(row, columns)
+			j.assignColumns(row, columns)
 		}
 		if row.Display != property.TableRow || row.IsAbsent() {
 			continue
 		}
-		column := 0
+		at := 0
 		for cell := row.FirstChild; cell != nil; cell = cell.Next {
 			if cell.Display != property.TableCell || cell.IsAbsent() {
 				continue
 			}
-			for column < len(columns) && taken[column] > 0 {
-				column++
+			for at < len(columns) && taken[at] > 0 {
+				at++
 			}
-			end := column + span(cell, "colspan")
-			if end <= len(columns) && !slices.Contains(columns[column:end], nil) {
-				j.collapsed[cell] = columns[column]
+			end := at + span(cell, "colspan")
+			if at < len(columns) && j.Budget.Spend(stepsPerCause) {
+				own := columns[at]
+				if end > len(columns) || slices.ContainsFunc(columns[at:end], func(c column) bool { return c.collapsedBy == nil }) {
+					own.collapsedBy = nil
+				}
+				if row.Style.HasBackground() || group.Display == property.TableRowGroup && group.Style.HasBackground() {
+					own.background = nil // rows are painted over columns
+				}
+				j.columns[cell] = own
 			}
-			for rows := span(cell, "rowspan"); column < min(end, len(columns)); column++ {
-				taken[column] = rows
+			for rows := span(cell, "rowspan"); at < min(end, len(columns)); at++ {
+				taken[at] = rows
 			}
 		}
 		for i := range taken {

@@ -14,6 +14,7 @@ import (
 
 	"example.com/plainview/internal/cascade"
 	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/resource"
 	"example.com/plainview/internal/selector"
@@ -77,10 +78,15 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	}
 	box := b.build(top, document)
 	if budget.Err() == nil {
-		sight.Judge(sight.Page{
-			Root: box, Styler: styler, Budget: budget,
-			HasScripts: found.hasScripts, SheetsMissing: sheets.missing, SVGElement: b.svgElement, Picture: images.read,
-		})
+		judged := sight.Page{
+			Root: box, Styler: styler, Budget: budget, HasScripts: found.hasScripts, SheetsMissing: sheets.missing,
+			SVGElement: func(id string) *layout.Box { return b.resources[id] }, Picture: images.read,
+		}
+		if opt.Loader != nil {
+			links := linkedPictures{pictures: &images, loader: opt.Loader, base: sheets.base}
+			judged.LinkedPicture = func(link cssvalue.Link) cssvalue.Image { return links.fetch(ctx, link) }
+		}
+		sight.Judge(judged)
 	}
 	if err := budget.Err(); err != nil {
 		return nil, err

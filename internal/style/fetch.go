@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"example.com/plainview/internal/capacity"
 	"example.com/plainview/internal/cascade"
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/limit"
@@ -32,7 +33,7 @@ type fetcher struct {
 }
 
 // fetchAll gives a sheet to each source that has none, if it can be had.
-// Only a passed limit or an ended context is an error.
+// Only a passed limit, a want of memory or an ended context is an error.
 func (f *fetcher) fetchAll(ctx context.Context, sources []*source) error {
 	responses := make([]*resource.Response, len(sources))
 	var group errgroup.Group
@@ -47,7 +48,7 @@ func (f *fetcher) fetchAll(ctx context.Context, sources []*source) error {
 				response, err := f.loader.Load(ctx, resource.Request{Kind: resource.Stylesheet, URL: src.url})
 				if err == nil {
 					responses[i] = response
-				} else if _, overLimit := errors.AsType[*limit.Error](err); overLimit {
+				} else if _, overLimit := errors.AsType[*limit.Error](err); overLimit || errors.Is(err, capacity.ErrBusy) {
 					return err
 				}
 				return ctx.Err()

@@ -92,7 +92,7 @@ func (g generator) compound() string {
 func (g generator) declarations() string {
 	var list []string
 	for range 1 + g.IntN(3) {
-		declaration := g.from(g.pick(boxes, geometry, geometry, colours, colours, effects))
+		declaration := g.from(g.pick(boxes, geometry, geometry, containers, colours, colours, effects, trims))
 		if g.IntN(8) == 0 {
 			name, _, _ := strings.Cut(declaration, ":")
 			declaration = name + ":" + g.from("inherit | initial | unset | revert | revert-layer | bogus | var(--none)")
@@ -120,5 +120,15 @@ const (
 		filter:brightness(0) | transform:scale(0) | transform:none | transform:translateX(-3000px) | transform:rotateX(90deg) |
 		scale:.02 | translate:4px 4px | rotate:y 180deg | backface-visibility:hidden | clip-path:inset(50%) | clip-path:inset(0) |
 		clip-path:circle(0) | clip-path:none | mask-image:linear-gradient(transparent,transparent)`
+	containers = `display:grid;grid-template-columns:0 1fr | display:grid;grid-template-rows:0fr | display:grid;grid-auto-flow:column |
+		grid-auto-columns:100% | grid-auto-rows:0 | grid-template-columns:repeat(2,1fr) | grid-area:1/1 | grid-column:2 | grid-row:span 2 |
+		display:flex;flex-direction:column | flex-direction:row-reverse | flex:0 0 100% | flex:1 | flex-wrap:wrap | gap:10px | order:-1 |
+		justify-content:flex-end | align-items:center | place-self:end | margin:auto | min-width:0 | container-type:size | contain:size |
+		content-visibility:auto | will-change:transform | columns:2 | clear:both | margin-inline-start:-900px | inset-block-start:-90px`
+	trims = `border:12px solid #000 | border-top:40px solid #fff | border:0 | border-color:transparent | outline:40px solid #fff |
+		outline-offset:-40px | box-shadow:inset 0 0 0 200px #000 | box-shadow:0 0 0 60px #fff | box-shadow:0 24px navy |
+		background:linear-gradient(#000,#000) 0 0/100% 2px no-repeat | background:linear-gradient(#000,#000) right/20% no-repeat |
+		background-clip:content-box | background-size:0 | backdrop-filter:invert(1) | -webkit-text-stroke:6px #fff |
+		text-decoration:line-through 30px | mask:linear-gradient(#000,#000) right/10% no-repeat | perspective:10px | translate:0 0 -900px`
 	animated = `opacity:0 | opacity:1 | color:#fff | visibility:hidden | transform:scale(0) | font-size:14px`
 )

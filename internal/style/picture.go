@@ -7,6 +7,7 @@ import (
 	"image/gif"
 	"image/png"
 	"io"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -14,11 +15,12 @@ import (
 
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/resource"
 )
 
 // A blank or plain picture needs few bytes, so larger ones are not looked into.
 const (
-	longestPicture  = 2048
+	longestPicture  = resource.PictureBytes
 	mostPixels      = 128 * 128
 	stepsPerPicture = 50_000
 )
@@ -39,7 +41,7 @@ func (p *pictures) read(address string) cssvalue.Image {
 		return known
 	}
 	p.budget.Spend(stepsPerPicture)
-	if c, plain := p.onlyColor(address); plain {
+	if c, plain := p.onlyColor(readDataURL(address)); plain {
 		picture = cssvalue.Image{Colors: []cssvalue.Color{c}}
 	}
 	if p.known == nil {
@@ -50,8 +52,7 @@ func (p *pictures) read(address string) cssvalue.Image {
 }
 
 // onlyColor takes a picture that a browser cannot read as transparent.
-func (p *pictures) onlyColor(address string) (c cssvalue.Color, plain bool) {
-	data := readDataURL(address)
+func (p *pictures) onlyColor(data *resource.Response) (c cssvalue.Color, plain bool) {
 	switch {
 	case data == nil || len(data.Body) == 0:
 		return c, true
@@ -62,7 +63,7 @@ func (p *pictures) onlyColor(address string) (c cssvalue.Color, plain bool) {
 	case bytes.HasPrefix(data.Body, []byte("GIF8")):
 		return rasterColor(data.Body, gif.DecodeConfig, gif.Decode)
 	}
-	return c, false
+	return c, strings.HasPrefix(http.DetectContentType(data.Body), "text/")
 }
 
 func rasterColor(data []byte, measure func(io.Reader) (image.Config, error), decode func(io.Reader) (image.Image, error)) (cssvalue.Color, bool) {
@@ -84,8 +85,9 @@ func rasterColor(data []byte, measure func(io.Reader) (image.Config, error), dec
 	return cssvalue.Color{R: float32(c.R) / 255, G: float32(c.G) / 255, B: float32(c.B) / 255, A: float32(c.A) / 255}, true
 }
 
-// drawingColor knows an SVG image that is empty, or one plain rectangle of its full size.
+// drawingColor knows an SVG image that is empty, or plain rectangles of its full size.
 func (p *pictures) drawingColor(data []byte) (c cssvalue.Color, plain bool) {
+	var size [2]string
 	tags := html.NewTokenizer(bytes.NewReader(data))
 	for kind := tags.Next(); kind != html.ErrorToken; kind = tags.Next() {
 		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
@@ -93,16 +95,46 @@ func (p *pictures) drawingColor(data []byte) (c cssvalue.Color, plain bool) {
 		}
 		tag := tags.Token()
 		n := &html.Node{Attr: tag.Attr}
-		if slices.Contains([]string{"svg", "g", "defs", "title", "desc"}, tag.Data) && !hasAttribute(n, "style") {
-			continue
-		}
-		fill := p.budget.Tokenize(attribute(n, "fill"))
-		if tag.Data != "rect" || len(tag.Attr) != 3 || attribute(n, "width") != "100%" || attribute(n, "height") != "100%" || len(fill) != 1 {
+		switch {
+		case hasAttribute(n, "style"):
 			return c, false
-		}
-		if c, plain = new(cssvalue.Context).Color(&fill[0]); !plain {
+		case tag.Data == "svg":
+			if size = [2]string{attribute(n, "width"), attribute(n, "height")}; !bytes.Contains(data, []byte("http://www.w3.org/2000/svg")) {
+				return cssvalue.Color{}, true
+			}
+			if view := strings.Fields(attribute(n, "viewbox")); len(view) == 4 {
+				size = [2]string(view[2:])
+			}
+		case tag.Data == "rect":
+			color, fills := p.rectangleColor(n, size)
+			if c = color.Over(c); !fills {
+				return c, false
+			}
+		case !slices.Contains([]string{"title", "desc"}, tag.Data) && (len(tag.Attr) > 0 || tag.Data != "g" && tag.Data != "defs"):
 			return c, false
 		}
 	}
 	return c, true
+}
+
+func (p *pictures) rectangleColor(n *html.Node, size [2]string) (c cssvalue.Color, fills bool) {
+	c = cssvalue.Gray(0)
+	fills = hasAttribute(n, "width") && hasAttribute(n, "height")
+	for _, a := range n.Attr {
+		switch a.Key {
+		case "width":
+			fills = fills && (a.Val == "100%" || a.Val == size[0])
+		case "height":
+			fills = fills && (a.Val == "100%" || a.Val == size[1])
+		case "fill":
+			tokens, isColor := p.budget.Tokenize(a.Val), false
+			if len(tokens) == 1 {
+				c, isColor = new(cssvalue.Context).Color(&tokens[0])
+			}
+			fills = fills && (isColor || a.Val == "none")
+		default:
+			fills = fills && a.Val == "0" && (a.Key == "x" || a.Key == "y")
+		}
+	}
+	return c, fills
 }

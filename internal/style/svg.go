@@ -1,39 +1,84 @@
 package style
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/selector"
+	"example.com/plainview/internal/view"
 )
 
 // svgContent adds the children of an SVG element: https://www.w3.org/TR/SVG2/struct.html
 func (b *builder) svgContent(p *parent, n *html.Node) {
+	if id := attribute(n, "id"); id != "" && len(b.using) == 0 && b.resources[id] == nil {
+		b.resources[id] = p.box
+	}
 	if p.box.Kind == layout.Drawing && !b.mayShowText(n) {
-		// An icon's shapes need no style. Its title is kept, as evidence.
-		p.box.Unstyled = true
-		for child := range n.ChildNodes() {
-			if child.Type == html.TextNode && !isBlank(child.Data) || hasText(child) {
-				b.copyUnstyled(b.addNode(p.box.Node, child), child)
-			}
-		}
+		b.icon(p, n)
 		return
 	}
 	if n.Data == "use" {
 		b.use(p, n)
 	}
-	lacksPath := n.Data == "textPath" && !hasAttribute(n, "path") && b.target(n) == nil
+	lacksPath := n.Data == "textPath" && !b.startsOnPath(n)
 	chosen := false // of the children of <switch>
 	for child := range n.ChildNodes() {
 		p.notRendered = !rendersIn(child, n) || chosen || lacksPath
 		chosen = chosen || n.Data == "switch" && !p.notRendered
 		b.child(p, child)
 	}
+}
+
+// icon adds a drawing without text. Its shapes need no style. Its title is kept, as
+// evidence, and what it defines for others is styled apart from the page.
+func (b *builder) icon(p *parent, n *html.Node) {
+	p.box.Unstyled = true
+	apart := parent{box: &layout.Box{Node: &view.Node{Source: n}, Style: p.box.Style, Parent: p.box}, tree: p.tree}
+	for child := range n.ChildNodes() {
+		if child.Type == html.TextNode && !isBlank(child.Data) || hasText(child) {
+			b.copyUnstyled(b.addNode(p.box.Node, child), child)
+		}
+		if child.Type == html.ElementNode && b.definesPaint(child) {
+			b.child(&apart, child)
+		}
+	}
+}
+
+// definesPaint reports whether n is or holds a gradient, a mask or the like, which any element may refer to.
+func (b *builder) definesPaint(n *html.Node) bool {
+	switch n.Data {
+	case "linearGradient", "radialGradient", "pattern", "mask", "clipPath", "filter":
+		return true
+	}
+	for child := n.FirstChild; child != nil && b.budget.Spend(1); child = child.NextSibling {
+		if child.Type == html.ElementNode && b.definesPaint(child) {
+			return true
+		}
+	}
+	return false
+}
+
+// startsOnPath reports whether a <textPath> has a path, and starts before its end.
+func (b *builder) startsOnPath(n *html.Node) bool {
+	data, ok := selector.Attribute(n, "path")
+	if target := b.target(n); !ok && target != nil {
+		data, ok = attribute(target, "d"), target.Data == "path"
+	}
+	offset := b.budget.Tokenize(attribute(n, "startOffset"))
+	if len(offset) != 1 || !b.budget.Spend(16*len(data)) || attribute(n, "text-anchor")+attribute(n.Parent, "text-anchor") != "" {
+		return ok
+	}
+	if offset[0].Kind == css.Percentage {
+		return ok && offset[0].Num < 100 && offset[0].Num > -100
+	}
+	return ok && math.Abs(offset[0].Num) < 2*cssvalue.PathLength(cssvalue.PathPoints(data))
 }
 
 func hasText(n *html.Node) bool {

@@ -1,9 +1,6 @@
 package style
 
 import (
-	"strings"
-	"unicode"
-
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -12,6 +9,7 @@ import (
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/property"
+	"example.com/plainview/internal/selector"
 	"example.com/plainview/internal/slab"
 	"example.com/plainview/internal/view"
 )
@@ -23,12 +21,13 @@ type builder struct {
 	survey *survey
 	sheets *sheetSet
 
-	top    *html.Node
-	slots  map[*cascade.Tree]assignment
-	ids    map[string]*html.Node // of SVG elements, once needed
-	using  []*html.Node          // the targets of the <use> elements being copied
-	copied int
-	depth  int
+	top       *html.Node
+	slots     map[*cascade.Tree]assignment
+	ids       map[string]*html.Node  // of SVG elements, once needed
+	resources map[string]*layout.Box // of those SVG elements that have boxes, by id
+	using     []*html.Node           // the targets of the <use> elements being copied
+	copied    int
+	depth     int
 
 	nodes slab.Of[view.Node]
 	boxes *slab.Of[layout.Box]
@@ -47,7 +46,7 @@ type parent struct {
 }
 
 func (b *builder) build(top *html.Node, document *cascade.Tree) *layout.Box {
-	b.top = top
+	b.top, b.resources = top, map[string]*layout.Box{}
 	holder := parent{box: &layout.Box{Node: &view.Node{}}, tree: document, blockifies: true}
 	b.element(&holder, top)
 	root := holder.last
@@ -113,10 +112,16 @@ func (b *builder) element(p *parent, n *html.Node) {
 	}
 	styles := b.styler.Enter(e)
 	box := b.addElement(p, n, styles.Own, kindOf(n, p.box))
+	if box.Display == property.Contents && cannotUnwrap(box) {
+		box.NotRendered = true
+	}
 	box.FirstLine = styles.FirstLine
 	inside := parent{box: box, tree: p.tree, blockifies: box.Display.IsFlex() || box.Display.IsGrid()}
 	if box.Display == property.Contents {
 		inside.blockifies = p.blockifies
+	}
+	if styles.Own.Display == property.ListItem {
+		b.marker(&inside, styles.Marker)
 	}
 	b.generate(&inside, styles.Before)
 	b.content(&inside, &e, styles.DetailsContent)
@@ -127,7 +132,9 @@ func (b *builder) element(p *parent, n *html.Node) {
 
 func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, kind layout.Kind) *layout.Box {
 	box := b.addBox(p, b.addNode(p.box.Node, n), style, kind)
-	box.Display = style.Shown
+	if box.Display = style.Shown; box.Display == property.ListItem {
+		box.Display = property.Block
+	}
 	if p.blockifies || style.Position >= property.Absolute || style.Float != property.NoFloat {
 		box.Display = box.Display.Blockified()
 	}
@@ -159,33 +166,15 @@ func kindOf(n *html.Node, parent *layout.Box) layout.Kind {
 	}
 }
 
-// generate adds the box of ::before or ::after. It can cover text, or lie behind
-// it, so it is kept even if it has no words for the view.
-func (b *builder) generate(p *parent, style *cascade.Computed) {
-	if style == nil || style.Content == nil || style.Display == property.None || p.box.Kind != layout.Element || p.box.Unstyled {
-		return
+// cannotUnwrap reports whether display: contents acts as none:
+// https://www.w3.org/TR/css-display-3/#unbox
+func cannotUnwrap(box *layout.Box) bool {
+	switch n := box.Node.Source; {
+	case n.Namespace == "svg":
+		return box.Kind == layout.Drawing || !selector.HasWord("g use tspan svg", n.Data)
+	case n.Namespace == "math":
+		return true
+	default:
+		return box.Kind == layout.Replaced || n.DataAtom == atom.Textarea || n.DataAtom == atom.Select || n.DataAtom == atom.Object
 	}
-	p.notRendered = false
-	owner, last := p.box.Node, p.box.Node.LastChild
-	box := b.addElement(p, &html.Node{Type: html.ElementNode, DataAtom: atom.Span, Data: "span"}, style, layout.Element)
-	box.Node.Generated = true
-	if text := style.Content.Text; b.budget.Spend(stepsPerGeneratedByte*len(text)) && (hasWord(text) || isFormulaGlyph(owner)) {
-		b.child(&parent{box: box}, &html.Node{Type: html.TextNode, Data: text})
-	} else if owner.LastChild = last; last == nil {
-		owner.FirstChild = nil
-	} else {
-		last.NextSibling = nil
-	}
-}
-
-// stepsPerGeneratedByte keeps one long string on many elements from making a huge page.
-const stepsPerGeneratedByte = 50
-
-// isFormulaGlyph reports whether n is how MathJax writes a character: as generated content.
-func isFormulaGlyph(n *view.Node) bool { return n.Source.Data == "mjx-c" }
-
-// hasWord tells words from the icons, bullets and quotes that most generated content is.
-func hasWord(text string) bool {
-	first := strings.IndexFunc(text, unicode.IsLetter)
-	return first >= 0 && strings.LastIndexFunc(text, unicode.IsLetter) > first
 }

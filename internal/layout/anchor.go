@@ -1,0 +1,52 @@
+package layout
+
+import (
+	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/property"
+)
+
+func (e *engine) noteAnchor(b *Box) {
+	name := b.Style.Anchoring.Name
+	if name == nil || b.IsAbsent() || !e.budget.Spend(stepsPerCell+len(*name)) {
+		return
+	}
+	if e.anchors == nil {
+		e.anchors = map[string]*Box{}
+	}
+	e.anchors[*name], e.anchors[""] = b, b
+}
+
+// insets returns those of an absolute box, with the ones that refer to an anchor
+// measured from its containing block: https://www.w3.org/TR/css-anchor-position-1/
+func (e *engine) insets(b *Box, block Rect) [4]cssvalue.Length {
+	inset, anchoring := b.Style.Inset, b.Style.Anchoring
+	anchor := e.anchors[""]
+	if anchoring.Target != nil {
+		anchor = e.anchors[*anchoring.Target]
+	}
+	if anchor != nil && anchoring.Beside { // on which side is not kept, so the estimates differ
+		inset = [4]cssvalue.Length{property.Left: {Kind: cssvalue.Anchored}, property.Top: {Kind: cssvalue.Anchored, Share: float32(count(e.roomy))}}
+	}
+	for side, l := range inset {
+		if l.Kind != cssvalue.Anchored {
+			continue
+		}
+		if inset[side] = (cssvalue.Length{}); anchor == nil {
+			continue
+		}
+		axis, r := 1-side%2, anchor.Rect.At(e.corner(anchor).Minus(e.corner(b.Parent)))
+		at := r.Min[axis] + float64(l.Share)*r.Size(axis)
+		if inset[side] = cssvalue.Pixels(at - block.Min[axis]); side == sidesOf[axis][1] {
+			inset[side] = cssvalue.Pixels(block.Max[axis] - at)
+		}
+	}
+	return inset
+}
+
+// corner returns where b is on the page, transforms aside.
+func (e *engine) corner(b *Box) (at Vector) {
+	for ; b != nil && e.budget.Spend(2); b = b.Parent {
+		at = at.Plus(b.Rect.Min)
+	}
+	return at
+}
