@@ -25,7 +25,7 @@ var layers = strings.Fields(`
 	.
 	mcpserver httpserver settings setup doctor explain pipe surface`)
 
-// eachSource visits the product's own source, without tests, with its layer.
+// eachSource visits the product's own source, without tests and generators, with its layer.
 func eachSource(t *testing.T, visit func(layer string, source []byte)) {
 	t.Helper()
 	files, err := filepath.Glob("*.go")
@@ -40,7 +40,7 @@ func eachSource(t *testing.T, visit func(layer string, source []byte)) {
 		t.Fatal(err)
 	}
 	for _, name := range files {
-		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || filepath.Base(filepath.Dir(name)) == "gen" {
 			continue
 		}
 		source, err := os.ReadFile(name)

@@ -26,6 +26,9 @@ func mediaQuery(tokens []css.Token) truth {
 	if len(tokens) == 0 || tokens[0].Kind != css.Ident || tokens[0].Keyword() == "not" {
 		return evaluate(tokens, mediaFeature)
 	}
+	if slices.Contains([]string{"and", "or", "only", "not", "layer"}, tokens[0].Keyword()) {
+		return malformed
+	}
 	result := truthOf(tokens[0].Keyword() == "screen" || tokens[0].Keyword() == "all")
 	if len(tokens) > 1 {
 		if tokens[1].Keyword() != "and" || len(tokens) > 3 && tokens[3].Keyword() == "or" {
@@ -103,6 +106,10 @@ func (a area) choices(name string) []string {
 		return []string{"standard", "high"}
 	case "display-mode":
 		return []string{"browser", "standalone", "fullscreen", "minimal-ui", "picture-in-picture", "window-controls-overlay"}
+	case "scan":
+		return []string{"none", "progressive", "interlace"}
+	case "device-posture":
+		return []string{"continuous", "folded"}
 	case "overflow-block", "overflow-inline":
 		return []string{"scroll", "none", "paged"}
 	}
@@ -150,7 +157,7 @@ func (a area) compare(name, operator string, value []css.Token) truth {
 		actual = a.width / a.height
 	case "resolution":
 		actual, read = 1, c.Resolution
-	case "pixel-ratio", "transform-3d", "-webkit-transform-3d":
+	case "pixel-ratio", "transform-3d", "-webkit-transform-3d", "horizontal-viewport-segments", "vertical-viewport-segments":
 		actual = 1
 	case "color":
 		actual = 8

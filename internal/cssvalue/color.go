@@ -112,11 +112,15 @@ func (c *Context) keywordColor(name string) (Color, bool) {
 		return scheme(0x0000ee, 0x9e9eff)
 	case "visitedtext":
 		return scheme(0x551a8b, 0xd0adf0)
-	case "activetext":
+	case "activetext", "-webkit-activelink":
 		return rgb(0xff0000), true
 	case "graytext", "inactivecaptiontext":
 		return rgb(0x808080), true
-	case "highlight", "selecteditem", "accentcolor", "-webkit-focus-ring-color":
+	case "highlight":
+		return rgb(0x0041c6).Faded(0.8), true
+	case "accentcolor":
+		return rgb(0x0075ff), true
+	case "selecteditem", "-webkit-focus-ring-color":
 		return rgb(0x1967d2), true
 	case "highlighttext", "selecteditemtext", "accentcolortext":
 		return Gray(1), true
@@ -144,6 +148,8 @@ func (c *Context) functionColor(t *css.Token) (Color, bool) {
 			return dark, okLight && okDark
 		}
 		return light, okLight && okDark
+	case "alpha":
+		return c.alphaColor(t.Args)
 	case "contrast-color":
 		if len(t.Args) != 1 {
 			return Color{}, false
@@ -156,6 +162,22 @@ func (c *Context) functionColor(t *css.Token) (Color, bool) {
 		return Gray(1), ok
 	}
 	return Color{}, false
+}
+
+// alphaColor reads alpha(from colour / alpha).
+func (c *Context) alphaColor(args []css.Token) (Color, bool) {
+	if len(args) != 2 && (len(args) != 4 || !args[2].IsDelim('/')) || args[0].Keyword() != "from" {
+		return Color{}, false
+	}
+	color, ok := c.Color(&args[1])
+	if ok && len(args) == 4 {
+		inner := *c
+		inner.origin = &relativeOrigin{names: "   ", alpha: float64(color.A)}
+		var alpha float64
+		alpha, ok = inner.channel(&args[3], 1)
+		color.A = float32(clamp01(alpha))
+	}
+	return color, ok
 }
 
 // relativeOrigin is the colour after "from", whose channels keywords stand for.

@@ -111,7 +111,9 @@ func (c calculator) function(t *css.Token) (quantity, bool) {
 		return c.clamp(css.Split(t.Args))
 	case "round":
 		return c.round(css.Split(t.Args))
-	case "min", "max", "hypot", "abs", "sign", "mod", "rem", "pow", "log", "atan2",
+	case "random":
+		return c.random(css.Split(t.Args))
+	case "progress", "min", "max", "hypot", "abs", "sign", "mod", "rem", "pow", "log", "atan2",
 		"sqrt", "exp", "sin", "cos", "tan", "asin", "acos", "atan":
 	default:
 		return quantity{}, false
@@ -122,12 +124,26 @@ func (c calculator) function(t *css.Token) (quantity, bool) {
 		return quantity{}, false
 	case t.Text == "min" || t.Text == "max" || t.Text == "hypot":
 		return reduce(t.Text, args), true
+	case t.Text == "progress" && len(args) == 3:
+		return quantity{value: clamp01((args[0].nominal() - args[1].nominal()) / (args[2].nominal() - args[1].nominal()))}, true
 	case len(args) == 1:
 		return unary(t.Text, args[0])
 	case len(args) == 2:
 		return binary(t.Text, args[0], args[1])
 	}
 	return quantity{}, false
+}
+
+// random returns the middle of the range.
+func (c calculator) random(parts [][]css.Token) (quantity, bool) {
+	if _, ok := c.sum(parts[0]); !ok { // it says which elements share the value
+		parts = parts[1:]
+	}
+	args, ok := c.arguments(parts)
+	if !ok || len(args) < 2 || len(args) > 3 {
+		return quantity{}, false
+	}
+	return quantity{value: (args[0].nominal() + max(args[0].nominal(), args[1].nominal())) / 2, dimension: args[0].dimension}, true
 }
 
 func reduce(name string, args []quantity) quantity {

@@ -41,9 +41,13 @@ func (e *engine) position(b *Box, viewport Vector) {
 	}
 	e.block(b, space{within: within, width: size[X], height: size[Y], shrinks: true})
 
+	line := b.Parent // the block in which it would have stood
+	for line.IsInline() && line.Parent != nil && e.budget.Spend(2) {
+		line = line.Parent
+	}
 	for axis, sides := range sidesOf {
 		start, end, own := inset[sides[0]], inset[sides[1]], b.Rect.Size(axis)
-		fromEnd := axis == X && b.Parent.Style.RTL
+		fromEnd := axis == X && line.Style.RTL
 		switch {
 		case between[axis] != auto && s.Margin[sides[0]].Kind == cssvalue.Auto && s.Margin[sides[1]].Kind == cssvalue.Auto:
 			corner[axis] = block.Min[axis] + start.Of(within[axis]) + (between[axis]-own)/2
@@ -52,7 +56,7 @@ func (e *engine) position(b *Box, viewport Vector) {
 		case start.Kind != cssvalue.Auto:
 			corner[axis] = block.Min[axis] + start.Of(within[axis]) + margin[sides[0]]
 		case fromEnd:
-			corner[axis] = b.Parent.Rect.Size(X) - margin[sides[1]] - own
+			corner[axis] = e.corner(line)[X] - e.corner(b.Parent)[X] + line.Rect.Size(X) - margin[sides[1]] - own
 		default:
 			corner[axis] += margin[sides[0]]
 		}

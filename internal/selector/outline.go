@@ -178,7 +178,7 @@ func (s *sketcher) pseudo(i int) int {
 		s.Pseudo = Part
 	case element || isLegacyPseudoElement(name):
 		s.Pseudo = pseudoElementNamed(name)
-		s.useless = s.useless || s.Pseudo == OtherPseudo
+		s.useless = s.useless || s.Pseudo >= controlPart
 	case name == "root":
 		s.offer(0, "html", tagRarity)
 	case (name == "is" || name == "where") && end+1 < len(s.text) && s.text[end] == '(':

@@ -11,7 +11,7 @@ import (
 // know drops the whole rule.
 
 func (p *parser) pseudoElement(s *Selector, t *css.Token) bool {
-	pseudo := OtherPseudo
+	pseudo := controlPart
 	switch name := t.Keyword(); {
 	case p.depth > 0:
 		return false
@@ -30,7 +30,8 @@ func (p *parser) pseudoElement(s *Selector, t *css.Token) bool {
 			pseudo, s.parts = Part, append(s.parts, part.Text)
 		}
 	case t.Kind == css.Function:
-		if !strings.HasPrefix(t.Text, "view-transition-") && !oneOf(t.Text, "cue highlight picker scroll-button") {
+		if !strings.HasPrefix(t.Text, "view-transition-") && !oneOf(t.Text, "cue highlight scroll-button") &&
+			(t.Text != "picker" || css.Keyword(t.Args) != "select") {
 			return false
 		}
 	default:
@@ -39,7 +40,8 @@ func (p *parser) pseudoElement(s *Selector, t *css.Token) bool {
 		}
 	}
 	if s.Pseudo != NoPseudo {
-		if (s.Pseudo == Before || s.Pseudo == After || s.Pseudo == FirstLine) && t.Keyword() != "marker" {
+		holdsMarker := (s.Pseudo == Before || s.Pseudo == After) && pseudo == Marker
+		if !holdsMarker && !s.Pseudo.isElementLike() && s.Pseudo != Slotted {
 			return false
 		}
 		pseudo = OtherPseudo
@@ -61,15 +63,26 @@ func pseudoElementNamed(name string) Pseudo {
 		return DetailsContent
 	case "marker":
 		return Marker
-	case "first-letter", "placeholder", "selection", "backdrop", "cue", "file-selector-button",
+	case "first-letter", "placeholder", "selection", "backdrop", "cue",
 		"grammar-error", "spelling-error", "target-text", "search-text", "view-transition", "checkmark",
-		"picker-icon", "scroll-marker", "scroll-marker-group", "column":
+		"picker-icon", "scroll-marker-group", "permission-icon":
 		return OtherPseudo
+	case "scroll-marker", "column", "file-selector-button":
+		return controlPart
 	}
 	if strings.HasPrefix(name, "-webkit-") {
-		return OtherPseudo
+		return controlPart
 	}
 	return NoPseudo
+}
+
+// isElementLike reports whether p can have states and pseudo-elements of its own.
+func (p Pseudo) isElementLike() bool { return p == Part || p == DetailsContent || p == controlPart }
+
+// takesClass reports whether a pseudo-class may follow p. Those about its place in the tree never may.
+func (p Pseudo) takesClass(class *css.Token) bool {
+	isStructural := structuralState(class.Keyword()) != nil || strings.HasPrefix(class.Text, "nth-") || class.IsFunction("has")
+	return p.isElementLike() && !isStructural || p == OtherPseudo && class.Keyword() == "window-inactive"
 }
 
 // isLegacyPseudoElement reports whether name may be written after one colon.
@@ -84,7 +97,7 @@ func (p *parser) pseudoClass(s *Selector, t *css.Token) bool {
 	switch {
 	case isLegacyPseudoElement(name):
 		return p.pseudoElement(s, t)
-	case s.Pseudo == Before || s.Pseudo == After || s.Pseudo == FirstLine || s.Pseudo == Slotted:
+	case s.Pseudo != NoPseudo && !s.Pseudo.takesClass(t):
 		return false
 	case t.Kind == css.Function:
 		return p.functionalClass(s, t.Text, t.Args)
@@ -110,7 +123,7 @@ func (p *parser) pseudoClass(s *Selector, t *css.Token) bool {
 func needsInteraction(name string) bool {
 	switch name {
 	case "hover", "active", "visited", "target", "modal", "popover-open", "fullscreen", "picture-in-picture",
-		"autofill", "user-valid", "user-invalid", "past", "future", "current", "xr-overlay", "target-current",
+		"autofill", "-internal-autofill-selected", "granted", "user-valid", "user-invalid", "past", "future", "current", "xr-overlay", "target-current",
 		"target-before", "target-after", "interest-source", "interest-target", "active-view-transition",
 		"-webkit-autofill", "-webkit-full-screen", "-webkit-full-screen-ancestor", "-webkit-drag",
 		"-webkit-full-page-media", "window-inactive", "horizontal", "vertical", "decrement", "increment",

@@ -36,6 +36,7 @@ const (
 	Marker
 	Slotted
 	Part
+	controlPart // of a form control or a scroll bar
 	OtherPseudo
 )
 

@@ -72,9 +72,15 @@ func (s *scene) backdropOf(b *layout.Box) (backdrop *property.Background, fills 
 		style.Content != nil && style.Content.Image:
 		return &picture, false
 	case style.HasBackground() || style.BackdropFilter != nil:
-		return &style.Background, !b.IsInline()
+		return &style.Background, isOnePiece(b)
 	}
 	return s.columns[b].background, true
+}
+
+// isOnePiece reports whether b is a rectangle, as an inline box is only on a single line.
+func isOnePiece(b *layout.Box) bool {
+	only := b.FirstChild
+	return !b.IsInline() || only != nil && only.Next == nil && only.Kind == layout.Text && b.Rect.Size(y) <= b.Style.FontPx()+1
 }
 
 func (s *scene) shapeBackdrop(b *layout.Box) (backdrop *property.Background, fills bool) {

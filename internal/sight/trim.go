@@ -32,7 +32,7 @@ type trimmer struct {
 }
 
 func (s *scene) paintTrim(l *layer, in *setting, exact bool) {
-	t, b := trimmer{s, l, in, exact && !l.box.IsInline()}, l.box
+	t, b := trimmer{s, l, in, exact && isOnePiece(l.box)}, l.box
 	whole, style, borders := b.Rect.At(layout.Vector{}), b.Style, b.Borders()
 	if b.Kind == layout.Graphic {
 		isStraight := b.Rect.Size(x) == 0 || b.Rect.Size(y) == 0
@@ -40,6 +40,10 @@ func (s *scene) paintTrim(l *layer, in *setting, exact bool) {
 		backdrop := svgBackdrop(s.svgColors(style.Stroke, style.Inherited, style.StrokeOpacity))
 		t.add(whole.Grown(style.StrokeWidth/2), backdrop, t.step(borderStep), isStraight && !isDashed)
 		return
+	}
+	if b.IsInline() { // its rectangle is that of its content
+		edges := b.Edges(0)
+		whole = whole.Inset([4]float64{-edges[0], -edges[1], -edges[2], -edges[3]})
 	}
 	inside := whole.Inset(borders)
 	for _, shadow := range style.Shadows {

@@ -125,3 +125,25 @@ func TestAnElementWhoseWordsAreAllOffScreenIsHiddenItself(t *testing.T) {
 		t.Errorf("span: %q, paragraph: %q", chain(span.Hidden), chain(span.Parent.Hidden))
 	}
 }
+
+func TestTheEndOfCutTextIsWithheld(t *testing.T) {
+	text := "First words " + strings.Repeat("and then more of them ", 40) + "last words"
+	for rules, cut := range map[string]bool{
+		"white-space:nowrap;overflow:hidden":                                                   true,
+		"white-space:nowrap;overflow:hidden;direction:rtl":                                     true,
+		"height:40px;overflow:hidden":                                                          true,
+		"display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden": true,
+		"white-space:nowrap;overflow:auto":                                                     false,
+		"height:40px;overflow:auto":                                                            false,
+		"max-height:900px;overflow:hidden":                                                     false,
+	} {
+		doc := compute(t, `<!doctype html><p style="width:300px;`+rules+`">`+text+`</p>`)
+		head, tail := find(t, doc, "First words and then more"), find(t, doc, "last words")
+		if head.Hidden != nil || (tail.Hidden != nil) != cut {
+			t.Errorf("%s: the start has %+v, and the end %+v", rules, head.Hidden, tail.Hidden)
+		}
+		if cut && head.Source.Data+tail.Source.Data != text {
+			t.Errorf("%s: the parts are not the text", rules)
+		}
+	}
+}
