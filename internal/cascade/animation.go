@@ -143,13 +143,13 @@ const (
 // progressOf returns where an animation has come to rest, if it has.
 func progressOf(a property.Animation) (float64, playState) {
 	elapsed := settleTime - a.Delay
-	if a.Paused {
+	if a.Paused = a.Paused || a.Timeline == property.ByNothing; a.Paused {
 		elapsed = -a.Delay
 	}
 	var iterations float64
 	ended := a.Duration == 0 || elapsed >= a.Duration*a.Iterations
 	switch {
-	case a.Scrolled:
+	case a.Timeline == property.ByScrolling:
 		return 0, running
 	case elapsed < 0:
 		if ended = false; a.Fill&property.Backwards == 0 {

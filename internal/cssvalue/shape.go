@@ -16,10 +16,10 @@ type Shape struct {
 	// Fragment is the id in url(#id). Such a shape has no bounds of its own.
 	Fragment string
 
-	corners []Point // two of a rectangle, or all of a polygon
-	polygon bool
-	round   bool // corners are a centre and the radii
-	circle  bool
+	corners          []Point // two of a rectangle, or all of a polygon
+	polygon, evenOdd bool
+	round            bool // corners are a centre and the radii
+	circle           bool
 }
 
 // EmptyShape returns a shape that contains nothing.
@@ -61,6 +61,30 @@ func (s *Shape) Bounds(width, height float64) (left, top, right, bottom float64)
 		return 0, 0, 0, 0
 	}
 	return left, top, right, bottom
+}
+
+// IsBounds reports whether nothing is known of the shape but its bounds.
+func (s *Shape) IsBounds() bool { return !s.round && !s.polygon }
+
+// Holds reports whether a point lies in a polygon or a round shape, in a box of the given size.
+func (s *Shape) Holds(x, y, width, height float64) bool {
+	at := func(i int) (float64, float64) { return s.corners[i].X.Of(width) - x, s.corners[i].Y.Of(height) - y }
+	if s.round {
+		dx, dy := at(0)
+		rx, ry := s.radii(dx+x, dy+y, width, height)
+		return math.Hypot(dx/rx, dy/ry) <= 1
+	}
+	winding := 0
+	for i := range s.corners {
+		x0, y0 := at(i)
+		x1, y1 := at((i + 1) % len(s.corners))
+		if side := x0*y1 - x1*y0; y0 <= 0 && y1 > 0 && side > 0 {
+			winding++
+		} else if y0 > 0 && y1 <= 0 && side < 0 {
+			winding--
+		}
+	}
+	return winding%2 != 0 || winding != 0 && !s.evenOdd
 }
 
 // radii resolves the radii: Auto is the closest side and FitContent the farthest.
@@ -209,10 +233,11 @@ func (c *Context) ellipse(circle bool, args []css.Token) (*Shape, bool) {
 }
 
 func (c *Context) polygon(parts [][]css.Token) (*Shape, bool) {
-	if rule := css.Keyword(parts[0]); rule == "evenodd" || rule == "nonzero" {
+	rule := css.Keyword(parts[0])
+	if rule == "evenodd" || rule == "nonzero" {
 		parts = parts[1:]
 	}
-	s := &Shape{polygon: true}
+	s := &Shape{polygon: true, evenOdd: rule == "evenodd"}
 	for _, part := range parts {
 		if len(part) != 2 {
 			return nil, false

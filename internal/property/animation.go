@@ -14,7 +14,8 @@ type Animations struct {
 	directions                    *[]Direction
 	fills                         *[]Fill
 	easings                       *[]Easing
-	paused, scrolled, adds        *[]bool
+	timelines                     *[]Timeline
+	paused, adds                  *[]bool
 }
 
 // Animation is one of an element's animations. Times are in seconds.
@@ -24,11 +25,30 @@ type Animation struct {
 	Direction                   Direction
 	Fill                        Fill
 	Paused                      bool
-	// Scrolled is true if scrolling drives it, rather than time.
-	Scrolled bool
+	Timeline                    Timeline
 	// Adds is true if its values are added to the element's own.
 	Adds   bool
 	Easing Easing
+}
+
+// Timeline is what drives an animation.
+type Timeline uint8
+
+// The timelines.
+const (
+	ByTime Timeline = iota
+	ByNothing
+	ByScrolling
+)
+
+func readTimeline(_ *Builder, value []css.Token) (Timeline, bool) {
+	switch css.Keyword(value) {
+	case "auto":
+		return ByTime, true
+	case "none":
+		return ByNothing, true
+	}
+	return ByScrolling, len(value) == 1
 }
 
 // Easing is a timing function, if that is one of steps.
@@ -65,7 +85,7 @@ func (a *Animations) List() []Animation {
 	for i, name := range *a.names {
 		list = append(list, Animation{
 			name, cycle(a.durations, i, 0), cycle(a.delays, i, 0), cycle(a.iterations, i, 1),
-			cycle(a.directions, i, 0), cycle(a.fills, i, 0), cycle(a.paused, i, false), cycle(a.scrolled, i, false),
+			cycle(a.directions, i, 0), cycle(a.fills, i, 0), cycle(a.paused, i, false), cycle(a.timelines, i, ByTime),
 			cycle(a.adds, i, false), cycle(a.easings, i, Easing{}),
 		})
 	}
@@ -119,7 +139,7 @@ func (t *table) defineAnimation() {
 		animationPart(t, "animation-play-state", func(a *Animations) **[]bool { return &a.paused }, false, toggle("running", "paused")),
 		animationPart(t, "animation-name", func(a *Animations) **[]string { return &a.names }, "", one(readAnimationName)),
 	}
-	animationPart(t, "animation-timeline", func(a *Animations) **[]bool { return &a.scrolled }, false, unless("auto"))
+	animationPart(t, "animation-timeline", func(a *Animations) **[]Timeline { return &a.timelines }, ByTime, readTimeline)
 	animationPart(t, "animation-composition", func(a *Animations) **[]bool { return &a.adds }, false, toggle("replace", "add accumulate"))
 	t.shorthand("animation", `animation-duration animation-delay animation-timing-function animation-iteration-count animation-direction
 		animation-fill-mode animation-play-state animation-name animation-timeline`,

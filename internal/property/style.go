@@ -139,55 +139,6 @@ type Style struct {
 	ownZoom float64
 }
 
-// Display is the type of an element's box.
-type Display uint8
-
-// The types of box.
-const (
-	Inline Display = iota
-	None
-	Contents
-	InlineBlock
-	InlineFlex
-	InlineGrid
-	InlineTable
-	Block // also captions
-	ListItem
-	FlowRoot
-	FlexBox
-	GridBox
-	Table
-	TableRowGroup
-	TableRow
-	TableCell
-	TableColumn // and groups of them, whose content is not rendered
-)
-
-// IsInlineLevel reports whether a box of this type sits on a line.
-func (d Display) IsInlineLevel() bool { return d == Inline || d >= InlineBlock && d <= InlineTable }
-
-// Blockified returns the type that a floated, positioned, flex or grid item takes.
-func (d Display) Blockified() Display {
-	switch d {
-	case Inline, InlineBlock, TableRowGroup, TableRow, TableCell, TableColumn:
-		return FlowRoot
-	case InlineFlex:
-		return FlexBox
-	case InlineGrid:
-		return GridBox
-	case InlineTable:
-		return Table
-	default:
-		return d
-	}
-}
-
-// IsFlex reports whether a box of this type is a flex container.
-func (d Display) IsFlex() bool { return d == FlexBox || d == InlineFlex }
-
-// IsGrid reports whether a box of this type is a grid container.
-func (d Display) IsGrid() bool { return d == GridBox || d == InlineGrid }
-
 // Position is a positioning scheme.
 type Position uint8
 

@@ -23,7 +23,10 @@ type clip struct {
 	// scroller is the nearest clip, this one included, that moves its content.
 	scroller *clip
 	outer    *clip
-	fixed    bool // it is the window itself, for boxes that stay put in it
+	// shape is what shows of rect, if that is less than all. The corner of its box is at origin.
+	shape  *cssvalue.Shape
+	origin layout.Vector
+	fixed  bool // it is the window itself, for boxes that stay put in it
 }
 
 // window returns the clip of the page, and that of fixed boxes.
@@ -61,6 +64,9 @@ func (s *scene) clipShapes(b *layout.Box, inner *setting, in space) {
 		left, top, right, bottom := shape.Bounds(b.Rect.Size(x), b.Rect.Size(y))
 		r := layout.Rect{Min: layout.Vector{left, top}, Max: layout.Vector{max(left, right), max(top, bottom)}}
 		c := clip{finding: finding{reason: page.Clipped, at: b, properties: name}, rect: in.toPage(r.Moved(b.Rect.Min))}
+		if !shape.IsBounds() && in.distortion == nil && !b.IsInline() {
+			c.shape, c.origin = shape, in.toPage(b.Rect).Min
+		}
 		inner.clip, inner.absoluteClip, inner.fixedClip = s.push(c, inner.clip), s.push(c, inner.absoluteClip), s.push(c, inner.fixedClip)
 	}
 	if b.Style.Clip != nil && b.Position() >= property.Absolute {
@@ -133,7 +139,7 @@ func (s *scene) throughClips(r *run) (v verdict, shown layout.Rect) {
 	least := leastShown(r)
 	for c := r.clip; c != nil && s.Budget.Spend(4); c = c.outer {
 		part := shown.Intersect(c.reach())
-		if part.Size(x) < least[x] || part.Size(y) < least[y] {
+		if part.Size(x) < least[x] || part.Size(y) < least[y] || c.shape != nil && !s.touches(c, part) {
 			// Opening this box would make room for it in those outside.
 			return verdict{box: r.box, findings: []finding{s.blameClip(r, c, shown)}}, shown
 		}
@@ -151,6 +157,19 @@ func (s *scene) throughClips(r *run) (v verdict, shown layout.Rect) {
 		shown = part
 	}
 	return v, shown
+}
+
+// touches reports whether the shape of a clip holds any of a grid of points over a rectangle.
+func (s *scene) touches(c *clip, r layout.Rect) bool {
+	const across, down = 12, 5
+	r = r.Moved(layout.Vector{}.Minus(c.origin))
+	for i := 0; i < across*down && s.Budget.Spend(8*c.shape.Size()); i++ {
+		px, py := r.Min[x]+r.Size(x)*(float64(i%across)+0.5)/across, r.Min[y]+r.Size(y)*(float64(i/across)+0.5)/down
+		if c.shape.Holds(px, py, c.at.Rect.Size(x), c.at.Rect.Size(y)) {
+			return true
+		}
+	}
+	return false
 }
 
 // leastShown returns how much of a run must show for it to count as seen.

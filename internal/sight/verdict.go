@@ -65,7 +65,7 @@ func hiddenTail(r *run, part layout.Rect) int {
 	}
 	lines := (part.Max[y]-r.rect.Min[y])/max(style.LinePx(), 1) + 1
 	start := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
-	share := 1.0
+	var share float64
 	switch isOneLine := r.rect.Size(y) <= style.FontPx()+1; {
 	case isOneLine && style.RTL:
 		share = (r.rect.Max[x] - part.Min[x]) / r.rect.Size(x)

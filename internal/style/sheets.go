@@ -17,8 +17,8 @@ import (
 // sheetSet is the stylesheets of one page.
 type sheetSet struct {
 	fetcher
-	base     string
-	policies map[*html.Node]contentPolicy // in force at each element
+	base, preferred string
+	policies        map[*html.Node]contentPolicy // in force at each element
 
 	applied  map[*html.Node]*source // for each element whose sheet applies
 	inline   map[string]*source     // by text
@@ -41,7 +41,7 @@ type source struct {
 func newSheetSet(cache *sheetCache, budget *css.Budget, opt Options, found *survey, quirks bool) *sheetSet {
 	s := &sheetSet{
 		fetcher: fetcher{cache: cache, budget: budget, loader: opt.Loader, page: opt.BaseURL, quirks: quirks},
-		base:    opt.BaseURL, policies: found.policies,
+		base:    opt.BaseURL, preferred: found.preferred, policies: found.policies,
 		applied: map[*html.Node]*source{}, inline: map[string]*source{}, external: map[link]*source{},
 	}
 	if found.base != "" && opt.Loader != nil {
@@ -92,7 +92,7 @@ func (s *sheetSet) load(ctx context.Context, owners map[*html.Node][]*html.Node)
 // enabled returns the elements whose sheets a browser applies.
 func (s *sheetSet) enabled(elements []*html.Node, inDocument bool) (enabled []*html.Node) {
 	var candidates []*html.Node
-	preferred := "" // of the titled sheets, only those with the first title apply
+	preferred := s.preferred // of the titled sheets, only those with the first title apply
 	for _, n := range elements {
 		if isStylesheet(n) {
 			if candidates = append(candidates, n); preferred == "" && !isAlternate(n) {

@@ -1,6 +1,7 @@
 package style
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,9 +22,9 @@ type survey struct {
 	shadows     map[*html.Node]*html.Node
 	base        string // from <base href>
 	colorScheme string // from <meta name="color-scheme">
+	preferred   string // the title of the sheets that <meta http-equiv="default-style"> chooses
 	hasScripts  bool
 	hasSVGText  bool
-	nodes       int
 	// policy is the one in force so far, and policies that at each sheet's element.
 	policy       contentPolicy
 	policies     map[*html.Node]contentPolicy
@@ -51,7 +52,7 @@ func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Heade
 
 func (s *survey) children(parent, shadow *html.Node) {
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
-		if s.nodes++; n.Type != html.ElementNode {
+		if n.Type != html.ElementNode {
 			continue
 		}
 		switch n.DataAtom {
@@ -91,6 +92,8 @@ func (s *survey) meta(n *html.Node) {
 	switch {
 	case s.colorScheme == "" && css.EqualFold(attribute(n, "name"), "color-scheme"):
 		s.colorScheme = attribute(n, "content")
+	case css.EqualFold(attribute(n, "http-equiv"), "default-style"):
+		s.preferred = cmp.Or(s.preferred, attribute(n, "content"))
 	case n.Parent.DataAtom == atom.Head && css.EqualFold(attribute(n, "http-equiv"), "content-security-policy"):
 		s.policyInMeta = s.policyInMeta || s.policy.size == 0
 		s.policy = s.policy.with(attribute(n, "content"))

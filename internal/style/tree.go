@@ -169,10 +169,10 @@ func kindOf(n *html.Node, parent *layout.Box) layout.Kind {
 // cannotUnwrap reports whether display: contents acts as none:
 // https://www.w3.org/TR/css-display-3/#unbox
 func cannotUnwrap(box *layout.Box) bool {
-	switch n := box.Node.Source; {
-	case n.Namespace == "svg":
+	switch n := box.Node.Source; n.Namespace {
+	case "svg":
 		return box.Kind == layout.Drawing || !selector.HasWord("g use tspan svg", n.Data)
-	case n.Namespace == "math":
+	case "math":
 		return true
 	default:
 		return box.Kind == layout.Replaced || n.DataAtom == atom.Textarea || n.DataAtom == atom.Select || n.DataAtom == atom.Object
