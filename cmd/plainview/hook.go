@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -35,7 +34,7 @@ It prints nothing when it has no objection. plainview setup installs it.`,
 				err = fmt.Errorf("internal error in the hook: %v", fault)
 			}
 		}()
-		debug.SetGCPercent(400) // an ordinary event is then over before the first collection
+		defer paceCollector()()
 		event, err := io.ReadAll(io.LimitReader(stdin(cmd.Context()), limit.EventBytes+1))
 		if err != nil {
 			return err

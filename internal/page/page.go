@@ -53,16 +53,16 @@ const (
 type Block struct {
 	Kind       Kind
 	Visibility Visibility
+	Region     Region
+	// Quoted is true inside a block quotation.
+	Quoted bool
+	// Main is true for the blocks that make up the page's main content.
+	Main  bool
+	Level int // of a heading, 1 to 6
 	// Text is exactly what the page shows, without invisible characters.
 	// Nothing in it is escaped or normalised.
 	Text  string
 	Spans []Span
-	// Quoted is true inside a block quotation.
-	Quoted bool
-	// Main is true for the blocks that make up the page's main content.
-	Main   bool
-	Region Region
-	Level  int // of a heading, 1 to 6
 	// Language is that of a code block, from a fixed list of names, or empty.
 	Language string
 	// Container is the innermost list item or quotation around the block, or nil.
