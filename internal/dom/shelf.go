@@ -26,6 +26,7 @@ const worthShelving = 24
 
 type shelf struct {
 	items []item
+	spare []html.Attribute // room for the next items' attributes
 }
 
 type item struct {
@@ -84,11 +85,16 @@ func (s *shelf) shelve(text string) string {
 }
 
 func (s *shelf) add(tag startTag, body string) {
-	attributes := slices.Clip(slices.Clone(tag.attributes))
+	count := len(tag.attributes)
+	if len(s.spare) < count {
+		s.spare = make([]html.Attribute, max(count, min(len(s.items), 256)))
+	}
+	attributes := s.spare[:count:count]
+	s.spare = s.spare[copy(attributes, tag.attributes):]
 	if tag.name == "a" { // as the parser does for formatting elements
 		slices.SortFunc(attributes, func(a, b html.Attribute) int { return strings.Compare(a.Key, b.Key) })
 	}
-	s.items = append(s.items, item{attributes: attributes, body: body, length: tag.length})
+	s.items = append(s.items, item{attributes: attributes, body: withLineFeeds(body), length: tag.length})
 }
 
 func commentLength(text string) int {
@@ -121,8 +127,7 @@ func rawBody(name, text string) string {
 // isPlainCode reports whether the parser would pass body on as it stands. A
 // comment within a script can change where the script ends.
 func isPlainCode(tag startTag, body string) bool {
-	return (tag.name == "style" || tag.name == "script" && !strings.Contains(body, "<!--")) &&
-		!tag.selfClosing && strings.IndexByte(body, '\r') < 0
+	return (tag.name == "style" || tag.name == "script" && !strings.Contains(body, "<!--")) && !tag.selfClosing
 }
 
 // parserIgnores reports whether the parser neither reads nor renames an element's attributes.

@@ -45,6 +45,9 @@ const long = ` id='one > two' class="a long list &amp; more" hidden data-x = 1/`
 func TestShelving(t *testing.T) {
 	for text, want := range map[string]bool{
 		"<div" + long + ">a</div>":                                         true,
+		"<a href='/?a=1&copy=2&amp;b' title='&quot;one\r\ntwo&#39;'>":      true,
+		"<style>p {\r\n color: red\r }</style>":                            true,
+		"<p title='&copy 2020, and &eacute;'>":                             false,
 		"<p><a" + long + ">copied<p>into this":                             true,
 		"<script>if (a < b) write('<p" + long + ">')</script>":             true,
 		`<svg viewBox="0 0 1 1"><path d="M 0 0 L 1 1 L 2 2 z"/><g/></svg>`: true,
@@ -64,7 +67,7 @@ func TestShelving(t *testing.T) {
 var soup = strings.Fields(`<div <a <p <td <table <svg <path <math <mi <foreignobject <b <input <body <script <style <title <select
 	<option <template <frameset <textarea <image <form <form> <table> <svg> <math> <p> </a> </p> </svg> </script> </scriptx </style>
 	</title> </table> </x <!-- --> <! <? <![CDATA[ ]]> > > > > > > /> / = " ' &amp; &copy= viewbox=1 type=hidden xlink:href=a ID=a
-	id=b é text`)
+	id=b é text q=&quot; q=&#39; q=&#39= q=&not= q=&notit; q=&lt q=&= q=&amp;lt; q='&gt; q=&a#=`)
 
 func TestShelvingChangesNoTree(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))

@@ -50,15 +50,66 @@ func (t *startTag) readAttribute(text string, start int) int {
 	if end = skip(text, end, space); strings.HasPrefix(text[end:], "=") {
 		value, end = readValue(text, skip(text, end+1, space))
 	}
-	// Other references have rules of their own within an attribute.
-	if strings.IndexByte(value, '&') >= 0 {
-		t.isPlain = t.isPlain && strings.Count(value, "&") == strings.Count(value, "&amp;")
-		value = strings.ReplaceAll(value, "&amp;", "&")
-	}
-	if t.isPlain = t.isPlain && strings.IndexByte(value, '\r') < 0; t.isPlain {
+	value, known := unescape(value)
+	if t.isPlain = t.isPlain && known; t.isPlain {
 		t.attributes = append(t.attributes, html.Attribute{Key: key, Val: value})
 	}
 	return end
+}
+
+// unescape returns an attribute's value as the parser would. It knows only the
+// commonest references, since others have rules of their own within an attribute.
+func unescape(value string) (plain string, known bool) {
+	before, rest, found := strings.Cut(withLineFeeds(value), "&")
+	if !found {
+		return before, true
+	}
+	var out strings.Builder
+	out.Grow(len(value))
+	for ; found; before, rest, found = strings.Cut(rest, "&") {
+		meaning, length := reference(rest)
+		if meaning == 0 {
+			return "", false
+		}
+		out.WriteString(before)
+		out.WriteByte(meaning)
+		rest = rest[length:]
+	}
+	out.WriteString(before)
+	return out.String(), true
+}
+
+// reference returns what an ampersand and the first bytes of rest stand for, or 0 if that is not known.
+func reference(rest string) (meaning byte, length int) {
+	end := skip(rest, 0, inReference)
+	if strings.HasPrefix(rest[end:], ";") {
+		switch rest[:end] {
+		case "amp", "#038":
+			meaning = '&'
+		case "quot", "#34":
+			meaning = '"'
+		case "#39", "#039", "#x27":
+			meaning = '\''
+		case "lt":
+			meaning = '<'
+		case "gt":
+			meaning = '>'
+		}
+		return meaning, end + 1
+	}
+	// A parameter of a URL is left as it is, even &copy=1.
+	if strings.HasPrefix(rest[end:], "=") && !strings.Contains(rest[:end], "#") {
+		return '&', 0
+	}
+	return 0, 0
+}
+
+// withLineFeeds normalises line breaks, by https://infra.spec.whatwg.org/#normalize-newlines.
+func withLineFeeds(text string) string {
+	if strings.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 func readValue(text string, start int) (value string, end int) {
@@ -81,6 +132,7 @@ const spaces = " \t\n\f\r"
 var (
 	space           = setOf(spaces, true)
 	inPlainName     = setOf("abcdefghijklmnopqrstuvwxyz0123456789-_", true)
+	inReference     = setOf("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789#", true)
 	inTagName       = setOf(spaces+"/>", false)
 	inAttributeName = setOf(spaces+"/>=", false)
 	inBareValue     = setOf(spaces+">", false)
