@@ -8,26 +8,22 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"example.com/plainview/internal/textfile"
 )
 
 // fileVersion is the newest format of rule file that Parse reads.
 const fileVersion = 1
 
-// Parse reads a rule file: TOML with a [[rule]] table for each Rule, in UTF-8 or,
-// after a byte-order mark, UTF-16. An error names the line at fault.
+// Parse reads a rule file: TOML with a [[rule]] table for each Rule, as
+// textfile.Read returns it. An error names the line at fault.
 func Parse(data []byte) ([]Rule, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, err
-	}
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	var file struct {
 		Version int    `toml:"version"`
 		Rules   []Rule `toml:"rule"`
 	}
-	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&file)
+	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&file)
 	if file.Version > fileVersion {
 		return nil, fmt.Errorf("the file has version %d, and this plainview reads up to %d", file.Version, fileVersion)
 	}
@@ -50,7 +46,7 @@ func withLine(err error) error {
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
-		return fmt.Errorf("line %d: %w", line, err)
+		return fmt.Errorf("line %d: %s", line, textfile.RewordTOML(syntax))
 	}
 	return err
 }

@@ -1,12 +1,16 @@
 package rules
 
 import (
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"example.com/plainview/internal/textfile"
 )
 
 const sample = `version = 1
@@ -35,7 +39,15 @@ func TestParseAsPeopleSaveIt(t *testing.T) {
 	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(sample)
 	for i, data := range []string{crlf, "\ufeff" + sample, little, big} {
-		if got, err := Parse([]byte(data)); err != nil || !reflect.DeepEqual(got, want) {
+		path := filepath.Join(t.TempDir(), "rules.toml")
+		if err := os.WriteFile(path, []byte(data), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		text, err := textfile.Read(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := Parse(text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("form %d: %v, %v", i, got, err)
 		}
 	}
@@ -44,6 +56,7 @@ func TestParseAsPeopleSaveIt(t *testing.T) {
 func TestParseErrors(t *testing.T) {
 	for _, c := range [][3]string{
 		{`version = 1`, `version = 2`, "version 2"},
+		{`version = 1`, `version = "1"`, "line 1: write a whole number"},
 		{`reason =`, `raeson =`, `line 6: unknown key "rule.raeson"`},
 		{`"high"`, `high`, "line 5: "},
 		{`"high"`, `"low"`, `line 3: rule wire-money: severity "low"`},
