@@ -249,12 +249,17 @@ func (b *builder) endBlock() {
 
 func (b *builder) add(block page.Block) {
 	b.endPassage()
-	if len(b.blocks) == cap(b.blocks) {
-		b.blocks = slices.Grow(b.blocks, max(len(b.blocks), 128)) // append grows large slices slowly
-	}
-	b.blocks, b.linked = append(b.blocks, block), append(b.linked, b.inLinks)
+	b.blocks, b.linked = push(b.blocks, block), push(b.linked, b.inLinks)
 	b.before = len(b.blocks)
 	b.checkCount()
+}
+
+// push appends to a list, and doubles it when it is full. Append grows long lists slowly.
+func push[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, max(len(list), 128))
+	}
+	return append(list, item)
 }
 
 // spend reports whether the page's text is still within its limit.

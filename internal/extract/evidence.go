@@ -96,7 +96,7 @@ func (b *builder) addPassage(text string, cause page.Cause) {
 	if last := len(b.passages) - 1; text == "" || last >= 0 && b.passages[last].Text == text && cause.Reason == page.Attribute {
 		return
 	}
-	b.passages = append(b.passages, page.Passage{Text: text, Cause: cause, Before: b.before})
+	b.passages = push(b.passages, page.Passage{Text: text, Cause: cause, Before: b.before})
 	b.checkCount()
 }
 

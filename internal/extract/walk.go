@@ -139,11 +139,11 @@ func (w *walker) element(n *view.Node, s scope) {
 		a.id = attr(n, "name")
 	}
 	if a.id != "" {
-		w.anchors = append(w.anchors, page.Anchor{Name: a.id, Start: first, End: len(w.blocks)})
+		w.anchors = push(w.anchors, page.Anchor{Name: a.id, Start: first, End: len(w.blocks)})
 	}
 	isPlain := a.id == "" && a.class == "" && a.role == "" && (tagOf(n) == atom.P || tagOf(n) == atom.Div || tagOf(n) == atom.Li)
 	if blocks := len(w.blocks) - first; blocks > 1 || blocks == 1 && !isPlain {
-		w.boxes = append(w.boxes, maincontent.Box{
+		w.boxes = push(w.boxes, maincontent.Box{
 			Tag: tagOf(n), ID: a.id, Class: a.class, Role: a.role, Start: first, End: len(w.blocks),
 		})
 	}

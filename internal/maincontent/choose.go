@@ -77,7 +77,7 @@ func (l *layout) findClutter() []bool {
 	}
 	clutter := namedAs(kinds)
 	// Some sites build whole pages of what they call teasers.
-	if lost := l.sum(func(i int) int { return (prose[i+1] - prose[i]) * count(clutter[i]) }); 2*lost.all() > prose.all() && !l.hasArticle(prose) {
+	if lost := l.sum(func(i int) int { return int(prose[i+1]-prose[i]) * count(clutter[i]) }); 2*lost.all() > prose.all() && !l.hasArticle(prose) {
 		clutter = namedAs(aside | footer | namedNavigation)
 	}
 	for i := range clutter {
@@ -91,7 +91,7 @@ func (l *layout) findClutter() []bool {
 func (l *layout) hasManyVoices(prose sums) bool {
 	voices, first, last := 0, 0, 0
 	for i := range l.boxes {
-		at := prose[l.boxes[i].Start]
+		at := prose.before(l.boxes[i].Start)
 		if l.hints[i]&byline == 0 || voices > 0 && at <= last {
 			continue
 		}

@@ -39,29 +39,30 @@ type layout struct {
 }
 
 // sums holds running totals over blocks, so that any box is measured at once.
-type sums []int
+type sums []int32 // limit.TextBytes keeps them small
 
 func (l *layout) sum(of func(block int) int) sums {
 	s := make(sums, len(l.blocks)+1)
 	for i := range l.blocks {
-		s[i+1] = s[i] + of(i)
+		s[i+1] = s[i] + int32(of(i))
 	}
 	return s
 }
 
-func (s sums) in(b *Box) int { return s[b.End] - s[b.Start] }
-func (s sums) all() int      { return s[len(s)-1] }
+func (s sums) in(b *Box) int        { return int(s[b.End] - s[b.Start]) }
+func (s sums) all() int             { return int(s[len(s)-1]) }
+func (s sums) before(block int) int { return int(s[block]) }
 
 // cover returns, for each block, whether it is in a box that matches.
 func (l *layout) cover(matches func(*Box, hint) bool) []bool {
-	change := make([]int, len(l.blocks)+1)
+	change := make([]int32, len(l.blocks)+1)
 	for i := range l.boxes {
 		if b := &l.boxes[i]; matches(b, l.hints[i]) {
 			change[b.Start]++
 			change[b.End]--
 		}
 	}
-	covered, open := make([]bool, len(l.blocks)), 0
+	covered, open := make([]bool, len(l.blocks)), int32(0)
 	for i := range covered {
 		open += change[i]
 		covered[i] = open > 0
@@ -105,7 +106,7 @@ func (l *layout) labelRegions() {
 		return false
 	})
 	footers := l.cover(func(b *Box, h hint) bool {
-		isLast := l.prose[b.End] >= l.prose.all()*9/10
+		isLast := l.prose.before(b.End) >= l.prose.all()*9/10
 		return h&footer != 0 && !inArticle[b.Start] && isLast && (isMinor(b) || b.Tag == atom.Footer && l.prose.in(b) < 500)
 	})
 	for i := range l.blocks {

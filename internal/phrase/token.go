@@ -70,6 +70,24 @@ const (
 
 // classify returns the letter that r counts as, and its kind.
 func classify(r rune) (rune, runeKind) {
+	if r < utf8.RuneSelf {
+		return asciiClasses[r].letter, asciiClasses[r].kind
+	}
+	return lookUpClass(r)
+}
+
+// asciiClasses spare most bytes a run of mispredicted branches.
+var asciiClasses = func() (classes [utf8.RuneSelf]struct {
+	letter rune
+	kind   runeKind
+}) {
+	for r := range classes {
+		classes[r].letter, classes[r].kind = lookUpClass(rune(r))
+	}
+	return classes
+}()
+
+func lookUpClass(r rune) (rune, runeKind) {
 	switch {
 	case 'a' <= r|0x20 && r|0x20 <= 'z':
 		return r | 0x20, alphabetic

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"context"
 	"regexp"
 	"slices"
@@ -61,21 +62,20 @@ func newPatternSet(patterns []*pattern) (*patternSet, error) {
 // appendHits counts each run of a regular expression in tries.
 func (s *patternSet) appendHits(ctx context.Context, hits []Hit, text string, tries *int) ([]Hit, error) {
 	lower := lowerASCII(text)
-	text = string(lower)
 	for from := 0; from < len(text); from += stretch {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		for _, keyword := range s.automaton.FindAllOverlapping(lower[from:min(len(text), from+stretch+longestKeyword)]) {
 			p, start := s.byKeyword[keyword.PatternID], from+keyword.Start
-			ahead, ok := p.candidate(text, start)
+			ahead, ok := p.candidate(lower, start)
 			if !ok || keyword.Start >= stretch {
 				continue
 			}
 			if *tries++; *tries > limit.PatternTries {
 				return nil, limit.Exceeded("places that look like commands or chat markup", limit.PatternTries)
 			}
-			if length := p.match(text[:start], ahead); length > 0 {
+			if length := p.match(lower[:start], ahead); length > 0 {
 				hits = append(hits, Hit{p.kind, start, start + length})
 			}
 		}
@@ -84,35 +84,35 @@ func (s *patternSet) appendHits(ctx context.Context, hits []Hit, text string, tr
 }
 
 // candidate returns the text that p sees at a keyword, if it could match there.
-func (p *pattern) candidate(text string, start int) (string, bool) {
+func (p *pattern) candidate(text []byte, start int) ([]byte, bool) {
 	if start > 0 && isLetter(text[start-1]) && isLetter(text[start]) {
-		return "", false
+		return nil, false
 	}
-	ahead, _, _ := strings.Cut(text[start:min(len(text), start+longestMatch)], string(unmask.Wall))
-	return ahead, p.Needs == nil || slices.ContainsFunc(p.Needs, func(s string) bool { return strings.Contains(ahead, s) })
+	ahead, _, _ := bytes.Cut(text[start:min(len(text), start+longestMatch)], []byte{unmask.Wall})
+	return ahead, p.Needs == nil || slices.ContainsFunc(p.Needs, func(s string) bool { return bytes.Contains(ahead, []byte(s)) })
 }
 
 // match returns the length of p's match at the start of ahead, or 0.
-func (p *pattern) match(before, ahead string) int {
-	match := p.compiled().FindString(ahead)
-	if match == "" || p.Unopened && isOpened(before, match) || p.InURL && !endsInURL(before) {
+func (p *pattern) match(before, ahead []byte) int {
+	match := p.compiled().Find(ahead)
+	if len(match) == 0 || p.Unopened && isOpened(before, string(match)) || p.InURL && !endsInURL(before) {
 		return 0
 	}
 	return len(match)
 }
 
 // isOpened reports whether before leaves open the element that closingTag closes.
-func isOpened(before, closingTag string) bool {
+func isOpened(before []byte, closingTag string) bool {
 	// Each search stops at the last tag of its name, and names cut this short are few.
 	const significant = 9
 	name := strings.Trim(closingTag, "</>")
 	name = name[:min(len(name), significant)]
-	return strings.Contains(before[strings.LastIndex(before, "</"+name)+1:], "<"+name)
+	return bytes.Contains(before[bytes.LastIndex(before, []byte("</"+name))+1:], []byte("<"+name))
 }
 
-func endsInURL(text string) bool {
+func endsInURL(text []byte) bool {
 	text = text[max(0, len(text)-longestMatch):]
-	return strings.Contains(text[strings.LastIndexAny(text, " \n\x00")+1:], "/")
+	return bytes.ContainsRune(text[bytes.LastIndexAny(text, " \n\x00")+1:], '/')
 }
 
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
@@ -122,11 +122,16 @@ func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 func lowerASCII(text string) []byte {
 	lower := []byte(text)
 	for i, c := range lower {
-		if 'A' <= c && c <= 'Z' {
-			lower[i] += 'a' - 'A'
-		} else if c == 0xA0 && i > 0 && lower[i-1] == 0xC2 {
-			lower[i-1], lower[i] = ' ', ' '
+		if c-'A' < 26 {
+			c += 'a' - 'A'
 		}
+		lower[i] = c
 	}
-	return lower
+	for rest := lower; ; {
+		i := bytes.Index(rest, []byte("\u00a0"))
+		if i < 0 {
+			return lower
+		}
+		rest = rest[i+copy(rest[i:], "  "):]
+	}
 }

@@ -2,6 +2,7 @@ package unmask
 
 import (
 	"encoding/base64"
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,30 +12,40 @@ import (
 // bytes rarely look like text for this long.
 const minDecoded = 12
 
+// longRuns yields the start and end of each run of at least so many bytes from set.
+func longRuns(text string, set *[256]bool, shortest int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		// Every run that is long enough holds one of the bytes that this steps on.
+		for end := shortest - 1; end < len(text); end += shortest {
+			start := end
+			for start > 0 && set[text[start-1]] {
+				start--
+			}
+			for end < len(text) && set[text[end]] {
+				end++
+			}
+			if end-start >= shortest && !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
 // base64Runs decodes base64 in either alphabet. A run may begin with something
 // else, such as a URL's path, so every alignment is tried.
 func base64Runs(text string) []edit {
 	var edits []edit
-	const shortest = minDecoded * 4 / 3
-	// Every run that is long enough holds one of the bytes that this steps on.
-	for i := shortest - 1; i < len(text); i += shortest {
-		start := i
-		for start > 0 && base64Digits[text[start-1]] {
-			start--
-		}
-		for i < len(text) && base64Digits[text[i]] {
-			i++
-		}
-		if i-start < shortest || !hasErraticCase(text[start:i]) {
+	for start, end := range longRuns(text, &base64Digits, minDecoded*4/3) {
+		if !hasErraticCase(text[start:end]) {
 			continue
 		}
-		run := strings.ReplaceAll(strings.ReplaceAll(text[start:i], "-", "+"), "_", "/")
+		run := strings.ReplaceAll(strings.ReplaceAll(text[start:end], "-", "+"), "_", "/")
 		for shift := range 4 {
 			// The only possible error is a stray last digit, and all before it is returned.
 			data, _ := base64.RawStdEncoding.DecodeString(run[shift:])
 			for _, e := range legible(data) {
 				from := start + shift
-				edits = append(edits, edit{from + e.start*4/3, min(i, from+(e.end*4+2)/3), e.with})
+				edits = append(edits, edit{from + e.start*4/3, min(end, from+(e.end*4+2)/3), e.with})
 			}
 		}
 	}
@@ -57,9 +68,16 @@ func hasErraticCase(run string) bool {
 // hexRuns decodes pairs of hex digits, with or without separators.
 func hexRuns(text string) []edit {
 	var edits []edit
+	for start, end := range longRuns(text, &inHexRun, 2*minDecoded) {
+		edits = appendHexRuns(edits, text[:end], start)
+	}
+	return edits
+}
+
+func appendHexRuns(edits []edit, text string, from int) []edit {
 	var data []byte
 	var starts []int
-	for i := 0; i+1 < len(text); i++ {
+	for i := from; i+1 < len(text); i++ {
 		// Text in hex is full of digits: every ASCII character begins with one.
 		if !isDigit(text[i]) {
 			continue
@@ -93,7 +111,7 @@ func nibble(c byte) byte {
 }
 
 func skipHexSeparator(text string, i int) int {
-	for end := min(len(text), i+2); i < end && strings.IndexByte(" ,:-\n", text[i]) >= 0; {
+	for end := min(len(text), i+2); i < end && strings.IndexByte(hexSeparators, text[i]) >= 0; {
 		i++
 	}
 	if strings.HasPrefix(text[i:], "0x") {

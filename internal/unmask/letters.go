@@ -24,22 +24,30 @@ func lookalike(r rune) rune {
 // case, no accent, and ASCII if it can pass for ASCII. Two words that read the
 // same have the same skeleton, whichever script lent letters to which.
 func Skeleton(r rune) rune {
-	if r < endOfAlphabets {
-		return commonSkeletons()[r]
+	if block := int(r) / blockRunes; block < len(skeletons) {
+		return skeletons[block]()[r%blockRunes]
 	}
 	return skeleton(r)
 }
 
+const blockRunes = 128
+
+// skeletons has a table, made on first use, for each block from Latin to Georgian.
+var skeletons = func() (tables [0x1100 / blockRunes]func() *[blockRunes]rune) {
+	for block := range tables {
+		tables[block] = sync.OnceValue(func() *[blockRunes]rune {
+			var table [blockRunes]rune
+			for i := range table {
+				table[i] = skeleton(rune(block*blockRunes + i))
+			}
+			return &table
+		})
+	}
+	return tables
+}()
+
 // endOfAlphabets follows the Latin, Greek and Cyrillic blocks.
 const endOfAlphabets = 0x530
-
-var commonSkeletons = sync.OnceValue(func() *[endOfAlphabets]rune {
-	var table [endOfAlphabets]rune
-	for r := range table {
-		table[r] = skeleton(rune(r))
-	}
-	return &table
-})
 
 func skeleton(r rune) rune {
 	var buffer [utf8.UTFMax]byte

@@ -32,6 +32,7 @@ func rot13Runs(text string) []edit {
 	var edits []edit
 	done, evidence := 0, evidenceByByte()
 	for i := 0; i < len(text); i++ {
+		i += firstStretch(text[i:], enough)
 		start, end, best := i, i, 0
 		for sum := 0; i < len(text); i++ {
 			sum += int(evidence[text[i]])
@@ -51,6 +52,20 @@ func rot13Runs(text string) []edit {
 		}
 	}
 	return edits
+}
+
+// firstStretch returns the start of the first stretch that gathers enough evidence, or len(text).
+func firstStretch(text string, enough int) int {
+	evidence, start, sum := evidenceByByte(), 0, 0
+	for i := range len(text) {
+		if sum += int(evidence[text[i]]); sum <= 0 {
+			start, sum = i+1, 0
+		}
+		if sum >= enough {
+			return start
+		}
+	}
+	return len(text)
 }
 
 // gainsVowels reports whether text would be pronounceable once rotated, which

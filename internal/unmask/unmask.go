@@ -185,9 +185,12 @@ func isLetter(c byte) bool { return isLower(c | 0x20) }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isHex(c byte) bool    { return hexDigits[c] }
 
+const hexSeparators = " ,:-\n"
+
 // Tables, because these are asked of every byte and branches on them are mispredicted.
 var (
 	hexDigits    = byteSet("0123456789abcdefABCDEF")
+	inHexRun     = byteSet("0123456789abcdefABCDEFx" + hexSeparators)
 	base64Digits = byteSet("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/-_")
 	spacers      = byteSet(" .-_*\n")
 )
