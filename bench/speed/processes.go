@@ -74,56 +74,6 @@ func (w workshop) commands(pages []page, rounds int) error {
 	return nil
 }
 
-// scaling measures the command's cold start, and how its cost grows with a page.
-func (w workshop) scaling(pages []page) error {
-	// Real pages end to end: 0.5 MB of them, and the same ten times over.
-	var half strings.Builder
-	for _, p := range slices.Backward(pages) {
-		if half.Len()+len(p.html) <= 500_000 {
-			half.Write(p.html)
-		}
-	}
-	var prose strings.Builder
-	for i := 0; prose.Len() < 500_000; i++ {
-		fmt.Fprintf(&prose, "<p class=c%d>Entry %d lists <a href=/e/%d>one more thing</a> that the archive <em>has kept</em> since then.</p>\n", i%50, i, i)
-	}
-	for name, content := range map[string]string{
-		"real.html":   half.String(),
-		"real10.html": strings.Repeat(half.String(), 10),
-		"text.html":   prose.String(),
-		"text10.html": strings.Repeat(prose.String(), 10),
-	} {
-		if err := w.write(name, content); err != nil {
-			return err
-		}
-	}
-
-	fmt.Println("| process | CPU ms | peak MB |\n|---|--:|--:|")
-	for _, c := range []struct {
-		name string
-		runs int
-		argv []string
-	}{
-		{"an empty Go program", 31, []string{w.at("empty")}},
-		{"clean, a small page", 31, w.clean("../../examples/hostile.html")},
-		{"clean, 0.5 MB of real pages", 5, w.clean(w.at("real.html"))},
-		{"clean, the same ten times", 3, w.clean(w.at("real10.html"))},
-		{"clean, 0.5 MB of short paragraphs", 5, w.clean(w.at("text.html"))},
-		{"clean, the same ten times", 3, w.clean(w.at("text10.html"))},
-	} {
-		cpu, err := medianCPU(c.runs, c.argv)
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.name, err)
-		}
-		usage, err := w.measure(c.argv)
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.name, err)
-		}
-		fmt.Printf("| %s | %.1f | %.0f |\n", c.name, cpu.Seconds()*1000, usage.peakMB)
-	}
-	return nil
-}
-
 func medianCPU(runs int, argv []string, env ...string) (time.Duration, error) {
 	var times []time.Duration
 	for range runs {
