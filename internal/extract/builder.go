@@ -254,9 +254,10 @@ func (b *builder) add(block page.Block) {
 	b.checkCount()
 }
 
-// push appends to a list, and doubles it when it is full. Append grows long lists slowly.
+// push appends to a list, and doubles it when it is full, which append does only to
+// short ones. A very long list is left to append, since its spare room would set the peak.
 func push[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
+	if len(list) == cap(list) && len(list) < 1<<14 {
 		list = slices.Grow(list, max(len(list), 128))
 	}
 	return append(list, item)
