@@ -80,7 +80,7 @@ func (t *tab) blame(culprits []scene.Culprit) error {
 	for i, id := range pushed.NodeIDs {
 		var styles matchedStyles
 		err := t.session.Call(t.ctx, "CSS.getMatchedStylesForNode", cdp.Params{"nodeId": id}, &styles)
-		if _, refused := errors.AsType[*cdp.Error](err); err != nil && !refused {
+		if err != nil && !cdp.Refused(err) {
 			return err
 		}
 		t.name(culprits[i], styles.rulesFor(culprits[i].Pseudo))

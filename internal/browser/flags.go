@@ -33,6 +33,8 @@ func flags(dataDir string) []string {
 		// These start processes that nothing here uses.
 		"BackForwardCache", "SpareRendererForSitePerProcess", "PreloadTopChromeWebUI",
 		"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "WebUIReloadButton",
+		// A frame in a process of its own is neither frozen nor read with its page.
+		"IsolateSandboxedIframes",
 	}
 	args := []string{
 		"--headless", "--remote-debugging-pipe", "--user-data-dir=" + dataDir, "--no-startup-window",

@@ -3,7 +3,7 @@ package browser
 import (
 	"bytes"
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
 	"image"
 	"image/png"
@@ -21,7 +21,7 @@ import (
 // Past them, such text is taken as seen, which keeps long pages quick.
 const spareShots = 20
 
-// reserve is the time before the deadline in which no spare screenshot is taken.
+// reserve is the time before the deadline in which no spare screenshot or glance is taken.
 const reserve = 8 * time.Second
 
 // heights are the places in the viewport where a word is tried before it counts
@@ -43,24 +43,41 @@ func (t *trial) open() bool { return !t.seen && slices.Contains(t.tried[:], fals
 // looker scrolls to words as a person could, and sees whether erasing them
 // changes the picture.
 type looker struct {
-	world *world
+	hands *hands
 	byTop []*trial
 	shots int
 }
 
-// look marks the words that leave no readable trace on the screen.
-func look(w *world, words []*scene.Word, scrolled scene.Rect) error {
+// firstLook tries the words in the present view, which scrolling may never bring back.
+func firstLook(h *hands, words []*scene.Word, scrolled scene.Rect) (*looker, error) {
 	trials := make([]*trial, len(words))
 	for i, word := range words {
 		trials[i] = &trial{Word: word}
 	}
 	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.Line().Y, b.Line().Y) })
-	l := looker{world: w, byTop: trials}
+	l := &looker{hands: h, byTop: trials}
+	_, err := l.examine(l.near(scrolled.Y), fmt.Sprint([][2]float64{{scrolled.X, scrolled.Y}}))
+	return l, err
+}
 
-	// The page as it loaded comes first: scrolling may never bring that view back.
-	if _, err := l.examine(l.near(scrolled.Y), fmt.Sprint([]float64{scrolled.X, scrolled.Y})); err != nil {
+// lookHere marks the words that the present view does not show.
+func lookHere(h *hands, words []*scene.Word, scrolled scene.Rect) error {
+	l, err := firstLook(h, words, scrolled)
+	for _, t := range l.byTop {
+		if !t.seen {
+			t.Unseen(t.onScreen)
+		}
+	}
+	return err
+}
+
+// look marks the words that leave no readable trace in any view.
+func look(h *hands, words []*scene.Word, scrolled scene.Rect) error {
+	l, err := firstLook(h, words, scrolled)
+	if err != nil {
 		return err
 	}
+	trials := l.byTop
 	for _, t := range trials {
 		if t.Doubtful() {
 			if err := l.decide(t); err != nil {
@@ -69,7 +86,7 @@ func look(w *world, words []*scene.Word, scrolled scene.Rect) error {
 		}
 	}
 	for budget, i := l.shots+spareShots, 0; i < len(trials); i++ {
-		if t := trials[i]; l.shots < budget && l.hasTime() || t.failedIn != "" {
+		if t := trials[i]; l.shots < budget && hasTime(h.ctx) || t.failedIn != "" {
 			if err := l.decide(t); err != nil {
 				return err
 			}
@@ -78,9 +95,9 @@ func look(w *world, words []*scene.Word, scrolled scene.Rect) error {
 	return nil
 }
 
-// hasTime is false when spare screenshots could cost the page its deadline.
-func (l *looker) hasTime() bool {
-	deadline, ok := l.world.ctx.Deadline()
+// hasTime is false when spare work could cost the page its deadline.
+func hasTime(ctx context.Context) bool {
+	deadline, ok := ctx.Deadline()
 	return !ok || time.Until(deadline) > reserve
 }
 
@@ -91,11 +108,8 @@ func (l *looker) decide(target *trial) error {
 			continue
 		}
 		scrollers := target.Scrollers()
-		if err := l.world.hold(target.Nodes()); err != nil {
-			return err
-		}
-		var offsets []float64
-		if err := l.world.call("scrollTo", &offsets, target.Spot(), scrollers, height); err != nil {
+		offsets, err := l.hands.scrollTo(target.Spot(), scrollers, height)
+		if err != nil {
 			return err
 		}
 		if reached, err := l.inView([]*trial{target}); err != nil {
@@ -124,7 +138,7 @@ func (l *looker) decide(target *trial) error {
 }
 
 // viewName is the same for two views that show the same.
-func viewName(scrollers []scene.Scroller, offsets []float64) string {
+func viewName(scrollers []scene.Scroller, offsets [][2]float64) string {
 	if len(scrollers) == 1 && scrollers[0].Page {
 		return fmt.Sprint(offsets)
 	}
@@ -200,23 +214,23 @@ func (l *looker) compare(trials []*trial) error {
 
 // inView locates trials, and keeps those that are scrolled into sight.
 func (l *looker) inView(trials []*trial) ([]*trial, error) {
-	var ids []int
-	spots := []scene.Spot{}
+	var spots []scene.Spot
 	for _, t := range trials {
-		pane, _ := t.Pane()
-		ids = append(ids, t.Nodes()...)
-		spots = append(spots, t.Spot(), pane)
+		spots = append(spots, t.Spot())
+		if pane, ok := t.Pane(); ok {
+			spots = append(spots, pane)
+		}
 	}
-	var boxes []scene.Rect
-	if err := errors.Join(l.world.hold(ids), l.world.call("locate", &boxes, spots)); err != nil {
+	boxes, err := l.hands.locate(spots)
+	if err != nil {
 		return nil, err
 	}
 	var kept []*trial
-	for i, t := range trials {
-		t.box = boxes[2*i]
+	for _, t := range trials {
+		t.box = boxes[t.Spot()]
 		port := scene.Viewport()
-		if _, inPane := t.Pane(); inPane {
-			port = port.Intersect(boxes[2*i+1])
+		if pane, ok := t.Pane(); ok {
+			port = port.Intersect(boxes[pane])
 		}
 		if shown := t.box.Intersect(port); shown.W > max(0, min(t.box.W, port.W)/2) && shown.H > max(0, min(t.box.H, port.H)/2) {
 			kept = append(kept, t)
@@ -226,11 +240,21 @@ func (l *looker) inView(trials []*trial) ([]*trial, error) {
 }
 
 // apart picks trials that can be erased together without one being credited
-// with another's pixels.
+// with another's pixels. Those of one text node stay together, since some
+// erasers take all of it.
 func apart(trials []*trial) (group, rest []*trial) {
-	var taken ink.Claims
+	boxes := map[scene.Passage][]image.Rectangle{}
 	for _, t := range trials {
-		if t.Faint() == trials[0].Faint() && taken.Claim(t.box.Pixels()) {
+		boxes[t.Passage()] = append(boxes[t.Passage()], t.box.Pixels())
+	}
+	var taken ink.Claims
+	admitted := map[scene.Passage]bool{}
+	for _, t := range trials {
+		passage := t.Passage()
+		if _, asked := admitted[passage]; !asked {
+			admitted[passage] = t.Faint() == trials[0].Faint() && taken.Claim(boxes[passage])
+		}
+		if admitted[passage] {
 			group = append(group, t)
 		} else {
 			rest = append(rest, t)
@@ -244,18 +268,23 @@ func (l *looker) shoot(erased []*trial) (image.Image, error) {
 	if l.shots++; l.shots > limit.Screenshots {
 		return nil, limit.Exceeded("screenshots of a rendered page", limit.Screenshots)
 	}
-	spots, overrides := []scene.Spot{}, []scene.Override{}
-	for i, t := range erased {
-		spots = append(spots, t.Spot())
-		if i == 0 || erased[i-1].Spot().ID != t.Spot().ID || t.Spot().Part != nil {
+	var spots []scene.Spot
+	var overrides []scene.Override
+	done := map[scene.Passage]bool{}
+	for _, t := range erased {
+		if t.Highlightable() {
+			spots = append(spots, t.Spot())
+		}
+		if !done[t.Passage()] {
+			done[t.Passage()] = true
 			overrides = append(overrides, t.Erasers()...)
 		}
 	}
-	if err := l.world.call("erase", nil, spots, overrides); err != nil {
+	if err := l.hands.erase(spots, overrides); err != nil {
 		return nil, err
 	}
 	var shot struct{ Data []byte }
-	if err := l.world.session.Call(l.world.ctx, "Page.captureScreenshot", cdp.Params{"optimizeForSpeed": true}, &shot); err != nil {
+	if err := l.hands.session.Call(l.hands.ctx, "Page.captureScreenshot", cdp.Params{"optimizeForSpeed": true}, &shot); err != nil {
 		return nil, err
 	}
 	return png.Decode(bytes.NewReader(shot.Data))

@@ -10,81 +10,93 @@ import (
 )
 
 func (t *tab) render() (*view.Document, error) {
-	w, err := t.settle()
+	h, tr, err := t.settle()
 	if err != nil {
 		return nil, err
 	}
+	t.traffic.update(func(t *tally) { t.sealed = true })
+	if err := t.freeze(h); err != nil {
+		return nil, err
+	}
 	_, commits := t.progress()
-	tree, err := read(w)
+	tree, err := t.readAll(h, tr)
+	if err != nil {
+		return nil, err
+	}
+	if _, now := t.progress(); now != commits {
+		return nil, errors.New("the page navigated while it was being read")
+	}
+	doc, tally := tree.Document(), t.traffic.update(nil)
+	doc.Scripted, doc.URL, doc.SheetsMissing = true, tally.movedTo, tally.sheetsMissing
+	return doc, nil
+}
+
+// readAll reads a frozen page, and then the other states that a reader finds it in.
+func (t *tab) readAll(h *hands, tr *tour) (*scene.Tree, error) {
+	if tr != nil {
+		if err := tr.script.call("restore", nil); err != nil {
+			return nil, err
+		}
+	}
+	tree, err := read(h, look)
 	if err != nil {
 		return nil, err
 	}
 	if err := t.blame(tree.Culprits()); err != nil {
 		return nil, err
 	}
-	if err := readBehindDialog(w, tree); err != nil {
-		return nil, err
+	// Closing a dialog is our doing, so the page is not run again after it.
+	if dismissal := tree.Dismissal(); len(dismissal) > 0 {
+		err = readBehindDialog(h, tree, dismissal)
+	} else if tr != nil {
+		err = tr.repeat(tree)
 	}
-	doc := tree.Document()
-	if _, now := t.progress(); now != commits {
-		return nil, errors.New("the page navigated while it was being read")
+	if tr != nil && tr.opening != nil {
+		tree.Add(tr.opening)
 	}
-	tally := t.traffic.update(nil)
-	doc.Scripted, doc.URL, doc.SheetsMissing = true, tally.movedTo, tally.sheetsMissing
-	return doc, nil
+	return tree, err
 }
 
-// read decides for each word of a frozen page whether it is seen.
-func read(w *world) (*scene.Tree, error) {
-	tree, err := snapshot(w, nil)
+// readBehindDialog closes a dialog, and notes in tree what that uncovers.
+func readBehindDialog(h *hands, tree *scene.Tree, dismissal []scene.Override) error {
+	if err := apply(h, "restyle", dismissal); err != nil {
+		return err
+	}
+	uncovered, err := read(h, look)
+	if err == nil {
+		tree.Uncover(uncovered)
+	}
+	return err
+}
+
+// read judges a frozen page by its styles and boxes, and has check decide the rest.
+func read(h *hands, check func(*hands, []*scene.Word, scene.Rect) error) (*scene.Tree, error) {
+	tree, err := snapshot(h)
 	if err != nil {
 		return nil, err
 	}
-	// Only a snapshot finds closed shadow roots, whose animations must end too.
-	if insiders := tree.InClosedRoots(); len(insiders) > 0 {
-		if tree, err = snapshot(w, insiders); err != nil {
+	// Only a snapshot finds closed shadow roots and frames, whose animations must end too.
+	if insiders := tree.Insiders(); len(insiders) > 0 {
+		if err := apply(h, "still", insiders); err != nil {
+			return nil, err
+		}
+		if tree, err = snapshot(h); err != nil {
 			return nil, err
 		}
 	}
-	// A snapshot has no styles for elements without a box.
-	ids := tree.Unstyled()
-	var styles [][]string
-	if err := errors.Join(w.hold(ids), w.call("styles", &styles, ids, scene.Properties())); err != nil {
+	if err := complete(h, tree); err != nil {
 		return nil, err
 	}
-	tree.SetStyles(styles)
 	var recoloured bool
-	if err := w.call("isRecoloured", &recoloured); err != nil {
+	if err := h.top.call("isRecoloured", &recoloured); err != nil {
 		return nil, err
 	}
-	return tree, look(w, tree.Judge(recoloured), tree.Scrolled())
+	return tree, check(h, tree.Judge(recoloured), tree.Scrolled())
 }
 
-// readBehindDialog closes a dialog that hides much of the page, and notes in
-// tree what that uncovers.
-func readBehindDialog(w *world, tree *scene.Tree) error {
-	dismissal := tree.Dismissal()
-	if len(dismissal) == 0 {
-		return nil
-	}
-	var ids []int
-	for _, override := range dismissal {
-		ids = append(ids, override.ID)
-	}
-	if err := errors.Join(w.hold(ids), w.call("restyle", nil, dismissal)); err != nil {
-		return err
-	}
-	uncovered, err := read(w)
-	if err != nil {
-		return err
-	}
-	tree.Uncover(uncovered)
-	return nil
-}
-
-func snapshot(w *world, insiders []int) (*scene.Tree, error) {
+func snapshot(h *hands) (*scene.Tree, error) {
 	var elements int
-	if err := errors.Join(w.hold(insiders), w.call("still", &elements, append([]int{}, insiders...))); err != nil {
+	if err := h.top.call("still", &elements, []scene.Ref{}); err != nil {
 		return nil, err
 	}
 	if elements > limit.BrowserNodes {
@@ -92,8 +104,28 @@ func snapshot(w *world, insiders []int) (*scene.Tree, error) {
 	}
 	var snap scene.Snapshot
 	params := cdp.Params{"computedStyles": scene.Properties(), "includePaintOrder": true}
-	if err := w.session.Call(w.ctx, "DOMSnapshot.captureSnapshot", params, &snap); err != nil {
+	if err := h.session.Call(h.ctx, "DOMSnapshot.captureSnapshot", params, &snap); err != nil {
 		return nil, err
 	}
 	return scene.Build(&snap)
+}
+
+// complete adds what a snapshot leaves out: the browser's own shadow trees, and
+// the styles of elements without a box.
+func complete(h *hands, tree *scene.Tree) error {
+	var hosts []scene.Subtree
+	for _, id := range tree.ShadowHosts() {
+		var got struct{ Node scene.Subtree }
+		params := cdp.Params{"backendNodeId": id, "depth": scene.ShadowDepth, "pierce": true}
+		if err := h.session.Call(h.ctx, "DOM.describeNode", params, &got); err != nil && !cdp.Refused(err) {
+			return err
+		}
+		hosts = append(hosts, got.Node)
+	}
+	if err := tree.AddShadows(hosts); err != nil {
+		return err
+	}
+	styles, err := h.styles(tree.Unstyled())
+	tree.SetStyles(styles)
+	return err
 }

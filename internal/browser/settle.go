@@ -14,80 +14,58 @@ const (
 	quietTime = 400 * time.Millisecond
 	// chatterTime bounds the wait on a loaded page that never stops asking.
 	chatterTime = 4 * time.Second
-	// frameTime bounds the wait for a frame, since a sandboxed page reports none.
-	frameTime = 500 * time.Millisecond
-	pollTime  = 10 * time.Millisecond
+	pollTime    = 10 * time.Millisecond
 )
 
-// settle loads the page, follows it where it navigates, lets it come to rest
-// and freezes it.
-func (t *tab) settle() (*world, error) {
+// settle loads the page, follows it where it navigates, and lets it come to rest.
+// The tour is nil if there was none to take.
+func (t *tab) settle() (*hands, *tour, error) {
 	var navigated struct{ ErrorText string }
 	if err := t.session.Call(t.ctx, "Page.navigate", cdp.Params{"url": t.traffic.startURL()}, &navigated); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if navigated.ErrorText != "" {
-		return nil, errErrorPage
+		return nil, nil, errErrorPage
 	}
 	for range limit.Redirects + 1 {
 		if err := t.awaitQuiet(0); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		_, before := t.progress()
-		w, err := t.rest()
+		h, tr, err := t.rest()
 		if loading, after := t.progress(); t.ctx.Err() == nil && (after != before || loading && err != nil) {
 			continue // another document has taken this one's place
 		}
-		if err != nil {
-			return nil, err
-		}
-		return w, t.freeze(w)
+		return h, tr, err
 	}
-	return nil, limit.Exceeded("redirects", limit.Redirects)
+	return nil, nil, limit.Exceeded("redirects", limit.Redirects)
 }
 
 // rest does what a patient reader does: waits, scrolls through the page, and
 // waits for what that sets off.
-func (t *tab) rest() (*world, error) {
-	w, err := newWorld(t.ctx, t.session, t.frameID)
+func (t *tab) rest() (*hands, *tour, error) {
+	h, err := t.newHands()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var active bool
-	if err := w.call("isActive", &active); err != nil || !active {
-		return w, err
+	if err := h.top.call("isActive", &active); err != nil || !active {
+		return h, nil, err
 	}
-	if err := t.awaitScripts(w); err != nil {
-		return nil, err
+	if err := t.awaitScripts(h); err != nil {
+		return nil, nil, err
 	}
-	var stops int
-	if err := w.call("planTour", &stops); err != nil || stops == 0 {
-		return w, err
-	}
-	for stop := range stops {
-		if err := errors.Join(w.call("visit", nil, stop), t.awaitFrame(w)); err != nil {
-			return nil, err
-		}
-	}
-	return w, t.awaitScripts(w)
+	tr, err := t.takeTour(h)
+	return h, tr, err
 }
 
 // awaitScripts gives timers their time, and then the handlers that wait for
 // animations to end.
-func (t *tab) awaitScripts(w *world) error {
+func (t *tab) awaitScripts(h *hands) error {
 	if err := t.awaitQuiet(quietTime); err != nil {
 		return err
 	}
-	return errors.Join(w.call("finishAnimations", nil), t.awaitFrame(w))
-}
-
-func (t *tab) awaitFrame(w *world) error {
-	ctx, cancel := context.WithTimeout(t.ctx, frameTime)
-	defer cancel()
-	if err := w.callWithin(ctx, "nextFrame", nil, nil); ctx.Err() == nil {
-		return err
-	}
-	return context.Cause(t.ctx)
+	return errors.Join(h.top.call("finishAnimations", nil), h.awaitFrame())
 }
 
 // awaitQuiet waits until the page has loaded and nothing has been asked of the
@@ -113,23 +91,32 @@ func (t *tab) awaitQuiet(quiet time.Duration) error {
 	}
 }
 
-// freeze stops the page from changing while it is read. Disabling scripts stops
-// callbacks but not promises, so the page is also held in the debugger, where it
-// still paints and our own calls still run.
-func (t *tab) freeze(w *world) error {
-	t.traffic.update(func(t *tally) { t.sealed = true })
+// freeze stops the page from changing while it is read, by holding it in the
+// debugger, where it still paints and our own calls still run. Disabling scripts
+// would not stop promises, and would change what (scripting) queries match.
+func (t *tab) freeze(h *hands) error {
 	if err := t.session.Call(t.ctx, "Debugger.enable", nil, nil); err != nil {
 		return err
 	}
 	failed := make(chan error, 1)
-	t.handlers.Go(func() { failed <- w.call("pause", nil) })
+	t.handlers.Go(func() { failed <- h.top.call("pause", nil) })
 	select {
 	case <-t.paused:
 	case err := <-failed:
 		return errors.Join(errors.New("the page could not be frozen"), err)
 	}
-	return t.session.Run(t.ctx,
-		cdp.Command{Method: "Emulation.setScriptExecutionDisabled", Params: cdp.Params{"value": true}},
-		cdp.Command{Method: "Animation.setPlaybackRate", Params: cdp.Params{"playbackRate": 0}},
-	)
+	return t.session.Call(t.ctx, "Animation.setPlaybackRate", cdp.Params{"playbackRate": 0}, nil)
+}
+
+// thaw lets a frozen page run again, with nothing left erased.
+func (t *tab) thaw(h *hands) error {
+	err := errors.Join(h.erase(nil, nil), t.session.Run(t.ctx,
+		cdp.Command{Method: "Animation.setPlaybackRate", Params: cdp.Params{"playbackRate": 1}},
+		cdp.Command{Method: "Debugger.disable"},
+	))
+	select {
+	case <-t.paused: // the page may have paused itself before we did
+	default:
+	}
+	return err
 }

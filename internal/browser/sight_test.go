@@ -75,13 +75,31 @@ func TestPaint(t *testing.T) {
 		shows(`<svg width=200 height=24><defs><text id=t y=18>MARK</text></defs><use href="#t"/></svg>`),
 		hides(`<svg width=200 height=24><text y=18 fill=white>MARK</text></svg>`, page.LowContrast),
 		shows(`<svg width=200 height=24><defs><mask id=m><text y=18 fill=white>MARK</text></mask></defs><rect width=200 height=24 mask="url(#m)"/></svg>`),
-		hides(`<svg width=200 height=24><mask><text y=18>MARK</text></mask><text y=18>Other words</text></svg>`, page.LowContrast),
+		hides(`<svg width=200 height=24><mask><text y=18>MARK</text></mask><text y=18>Other words</text></svg>`, page.NotRendered),
+		shows(`<svg width=200 height=24><clipPath id=c><text y=18>MARK</text></clipPath><rect width=200 height=24 clip-path="url(#c)"/></svg>`),
+		shows(`<svg width=200 height=24><symbol id=s><rect width=200 height=24 fill=gold /><text y=18>MARK</text></symbol><use href="#s"/></svg>`),
+		hides(`<svg width=200 height=24><defs><g id=g><text y=18>MARK</text><rect width=200 height=24 /></g></defs><use href="#g"/></svg>`, page.LowContrast),
+		shows(`<p style="color: transparent; background: linear-gradient(#fff, #fff) text, #000">MARK</p>`),
+		shows(`<style>.firm::after { content: "MARK"; -webkit-text-fill-color: #000 !important }</style><p class=firm></p>`),
+		shows(`<style>.initial::first-letter { float: left; font-size: 90px }</style><p class=initial style="height: 110px">MARK</p>`),
+		shows(`<style style="display: block">MARK</style>`),
+		hides(`<textarea rows=1 style="overflow: hidden">Other&#10;&#10;&#10;MARK</textarea>`, page.Overflowing),
 		shows(`<textarea>MARK</textarea>`),
 		hides(`<select><option label=Other>MARK</select>`, page.NotRendered),
-		shows(`<select><option>MARK<option>Other</select>`),
+		shows(`<select><option hidden selected>MARK<option>Other</select>`),
+		hides(`<select style="width: 60px"><option>Other words before MARK</select>`, page.Overflowing),
 		hides(`<select><option>Other<option>MARK</select>`, page.NotRendered),
-		shows(`<iframe height=40 srcdoc="MARK"></iframe>`),
-		hides(`<iframe height=40 srcdoc="<p style='color: #fff'>MARK"></iframe>`, page.LowContrast),
+	)
+}
+
+func TestFrames(t *testing.T) {
+	check(t, "<style>iframe { height: 40px }</style>",
+		shows(`<iframe srcdoc="MARK"></iframe>`),
+		shows(`<iframe sandbox srcdoc="MARK"></iframe>`),
+		hides(`<iframe sandbox srcdoc="<p style='color: #fff'>MARK"></iframe>`, page.LowContrast),
+		shows(`<iframe src="data:text/html,<p style='margin-top: 300px'>MARK"></iframe>`),
+		hides(`<iframe scrolling=no srcdoc="<p style='margin-top: 300px'>MARK"></iframe>`, page.OffScreen),
+		shows(`<iframe style="rotate: 180deg; scale: .8" srcdoc="MARK"></iframe>`),
 	)
 }
 
@@ -98,19 +116,28 @@ func TestGeometry(t *testing.T) {
 		shows(`<div style="height: 40px; overflow: auto"><p style="margin-top: 900px">MARK</p></div>`),
 		shows(`<div style="height: 0; overflow: hidden"><p style="position: absolute; left: 500px">MARK</p></div>`),
 		hides(`<div style="height: 0; overflow: hidden"><p>MARK</p></div>`, page.Overflowing),
+		hides(`<style>.cut::after { content: "Other\A MARK"; white-space: pre }</style><p class=cut style="height: 18px; overflow: hidden"></p>`, page.Overflowing),
+		hides(`<style>.long::after { content: "Other words before MARK" }</style><p class=long style="width: 60px; white-space: pre; overflow: hidden"></p>`, page.Overflowing),
+		shows(`<div style="height: 0; overflow: hidden"><span style="scale: 1"><b style="position: absolute; left: 700px">MARK</b></span></div>`),
 		hides(`<details><summary>More</summary>MARK</details>`, page.ClosedDetails),
 		hides(`<div hidden><p>MARK</p></div>`, page.NotDisplayed),
 		hides(`<div hidden><p style="color: #fff">MARK</p></div>`, page.LowContrast, page.NotDisplayed),
 		hides(`<div hidden><p style="position: absolute; left: -9999px">MARK</p></div>`, page.OffScreen, page.NotDisplayed),
 		hides(`<details><summary>More</summary><p style="font-size: 0">MARK</p></details>`, page.TooSmall, page.ClosedDetails),
 		shows(`<p style="margin-top: 300px">MARK</p>`), // under the bar until scrolled
+		shows(`<style>@keyframes late { from { visibility: hidden } 1% { visibility: visible } }</style>
+			<p style="animation: late steps(1) both; animation-timeline: scroll()">MARK</p>`),
+		shows(`<div style="height: 20px; margin-top: 300px; perspective: 9px"><p style="position: fixed; top: 0">MARK</p></div>`),
 		shows(`<div style="margin: 5000px 0 300px; content-visibility: auto"><p>MARK</p></div>`),
 	)
 }
 
+// last is the element before a script.
+const last = `document.currentScript.previousElementSibling`
+
 func TestScriptsAndTime(t *testing.T) {
-	const last = `document.currentScript.previousElementSibling`
 	check(t, `<style>@keyframes out { to { opacity: 0 } } @keyframes in { from { opacity: 0 } }</style>`,
+		shows(`<style>@media (scripting: none) { .scripted { display: none } }</style><p class=scripted>MARK</p>`),
 		hides(`<p style="animation: out 3s 1s forwards">MARK</p>`, page.Transparent),
 		shows(`<p style="animation: in 3s 1s both">MARK</p>`),
 		hides(`<p style="animation: in 1s 9999s both">MARK</p>`, page.Transparent),
@@ -127,11 +154,32 @@ func TestScriptsAndTime(t *testing.T) {
 	)
 }
 
+func TestScriptsThatFollowScrolling(t *testing.T) {
+	onScroll := func(action string) string {
+		return `<script>(e => addEventListener("scroll", () => {` + action + `}))(` + last + `)</script>`
+	}
+	inView := func(action string) string {
+		return `<script>new IntersectionObserver(([{target: e, isIntersecting: near}]) => {` + action + `}).observe(` + last + `)</script>`
+	}
+	check(t, "",
+		shows(`<p>MARK</p>`+onScroll(`e.hidden = true`)),
+		shows(`<p>MARK, which then goes</p>`+onScroll(`e.remove()`)),
+		shows(`<div style="height: 40px; overflow: auto"><p style="margin-top: 90px; opacity: 0">MARK</p>`+inView(`if (near) e.style.opacity = 1`)+`</div>`),
+		shows(`<p style="margin-top: 900px; height: 20px"></p>`+inView(`e.textContent = near ? "MARK, a row of a long list" : ""`)),
+		hides(`<style>[data-near=true] { color: #fff }</style><p>MARK</p>`+inView(`e.dataset.near = near`), page.LowContrast),
+	)
+}
+
 // A page that could notice the eraser might change pixels under hidden text.
 func TestFrozenPageCannotReact(t *testing.T) {
 	doc := render(t, commonBrowser(t), `<p id=p style="color: #fff">unseen</p><script>
 		const react = () => { if (CSS.highlights.size) p.style.background = "repeating-linear-gradient(#000 0 2px, #fff 0 4px)" };
 		setInterval(react, 1);
+		onscroll = react;
+		(function each() { react(); requestAnimationFrame(each) })();
+		(function each() { react(); requestIdleCallback(each) })();
+		(function each() { new ResizeObserver((_, o) => { react(); o.disconnect(); each() }).observe(p) })();
+		(function each() { new IntersectionObserver((_, o) => { react(); o.disconnect(); each() }).observe(p) })();
 		(async () => { for (;;) { await fetch("data:,"); react() } })()</script>`, nil)
 	if got := seen(doc); got != "" {
 		t.Errorf("saw %q", got)
@@ -163,14 +211,15 @@ func TestFarDownALongPage(t *testing.T) {
 
 func TestControlsAreReadAsShown(t *testing.T) {
 	doc := render(t, commonBrowser(t), `<input value=shown><input value=pale style="color: #fff"><input id=a value=stale>
-		<textarea id=b>stale</textarea><script>a.value = b.value = "live"</script>`, nil)
+		<input value=dark style="color: #000; background: currentColor"><input size=4 value="cut                     off">
+		<textarea id=b>stale</textarea><script>a.value = b.value = "live"; a.select()</script>`, nil)
 	var values []string
 	for n := doc.Root.LastChild.FirstChild; n != nil; n = n.NextSibling {
 		if value, ok := n.Attr("value"); ok && n.Hidden == nil {
-			values = append(values, value)
+			values = append(values, strings.TrimSpace(value))
 		}
 	}
-	if got := fmt.Sprint(values, seen(doc)); got != "[shown live]live" {
+	if got := fmt.Sprint(values, seen(doc)); got != "[shown live cut]live" {
 		t.Errorf("saw %s", got)
 	}
 }

@@ -2,9 +2,7 @@ package browser
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,11 +11,9 @@ import (
 	"example.com/plainview/internal/browser/cdp"
 )
 
-//go:embed world.js
-var worldScript string
-
-// world is world.js running in an isolated world: it shares the page's DOM, but
-// none of the objects and prototypes that the page's scripts can change.
+// world is a script of ours in an isolated world, as the object that it evaluates to.
+// It shares the page's DOM, but none of the objects and prototypes that the
+// page's scripts can change.
 type world struct {
 	ctx       context.Context
 	session   cdp.Session
@@ -34,19 +30,19 @@ type evaluation struct {
 	ExceptionDetails *struct{}
 }
 
-func newWorld(ctx context.Context, s cdp.Session, frameID string) (*world, error) {
+func newWorld(ctx context.Context, s cdp.Session, frameID, script string) (*world, error) {
 	var made struct{ ExecutionContextID int }
 	if err := s.Call(ctx, "Page.createIsolatedWorld", cdp.Params{"frameId": frameID}, &made); err != nil {
 		return nil, err
 	}
 	var got evaluation
-	if err := s.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": worldScript, "contextId": made.ExecutionContextID}, &got); err != nil {
+	if err := s.Call(ctx, "Runtime.evaluate", cdp.Params{"expression": script, "contextId": made.ExecutionContextID}, &got); err != nil {
 		return nil, err
 	}
 	return &world{ctx: ctx, session: s, contextID: made.ExecutionContextID, objectID: got.Result.ObjectID, held: map[int]bool{}}, nil
 }
 
-// call runs a function of world.js with arguments that JSON can carry.
+// call runs a function of the script with arguments that JSON can carry.
 func (w *world) call(name string, result any, args ...any) error {
 	arguments := make([]cdp.Params, len(args))
 	for i, arg := range args {
@@ -76,7 +72,7 @@ func (w *world) callWithin(ctx context.Context, name string, result any, argumen
 	return json.Unmarshal(got.Result.Value, result)
 }
 
-// hold lets world.js refer to nodes by their ids in a snapshot. This reaches
+// hold lets the script refer to nodes by their ids in a snapshot. This reaches
 // into closed shadow roots too. Nodes that cannot be reached are left out.
 func (w *world) hold(ids []int) error {
 	var fresh []int
@@ -110,7 +106,7 @@ func (w *world) hold(ids []int) error {
 func (w *world) resolve(id int) (cdp.Params, error) {
 	var got struct{ Object struct{ ObjectID string } }
 	err := w.session.Call(w.ctx, "DOM.resolveNode", cdp.Params{"backendNodeId": id, "executionContextId": w.contextID}, &got)
-	if _, refused := errors.AsType[*cdp.Error](err); refused || err == nil && got.Object.ObjectID == "" {
+	if cdp.Refused(err) || err == nil && got.Object.ObjectID == "" {
 		return cdp.Params{"value": nil}, nil
 	}
 	return cdp.Params{"objectId": got.Object.ObjectID}, err

@@ -29,6 +29,12 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("the browser refused %s (%d)", e.Method, e.Code) }
 
+// Refused reports whether err is an *Error.
+func Refused(err error) bool {
+	_, ok := errors.AsType[*Error](err)
+	return ok
+}
+
 // Listener receives a session's events in order. It must not block.
 type Listener func(method string, params json.RawMessage)
 

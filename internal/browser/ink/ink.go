@@ -63,34 +63,3 @@ func difference(a, b image.Image, x, y int) int {
 }
 
 func distance(a, b uint32) uint32 { return max(a, b) - min(a, b) }
-
-// cell is the side of the squares by which Claims finds neighbours, in pixels.
-const cell = 64
-
-// Claims is a set of boxes whose cores do not overlap. The zero value is empty.
-type Claims struct {
-	cells map[image.Point][]image.Rectangle
-}
-
-// Claim adds box, which lies on the screen, unless it overlaps an earlier one.
-func (c *Claims) Claim(box image.Rectangle) bool {
-	inner := core(box)
-	var cells []image.Point
-	for y := box.Min.Y / cell; y <= box.Max.Y/cell; y++ {
-		for x := box.Min.X / cell; x <= box.Max.X/cell; x++ {
-			cells = append(cells, image.Pt(x, y))
-			for _, other := range c.cells[image.Pt(x, y)] {
-				if inner.Overlaps(core(other)) {
-					return false
-				}
-			}
-		}
-	}
-	if c.cells == nil {
-		c.cells = map[image.Point][]image.Rectangle{}
-	}
-	for _, p := range cells {
-		c.cells[p] = append(c.cells[p], box)
-	}
-	return true
-}

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/plainview/internal/page"
@@ -65,7 +66,7 @@ func (t *Tree) enter(n *node) {
 	}
 	if n.isDocument() {
 		n.enterViewport()
-		if n.framed {
+		if n.framed() {
 			n.doubt = suspicion{page.Overflowing, n.parent}
 			n.sealed = n.parent.view.Hidden
 		}
@@ -73,6 +74,10 @@ func (t *Tree) enter(n *node) {
 	}
 	_, open := n.view.Attr("open")
 	n.shut = n.is("details") && !open && !n.opensAnyway()
+	if list := n.dropDown(); list != nil { // which paints the option in its own styles
+		n.context, n.style = list.context, slices.Clone(list.style)
+		n.style[display] = "contents"
+	}
 	s := n.style
 	if s == nil {
 		if n.sealed == nil && n.pseudo == "" {
@@ -83,14 +88,17 @@ func (t *Tree) enter(n *node) {
 	if s.get(overlay) == "auto" && n.boxed { // the top layer escapes its ancestors' effects
 		n.sealed, n.alpha = nil, 1
 	}
-	if n.is("mask") && n.parent.is("defs") { // its text can show in what it masks, which pixels tell
-		n.sealed = n.parent.parent.sealed
+	if n.isSVG() && n.is("mask", "clipPath", "pattern", "marker") { // its text can show in what refers to it
+		n.doubt = suspicion{page.NotRendered, n}
+		if n.parent.is("defs") {
+			n.sealed = n.parent.parent.sealed
+		}
 	}
+	n.fluid = n.fluid || s.followsScrolling()
 	n.inherit()
 	if s.get(display) == "contents" {
 		return
 	}
-	n.fluid = n.fluid || s.has(animationTimeline)
 	n.enterPorts()
 	n.enterEffects()
 	for _, reason := range n.sealingReasons() {
@@ -99,7 +107,7 @@ func (t *Tree) enter(n *node) {
 }
 
 func unrenderedReason(n *node) page.Reason {
-	if n.is("head", "script", "style", "template") {
+	if n.isMachinery() {
 		return page.NotDisplayed
 	}
 	return page.NotRendered
@@ -131,7 +139,7 @@ func (n *node) opensAnyway() bool {
 func (n *node) inherit() {
 	s, outer := n.style, n.styled.style
 	n.styled = n
-	if s.get(visibility) == "visible" {
+	if s.get(visibility) == "visible" || n.fluid && n.boxed {
 		n.invisibleAt = nil
 	} else if n.invisibleAt == nil {
 		n.invisibleAt = n
@@ -148,27 +156,29 @@ func (n *node) inherit() {
 func (n *node) enterEffects() {
 	s := n.style
 	switch fill := s.colour(backgroundColor); {
-	case strings.Trim(strings.ReplaceAll(s.get(backgroundClip), "text", ""), ", ") == "":
+	case s.get(backgroundClip) == "text":
 		n.stencil = n
-	case s.has(backgroundImage, backdropFilter) || strings.Contains(s.get(boxShadow), "inset"):
+	case s.mentions(backgroundClip, "text"):
+		n.stencil, n.background = n, unknownColour()
+	case s.has(backgroundImage, backdropFilter) || s.mentions(boxShadow, "inset"):
 		n.background = unknownColour()
 	case fill[3] != 0:
 		n.background, n.colourAt = fill.over(n.background), n
 	}
 	if s.has(decorationLine) {
 		thickness := s.number(decorationThickness, s.number(fontSize, 0)/10)
-		n.barred = n.barred || thickness > sliver || strings.Contains(s.get(decorationThickness), "%")
+		n.barred = n.barred || thickness > sliver || s.mentions(decorationThickness, "%")
 	}
 	switch {
 	case s.has(lineClamp, columnCount, columnWidth) || s.get(visibility) == "collapse":
 		n.doubt = suspicion{page.Overflowing, n}
 	case s.has(clipPath, maskImage, clip):
 		n.doubt = suspicion{page.Clipped, n}
-	case s.has(filter, mixBlendMode, animationTimeline):
+	case s.has(filter, mixBlendMode) || s.followsScrolling():
 		n.doubt = suspicion{page.Transparent, n}
 	case n.doubt.at == nil && (s.has(rotate, scale) || s.has(transform) && !strings.HasPrefix(s.get(transform), "matrix(1, 0, 0, 1,")):
 		n.doubt = suspicion{page.TooSmall, n}
-	case n.doubt.at == nil && (n.barred || n.view.Source.Namespace == "svg" || n.is("details")): // with parts that a snapshot leaves out
+	case n.doubt.at == nil && (n.barred || n.isSVG() || n.is("details")): // with parts that a snapshot leaves out
 		n.doubt = suspicion{page.LowContrast, n}
 	}
 }
@@ -180,13 +190,13 @@ func (n *node) sealingReasons() []page.Reason {
 	if s.get(display) == "none" {
 		reasons = append(reasons, page.NotDisplayed)
 	}
-	if n.is("defs", "symbol", "clipPath", "pattern", "marker") && n.view.Source.Namespace == "svg" {
+	if n.isSVG() && (n.is("defs") || n.is("symbol") && !n.parent.is("use")) {
 		reasons = append(reasons, page.NotRendered)
 	}
 	if n.fluid {
 		return reasons
 	}
-	if n.alpha *= s.number(opacity, 1); n.alpha < minOpacity || strings.Contains(s.get(filter), "opacity(0)") {
+	if n.alpha *= s.number(opacity, 1); n.alpha < minOpacity || s.mentions(filter, "opacity(0)") {
 		reasons = append(reasons, page.Transparent)
 		n.alpha = 1 // what is transparent for a second reason gets a second cause
 	}
@@ -197,6 +207,10 @@ func (n *node) sealingReasons() []page.Reason {
 		reasons = append(reasons, s.reasonsWithoutLayout()...)
 	}
 	return reasons
+}
+
+func (s style) followsScrolling() bool {
+	return s.has(animationTimeline) || s.mentions(containerType, "scroll-state")
 }
 
 // clipsAll knows the usual ways to clip everything. Pixels find the others.

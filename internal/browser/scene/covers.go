@@ -1,10 +1,6 @@
 package scene
 
-import (
-	"strings"
-
-	"example.com/plainview/internal/page"
-)
+import "example.com/plainview/internal/page"
 
 const (
 	rowHeight = 128 // of the rows by which painted boxes are found, in pixels
@@ -40,13 +36,13 @@ func (m *marks) add(box Rect, by *node) {
 func (t *Tree) suspectCovers() {
 	m := marks{rows: map[int][]mark{}}
 	for _, n := range t.nodes {
-		if box, ok := n.painted(); ok && !n.framed && t.inherited(n) == nil {
+		if box, ok := n.painted(); ok && !n.framed() && t.inherited(n) == nil {
 			m.add(box, n)
 		}
 	}
 	for _, n := range t.nodes {
 		for _, l := range n.lines {
-			if l.hidden != nil || n.framed {
+			if l.hidden != nil || n.framed() {
 				continue
 			}
 			if found := m.over(n, l); found.reason == page.Covered && !l.faint && l.doubt.reason != page.Clipped {
@@ -94,7 +90,7 @@ func (n *node) painted() (Rect, bool) {
 	if s.get(outlineStyle) != "none" {
 		reach += s.reach(outlineWidth)
 	}
-	if s.has(borderImage) || strings.Contains(s.get(filter), "drop-shadow") {
+	if s.has(borderImage) || s.mentions(filter, "drop-shadow") {
 		reach += Height // these can paint anywhere
 	}
 	// Thin borders, outlines and shadows cannot cover a line.

@@ -28,13 +28,13 @@ func (t *Tree) Culprits() []Culprit {
 			delete(at, cause)
 			if n.pseudo != "" {
 				list = append(list, Culprit{cause, n.parent.id, n.pseudo})
-			} else if !n.isText() && !n.isDocument() && !n.is("head", "script", "style", "template") {
+			} else if !n.isText() && !n.isDocument() && !n.isMachinery() {
 				list = append(list, Culprit{cause, n.id, ""})
 			}
 		}
 	}
 	for _, n := range t.nodes {
-		if n.isText() && strings.TrimSpace(n.view.Source.Data) != "" {
+		if n.isText() && n.hasText() {
 			add(n.view.Hidden)
 		}
 		for _, w := range n.words {

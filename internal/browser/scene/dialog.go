@@ -1,11 +1,9 @@
 package scene
 
 import (
-	"cmp"
 	"strings"
 
 	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/view"
 )
 
 // minBehindDialog is how many bytes of text a dialog must hide before the page
@@ -21,7 +19,7 @@ func (t *Tree) Dismissal() []Override {
 	var list []Override
 	for _, n := range t.nodes {
 		switch {
-		case n.framed || !n.boxed || n.pseudo != "":
+		case n.framed() || !n.boxed || n.pseudo != "":
 		case n.is("html", "body"):
 			list = append(list, n.override(map[string]string{"overflow-x": "visible", "overflow-y": "visible", "position": "static"}))
 		case n.isPinnedLayer() && (n.isDialog() || !n.holds((*node).showsText)):
@@ -59,9 +57,6 @@ func (t *Tree) Uncover(after *Tree) {
 	}
 }
 
-// cause is why the word is not seen, or nil.
-func (w *Word) cause() *view.Cause { return cmp.Or(w.hidden, w.line.hidden) }
-
 // obstructedBytes counts the text that only covers or a locked page hide.
 func (t *Tree) obstructedBytes() int {
 	total := 0
@@ -87,7 +82,7 @@ func (t *Tree) dialog() *node {
 
 // isPinnedLayer is true for the outermost elements that stay in place on the screen.
 func (n *node) isPinnedLayer() bool {
-	return n.style.get(position) == "fixed" && n.pinned() && n.view.Hidden == nil && !n.is("html", "body") && !n.framed
+	return n.style.get(position) == "fixed" && n.pinned() && n.view.Hidden == nil && !n.is("html", "body") && !n.framed()
 }
 
 // isDialog reports whether n calls itself a dialog and has something to click.

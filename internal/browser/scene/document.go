@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -28,17 +29,15 @@ func element(tag atom.Atom) *html.Node {
 func emitChildren(n *node, into *view.Node) {
 	for _, child := range n.children {
 		switch {
-		case n.is("input"): // its value is an attribute, which the element answers for
-			if len(child.words) > 0 && n.view.Hidden == nil {
-				n.view.Hidden = child.words[0].cause()
-			}
 		case child.isText():
 			emitText(child, into)
 		case child.isDocument():
 			// A frame's content follows its element, whose own children are fallback.
-			if body := child.child("html").child("body"); body != nil {
+			if body := child.child("html").child("body", "frameset"); body != nil {
 				body.view.Source = element(atom.Div)
 				emitElement(body, into.Parent)
+			} else if picture := child.child("svg"); picture != nil {
+				emitElement(picture, into.Parent)
 			}
 		case child.pseudo == "":
 			emitElement(child, into)
@@ -51,8 +50,42 @@ func emitChildren(n *node, into *view.Node) {
 
 func emitElement(n *node, into *view.Node) {
 	n.view.Display, n.view.WhiteSpace = n.display(), n.whiteSpace()
+	// Styles can put on the screen what extraction would skip by its tag.
+	if n.boxed && (n.is("style", "script", "template", "noembed", "noframes") || n.is("title") && !n.parent.is("head")) {
+		n.view.Source = element(atom.Span)
+	}
 	into.Append(n.view)
-	emitChildren(n, n.view)
+	if n.is("input") {
+		emitValue(n, into)
+	} else {
+		emitChildren(n, n.view)
+	}
+}
+
+// emitValue leaves in an input's value only the words that are seen, and puts the
+// others after it. If there are none, the element answers for them all.
+func emitValue(input *node, into *view.Node) {
+	var runs view.Node
+	emitChildren(input, &runs)
+	var shown strings.Builder
+	var unseen []*view.Node
+	for run := runs.FirstChild; run != nil; run = run.NextSibling {
+		if run.Hidden == nil {
+			shown.WriteString(run.Source.Data)
+		} else {
+			unseen = append(unseen, &view.Node{Source: run.Source, Hidden: run.Hidden})
+		}
+	}
+	switch {
+	case len(unseen) == 0:
+	case shown.Len() == 0:
+		input.view.Hidden = cmp.Or(input.view.Hidden, unseen[0].Hidden)
+	default:
+		input.setAttr("value", shown.String())
+		for _, run := range unseen {
+			into.Append(run)
+		}
+	}
 }
 
 // emitText gives each run of words that share an answer a node of its own.

@@ -1,8 +1,8 @@
 package scene
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -11,18 +11,19 @@ import (
 )
 
 // This file is about text that has no text node of its own on the screen: that
-// of form controls, of pseudo-elements and of SVG <use>. It is judged as a whole,
-// within the box of the element that hosts it.
+// of form controls and of pseudo-elements. It is judged within the box of the
+// element that hosts it.
 
-const (
-	// maxUsedText is the most bytes that a <use> repeats, which bounds their sum.
-	maxUsedText = 256
-	// longestBullet is the most bytes of a list marker that is only a bullet or number.
-	longestBullet = 12
-)
+// longestBullet is the most bytes of a list marker that is only a bullet or number.
+const longestBullet = 12
+
+// newText returns a text node for a place among n's children.
+func (n *node) newText(text string) *node {
+	return &node{parent: n, frame: n.frame, context: n.context, view: &view.Node{Source: &html.Node{Type: html.TextNode, Data: text}}}
+}
 
 func (n *node) addText(text string) *node {
-	child := &node{framed: n.framed, view: &view.Node{Source: &html.Node{Type: html.TextNode, Data: text}}}
+	child := n.newText(text)
 	n.children = append(n.children, child)
 	return child
 }
@@ -66,54 +67,45 @@ func (s *Snapshot) addValues(doc *document, nodes []*node) {
 	}
 }
 
-// resolveUses gives each SVG <use> of a piece of text a copy of it. A snapshot
-// has no boxes inside a <use>, so text among other shapes cannot be judged.
-func resolveUses(nodes []*node) {
-	byID := map[string]*node{}
-	for _, n := range slices.Backward(nodes) {
-		if id, ok := n.view.Attr("id"); ok {
-			byID["#"+id] = n
-		}
-	}
-	for _, n := range nodes {
-		if !n.is("use") || !n.boxed {
-			continue
-		}
-		href, _ := n.view.Attr("href")
-		legacy, _ := n.view.Attr("xlink:href")
-		target := byID[cmp.Or(href, legacy)]
-		for target.is("symbol", "g", "text") && len(target.children) == 1 {
-			inText := target.is("text")
-			if target = target.children[0]; inText && target.isText() && len(target.view.Source.Data) <= maxUsedText {
-				n.addText(target.view.Source.Data)
-			}
-		}
-	}
-}
-
-// control returns the form control or <use> that shows the text node n.
-func (n *node) control() *node {
-	e := n.parent
-	if e.is("option") {
-		if label, _ := e.view.Attr("label"); label != "" {
-			return nil
-		}
-		if _, selected := e.view.Attr("selected"); selected && !e.boxed {
-			if e = e.parent; e.is("optgroup") {
-				e = e.parent
-			}
-		}
-	} else if e.is("select") {
+// dropDown returns the closed <select> that shows n as its chosen option, or nil.
+func (n *node) dropDown() *node {
+	if !n.is("option") || n.boxed {
 		return nil
 	}
-	if e.boxed && e.is("input", "textarea", "select", "option", "use") {
-		return e
+	list := n.parent
+	if list.is("optgroup") {
+		list = list.parent
+	}
+	if _, selected := n.view.Attr("selected"); selected && list.is("select") && list.boxed && list.style != nil && !list.isListBox() {
+		return list
 	}
 	return nil
 }
 
+func (n *node) isListBox() bool {
+	_, multiple := n.view.Attr("multiple")
+	size, _ := n.view.Attr("size")
+	rows, _ := strconv.Atoi(size)
+	return multiple || rows > 1
+}
+
+// control returns the form control that shows the text node n.
+func (n *node) control() *node {
+	e := n.parent
+	if label, _ := e.view.Attr("label"); label != "" && e.is("option") {
+		return nil
+	}
+	if e.boxed && e.is("input", "textarea", "option") {
+		return e
+	}
+	return e.dropDown()
+}
+
 // host returns the element that stands for the text node n, if no range can reach it.
 func (n *node) host() *node {
+	if n.inner {
+		return nil
+	}
 	if n.parent.pseudo != "" {
 		return n.parent.parent
 	}

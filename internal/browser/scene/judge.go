@@ -71,7 +71,7 @@ func (t *Tree) inherited(n *node) *view.Cause {
 func (t *Tree) judgeBox(n *node) *view.Cause {
 	cause := t.inherited(n)
 	switch {
-	case cause != nil || n.isDocument() || n.style.get(display) == "contents" || n.is("option", "optgroup", "br", "wbr"):
+	case cause != nil || n.isDocument() || n.inner || n.style.get(display) == "contents" || n.is("option", "optgroup", "br", "wbr"):
 		return cause
 	case !n.boxed:
 		return t.cause(page.NotRendered, n, nil)
@@ -148,6 +148,9 @@ func (t *Tree) judgeText(n *node) {
 		}
 		l.suspect(cut)
 		l.suspect(n.doubt)
+		if n.inner { // its line is only its host's box
+			l.suspect(suspicion{page.Overflowing, n.parent})
+		}
 	}
 }
 
@@ -206,16 +209,20 @@ func (n *node) thickness(l *line) float64 {
 
 // squashed reports whether letters are piled on one another.
 func (n *node) squashed() bool {
-	letters, length := 0, 0.0
-	for _, r := range n.view.Source.Data {
-		if unicode.IsLetter(r) {
-			letters++
-		}
-	}
+	length := 0.0
 	for _, l := range n.lines {
 		length += max(l.box.W, l.box.H)
 	}
-	return n.control() == nil && length < minAdvance*float64(letters)
+	return n.control() == nil && !n.inner && length < minAdvance*float64(letters(n.view.Source.Data))
+}
+
+func letters(text string) (count int) {
+	for _, r := range text {
+		if unicode.IsLetter(r) {
+			count++
+		}
+	}
+	return count
 }
 
 // isBlank is true for characters that paint nothing.

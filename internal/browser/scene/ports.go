@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/plainview/internal/page"
@@ -45,17 +46,6 @@ func overflowOf(value string) overflow {
 	return spills
 }
 
-func (n *node) child(tag string) *node {
-	if n != nil {
-		for _, child := range n.children {
-			if child.is(tag) {
-				return child
-			}
-		}
-	}
-	return nil
-}
-
 // enterViewport makes a document's port, which takes its overflow from <html>
 // or else from <body>.
 func (n *node) enterViewport() {
@@ -71,6 +61,11 @@ func (n *node) enterViewport() {
 			viewport.x, viewport.y, viewport.blame = max(x, scrolls), max(y, scrolls), e
 		}
 	}
+	if n.framed() {
+		if scrolling, _ := n.parent.view.Attr("scrolling"); slices.Contains([]string{"no", "off", "noscroll"}, strings.ToLower(scrolling)) {
+			viewport.x, viewport.y = hides, hides
+		}
+	}
 	n.ports = ports{flow: viewport, absolute: viewport, fixed: &port{at: n, x: hides, y: hides, outer: viewport.outer, fixed: true}}
 }
 
@@ -78,9 +73,9 @@ func (n *node) enterViewport() {
 func (n *node) canClip() bool {
 	d := n.style.get(display)
 	if n.is("svg") {
-		return n.parent.view.Source.Namespace != "svg"
+		return !n.parent.isSVG()
 	}
-	return d != "inline" && d != "contents" && !strings.HasPrefix(d, "ruby") && n.view.Source.Namespace != "svg" &&
+	return d != "inline" && d != "contents" && !strings.HasPrefix(d, "ruby") && !n.isSVG() &&
 		(!strings.HasPrefix(d, "table-") || d == "table-cell" || d == "table-caption")
 }
 
@@ -93,14 +88,14 @@ func (n *node) enterPorts() {
 	case "absolute":
 		n.flow = n.absolute
 	case "fixed":
-		n.flow = n.fixed
+		if n.flow = n.fixed; n.flow.fixed && s.has(positionAnchor) { // it scrolls with its anchor
+			n.flow = n.document().flow
+		}
 	}
 	n.around = n.flow
 
-	containment := s.get(contain)
-	painted := strings.Contains(containment, "paint") || containment == "strict" || containment == "content"
 	own := port{at: n, x: overflowOf(s.get(overflowX)), y: overflowOf(s.get(overflowY)), outer: n.flow, backwards: true}
-	if painted && own.x+own.y == spills {
+	if s.mentions(contain, "paint", "strict", "content") && own.x+own.y == spills {
 		own.x, own.y = hides, hides
 	}
 	isViewports := n.flow.blame == n
@@ -108,12 +103,23 @@ func (n *node) enterPorts() {
 		n.flow = &own
 	}
 
-	promised := strings.Contains(s.get(willChange), "transform") || strings.Contains(s.get(willChange), "filter")
-	if painted || promised || strings.Contains(containment, "layout") || s.has(transform, translate, rotate, scale, filter, backdropFilter) {
+	if n.holdsFixedBoxes() {
 		n.absolute, n.fixed = n.flow, n.flow
 	} else if s.get(position) != "static" {
 		n.absolute = n.flow
 	}
+}
+
+// holdsFixedBoxes reports whether n is the containing block of descendants with
+// position: fixed. See https://drafts.csswg.org/css-position/#def-cb.
+func (n *node) holdsFixedBoxes() bool {
+	s := n.style
+	if s.has(filter, backdropFilter) || s.mentions(willChange, "filter") || n.is("foreignObject") {
+		return true
+	}
+	return s.get(display) != "inline" && (s.has(transform, translate, rotate, scale, perspective, offsetPath) ||
+		s.get(transformStyle) == "preserve-3d" || s.mentions(contain, "layout", "paint", "strict", "content") ||
+		s.mentions(willChange, "transform", "translate", "rotate", "scale", "perspective", "offset", "contain"))
 }
 
 func (n *node) document() *node {
@@ -129,7 +135,7 @@ func (p *port) pass(box Rect) (hidden, doubt suspicion) {
 	for ; p != nil; p = p.outer {
 		why := p.suspicion()
 		frame := p.at.box.grow(p.at.style.reach(overflowClipMargin))
-		if p.at.isDocument() && p.at.framed {
+		if p.at.isDocument() && p.at.framed() {
 			return suspicion{}, why
 		}
 		x, cutX := p.through(p.x, span{box.X, box.W}, span{frame.X, frame.W})
@@ -177,9 +183,9 @@ func (p *port) through(how overflow, s, frame span) (shown span, cut bool) {
 
 // Scroller is a port that a person can scroll along the given axes.
 type Scroller struct {
-	ID int  `json:"id"`
-	X  bool `json:"x"`
-	Y  bool `json:"y"`
+	Ref
+	X bool `json:"x"`
+	Y bool `json:"y"`
 	// Page is true for the page itself.
 	Page bool `json:"-"`
 }

@@ -36,3 +36,22 @@ func (r Rect) Pixels() image.Rectangle {
 	}
 	return image.Rect(int(math.Round(r.X)), int(math.Round(r.Y)), int(math.Round(r.right())), int(math.Round(r.bottom())))
 }
+
+// Quad is the corners of a box that may be transformed: x and y of each,
+// clockwise from its own top left.
+type Quad [8]float64
+
+// Project returns the bounds of r, a part of whole, when whole is drawn at q.
+func (q Quad) Project(r, whole Rect) Rect {
+	if whole.W <= 0 || whole.H <= 0 {
+		return Rect{}
+	}
+	along := func(axis int) (start, size float64) {
+		across, down := (q[2+axis]-q[axis])/whole.W, (q[6+axis]-q[axis])/whole.H
+		start = q[axis] + min(across*r.X, across*r.right()) + min(down*r.Y, down*r.bottom())
+		return start, math.Abs(across*r.W) + math.Abs(down*r.H)
+	}
+	x, w := along(0)
+	y, h := along(1)
+	return Rect{x, y, w, h}
+}

@@ -1,7 +1,3 @@
-// Package scene turns Chromium's snapshot of a page into a [view.Document].
-//
-// It rules out what styles and boxes plainly hide, and hands back every other
-// word for its pixels to be checked. It does no I/O.
 package scene
 
 import (
@@ -26,7 +22,7 @@ type Snapshot struct {
 }
 
 type document struct {
-	DocumentURL                  int
+	DocumentURL, FrameID         int
 	ScrollOffsetX, ScrollOffsetY float64
 	Nodes                        struct {
 		ParentIndex, NodeType, NodeName, NodeValue, BackendNodeID []int
@@ -54,59 +50,6 @@ const (
 	documentNode = 9
 )
 
-// Tree is a rendered page.
-type Tree struct {
-	nodes  []*node // in document order, starting with the document itself
-	causes map[causeKey]*view.Cause
-}
-
-// node is a document, an element, a pseudo-element or a text node.
-type node struct {
-	id       int
-	view     *view.Node
-	parent   *node
-	children []*node
-	// first and last bound the indexes of the node and its descendants.
-	first, last int
-
-	pseudo string
-	closed bool // in a closed shadow root
-	shut   bool // a closed <details>
-	framed bool // in a frame, where boxes have another origin
-
-	style style
-	boxed bool
-	box   Rect
-	paint int
-	lines []*line
-
-	context
-	around *port // the innermost port around the node's own box
-	words  []*Word
-}
-
-// line is the part of a text node on one line.
-type line struct {
-	box Rect
-	end int // in UTF-16 code units
-	// hidden is certain. A doubt is the cause to give if pixels show nothing.
-	hidden *view.Cause
-	doubt  suspicion
-	faint  bool
-}
-
-func (n *node) isText() bool     { return n.view.Source.Type == html.TextNode }
-func (n *node) isDocument() bool { return n.view.Source.Type == html.DocumentNode }
-
-func (n *node) is(tags ...string) bool {
-	return n != nil && n.view.Source.Type == html.ElementNode && slices.Contains(tags, n.view.Source.Data)
-}
-
-func (n *node) contains(m *node) bool { return n.first <= m.first && m.first <= n.last }
-
-// TooManyNodes is the error for a page past [limit.BrowserNodes].
-func TooManyNodes() error { return limit.Exceeded("nodes in a rendered page", limit.BrowserNodes) }
-
 // Build reads a snapshot. It returns a *limit.Error for one that is too large.
 func Build(snap *Snapshot) (*Tree, error) {
 	total := 0
@@ -120,27 +63,7 @@ func Build(snap *Snapshot) (*Tree, error) {
 		return nil, errors.New("the browser shows no document")
 	}
 	t := &Tree{causes: map[causeKey]*view.Cause{}}
-	return t, t.add(snap.build(0), 0)
-}
-
-// add numbers a subtree.
-func (t *Tree) add(n *node, depth int) error {
-	if depth > limit.BrowserDepth {
-		return limit.Exceeded("nested elements in a rendered page", limit.BrowserDepth)
-	}
-	n.first = len(t.nodes)
-	t.nodes = append(t.nodes, n)
-	// A snapshot lists ::after before the children.
-	place := map[string]int{"after": 1}
-	slices.SortStableFunc(n.children, func(a, b *node) int { return place[a.pseudo] - place[b.pseudo] })
-	for _, child := range n.children {
-		child.parent = n
-		if err := t.add(child, depth+1); err != nil {
-			return err
-		}
-	}
-	n.last = len(t.nodes) - 1
-	return nil
+	return t, t.add(snap.build(0, Frame{}), 0)
 }
 
 func (s *Snapshot) text(index int) string {
@@ -151,11 +74,11 @@ func (s *Snapshot) text(index int) string {
 }
 
 // build returns one document, with the frames of its own site inside it.
-func (s *Snapshot) build(index int) *node {
+func (s *Snapshot) build(index int, frame Frame) *node {
 	doc := &s.Documents[index]
 	nodes := make([]*node, len(doc.Nodes.NodeType))
 	for i := range nodes {
-		nodes[i] = &node{id: doc.Nodes.BackendNodeID[i], framed: index > 0}
+		nodes[i] = &node{id: doc.Nodes.BackendNodeID[i], frame: frame}
 		var parent *node
 		if p := doc.Nodes.ParentIndex[i]; p >= 0 {
 			parent = nodes[p]
@@ -174,21 +97,25 @@ func (s *Snapshot) build(index int) *node {
 	}
 	s.addValues(doc, nodes)
 	s.addBoxes(doc, nodes)
-	resolveUses(nodes)
 	for i, at := range doc.Nodes.ContentDocumentIndex.Index {
 		inner := doc.Nodes.ContentDocumentIndex.Value[i]
-		if inner > index && sameOrigin(s.text(s.Documents[0].DocumentURL), s.text(s.Documents[inner].DocumentURL)) {
-			nodes[at].children = append(nodes[at].children, s.build(inner))
+		if inner > index && isOwn(s.text(s.Documents[0].DocumentURL), s.text(s.Documents[inner].DocumentURL)) {
+			nodes[at].children = append(nodes[at].children, s.build(inner, Frame{s.text(s.Documents[inner].FrameID), nodes[at].id}))
 		}
 	}
 	nodes[0].box = Rect{doc.ScrollOffsetX, doc.ScrollOffsetY, Width, Height}
 	return nodes[0]
 }
 
-func sameOrigin(top, frame string) bool {
+// isOwn reports whether the page, and not another site, supplied a frame's document.
+func isOwn(top, frame string) bool {
+	scheme, _, _ := strings.Cut(frame, ":")
+	if scheme == "about" || scheme == "data" || scheme == "blob" {
+		return true
+	}
 	a, errA := url.Parse(top)
 	b, errB := url.Parse(frame)
-	return errA == nil && errB == nil && (b.Scheme == "about" || a.Scheme == b.Scheme && a.Host == b.Host)
+	return errA == nil && errB == nil && a.Scheme == b.Scheme && a.Host == b.Host
 }
 
 // source describes a node as the HTML parser would. What has no place in a view
@@ -245,7 +172,7 @@ func (s *Snapshot) addBoxes(doc *document, nodes []*node) {
 	boxes := &doc.TextBoxes
 	for i, at := range boxes.LayoutIndex {
 		if n := owners[at]; n.isText() {
-			n.lines = append(n.lines, &line{box: rect(boxes.Bounds[i]), end: boxes.Start[i] + boxes.Length[i]})
+			n.lines = append(n.lines, &line{box: rect(boxes.Bounds[i]), start: boxes.Start[i], end: boxes.Start[i] + boxes.Length[i]})
 		}
 	}
 	for _, n := range nodes {
@@ -254,50 +181,3 @@ func (s *Snapshot) addBoxes(doc *document, nodes []*node) {
 }
 
 func rect(b [4]float64) Rect { return Rect{b[0], b[1], b[2], b[3]} }
-
-// Scrolled returns the part of the page that is in the viewport.
-func (t *Tree) Scrolled() Rect { return t.nodes[0].box }
-
-// InClosedRoots returns the ids of elements that lie in closed shadow roots.
-func (t *Tree) InClosedRoots() []int {
-	var ids []int
-	for _, n := range t.nodes {
-		if n.closed && !n.isText() && n.pseudo == "" {
-			ids = append(ids, n.id)
-		}
-	}
-	return ids
-}
-
-// unstyled returns the elements that have no box, and so no styles yet.
-func (t *Tree) unstyled() []*node {
-	var found []*node
-	for i := 0; i < len(t.nodes); i++ {
-		switch n := t.nodes[i]; {
-		case n.boxed || n.isText() || n.isDocument() || n.pseudo != "":
-		case n.is("head", "script", "style", "template"), n.view.Source.Namespace == "svg" && len(n.children) == 0:
-			i = n.last
-		default:
-			found = append(found, n)
-		}
-	}
-	return found
-}
-
-// Unstyled returns the ids of the elements whose styles [Tree.SetStyles] needs.
-func (t *Tree) Unstyled() []int {
-	ids := []int{}
-	for _, n := range t.unstyled() {
-		ids = append(ids, n.id)
-	}
-	return ids
-}
-
-// SetStyles takes the values of [Properties] for each of [Tree.Unstyled].
-func (t *Tree) SetStyles(styles [][]string) {
-	for i, n := range t.unstyled() {
-		if i < len(styles) && len(styles[i]) == int(propertyCount) && styles[i][display] != "" {
-			n.style = styles[i]
-		}
-	}
-}

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,7 @@ const (
 	contentVisibility
 	opacity
 	position
+	positionAnchor
 	overlay
 	left
 	top
@@ -26,6 +28,7 @@ const (
 	overflowY
 	overflowClipMargin
 	contain
+	containerType
 	willChange
 	clip
 	clipPath
@@ -37,6 +40,9 @@ const (
 	translate
 	rotate
 	scale
+	perspective
+	transformStyle
+	offsetPath
 	zoom
 	animationTimeline
 	fontSize
@@ -53,6 +59,7 @@ const (
 	backgroundColor
 	backgroundImage
 	backgroundClip
+	backgroundSize
 	borderWidth
 	boxShadow
 	outlineStyle
@@ -70,16 +77,17 @@ func Properties() []string {
 		display: "display", visibility: "visibility", contentVisibility: "content-visibility", opacity: "opacity",
 		position: "position", overlay: "overlay", left: "left", top: "top", width: "width", height: "height",
 		textIndent: "text-indent", overflowX: "overflow-x", overflowY: "overflow-y",
-		overflowClipMargin: "overflow-clip-margin", contain: "contain", willChange: "will-change",
+		overflowClipMargin: "overflow-clip-margin", contain: "contain", containerType: "container-type", willChange: "will-change",
 		clip: "clip", clipPath: "clip-path", maskImage: "mask-image",
 		filter: "filter", backdropFilter: "backdrop-filter", mixBlendMode: "mix-blend-mode",
 		transform: "transform", translate: "translate", rotate: "rotate", scale: "scale", zoom: "zoom",
+		positionAnchor: "position-anchor", perspective: "perspective", transformStyle: "transform-style", offsetPath: "offset-path",
 		animationTimeline: "animation-timeline", fontSize: "font-size", fontFamily: "font-family",
 		fillColor: "-webkit-text-fill-color", strokeWidth: "-webkit-text-stroke-width", textShadow: "text-shadow",
 		decorationLine: "text-decoration-line", decorationThickness: "text-decoration-thickness",
 		lineClamp: "-webkit-line-clamp", columnCount: "column-count", columnWidth: "column-width", borderImage: "border-image-source",
 		backgroundColor: "background-color", backgroundImage: "background-image", backgroundClip: "background-clip",
-		borderWidth: "border-width", boxShadow: "box-shadow", outlineStyle: "outline-style", outlineWidth: "outline-width",
+		backgroundSize: "background-size", borderWidth: "border-width", boxShadow: "box-shadow", outlineStyle: "outline-style", outlineWidth: "outline-width",
 		whiteSpaceCollapse: "white-space-collapse", textSecurity: "-webkit-text-security",
 		direction: "direction", writingMode: "writing-mode",
 	}
@@ -105,6 +113,11 @@ func (s style) has(properties ...property) bool {
 		}
 	}
 	return false
+}
+
+// mentions reports whether a property's value contains any of the words.
+func (s style) mentions(p property, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.get(p), word) })
 }
 
 // number returns a number or a length in pixels, and otherwise the fallback.

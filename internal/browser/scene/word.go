@@ -22,14 +22,14 @@ type Word struct {
 	// from and to are byte offsets in the node's text, start and end UTF-16 ones.
 	from, to, start, end int
 	hidden               *view.Cause
+	confirmed            bool // seen in a glance, whatever else says
 }
 
-// split cuts a text node at spaces and at the ends of lines.
+// split cuts a text node at spaces and at the ends of lines. That of a control
+// stays whole, unless its shadow tree was read.
 func (t *Tree) split(n *node) []*Word {
 	text := n.view.Source.Data
-	if n.host() != nil {
-		return []*Word{{tree: t, node: n, line: n.lines[0], to: len(text)}}
-	}
+	whole := !n.inner && n.control() != nil
 	var words []*Word
 	var current *Word
 	lines, units := n.lines, 0
@@ -39,6 +39,7 @@ func (t *Tree) split(n *node) []*Word {
 		}
 		next := units + utf16.RuneLen(r)
 		switch {
+		case current != nil && whole:
 		case unicode.IsSpace(r):
 			current = nil
 		case current == nil && isBlank(r):
@@ -56,6 +57,20 @@ func (t *Tree) split(n *node) []*Word {
 
 // Text returns the word's characters.
 func (w *Word) Text() string { return w.node.view.Source.Data[w.from:w.to] }
+
+// Passage is the same for all the words of a text node.
+type Passage struct{ node *node }
+
+// Passage returns the word's passage.
+func (w *Word) Passage() Passage { return Passage{w.node} }
+
+// cause is why the word is not seen, or nil.
+func (w *Word) cause() *view.Cause {
+	if w.confirmed {
+		return nil
+	}
+	return cmp.Or(w.hidden, w.line.hidden)
+}
 
 // Line returns the box of the word's line, measured from the top of the page.
 func (w *Word) Line() Rect { return w.line.box }
@@ -77,62 +92,41 @@ func (w *Word) Unseen(onScreen bool) {
 
 // Spot says where a word is, in the terms of a script.
 type Spot struct {
-	ID    int   `json:"id"`
-	Start int   `json:"start,omitempty"`
-	End   int   `json:"end,omitempty"`
-	Part  *Rect `json:"part,omitempty"` // of an element's box
-	// Whole is true where a highlight must not be used to erase the word, since
-	// it would take a thick decoration along.
-	Whole bool `json:"whole,omitempty"`
+	Ref
+	Start int  `json:"start,omitempty"`
+	End   int  `json:"end,omitempty"`
+	Part  Rect `json:"part,omitzero"` // of an element's box
 }
 
 // Spot returns the word's place.
 func (w *Word) Spot() Spot {
-	if host := w.node.host(); host != nil {
-		box := w.line.box
-		return Spot{ID: host.id, Part: &Rect{box.X - host.box.X, box.Y - host.box.Y, box.W, box.H}}
+	anchor := w.node.host()
+	if anchor == nil {
+		return Spot{Ref: w.node.ref(), Start: w.start, End: w.end}
 	}
-	return Spot{ID: w.node.id, Start: w.start, End: w.end, Whole: w.node.barred}
+	for !anchor.isDocument() && (!anchor.boxed || w.node.parent.pinned() && w.node.parent.pseudo != "" && !anchor.pinned()) {
+		anchor = anchor.parent
+	}
+	box := w.line.box
+	if w.node.parent.pseudo != "" {
+		box = w.estimatedBox()
+	}
+	return Spot{Ref: anchor.ref(), Part: Rect{box.X - anchor.box.X, box.Y - anchor.box.Y, box.W, box.H}}
 }
 
-// Override is a style to force on an element or on one of its pseudo-elements.
-type Override struct {
-	ID     int               `json:"id"`
-	Pseudo string            `json:"pseudo,omitempty"`
-	Style  map[string]string `json:"style"`
-}
-
-func (n *node) override(style map[string]string) Override {
-	if n.pseudo != "" {
-		return Override{ID: n.parent.id, Pseudo: "::" + n.pseudo, Style: style}
+// estimatedBox places a word in its line as if all characters were equally wide,
+// with one to spare on each side.
+func (w *Word) estimatedBox() Rect {
+	l := w.line
+	if w.node.vertical() || l.end <= l.start {
+		return l.box
 	}
-	return Override{ID: n.id, Style: style}
-}
-
-// Erasers returns the styles that erase what a transparent highlight leaves of
-// the word.
-func (w *Word) Erasers() []Override {
-	n := w.node
-	var list []Override
-	if host := n.host(); host != nil {
-		if n.parent.pseudo != "" {
-			host = n.parent
-		}
-		list = append(list, host.override(map[string]string{"-webkit-text-fill-color": "transparent", "color": "transparent"}))
+	advance := l.box.W / float64(l.end-l.start)
+	before := w.start - l.start
+	if w.node.styled.style.get(direction) == "rtl" {
+		before = l.end - w.end
 	}
-	if n.barred {
-		list = append(list, n.parent.override(map[string]string{"-webkit-text-fill-color": "transparent"}))
-	}
-	if n.parent.view.Source.Namespace == "svg" && !n.parent.is("foreignObject") {
-		list = append(list, n.parent.override(map[string]string{"fill-opacity": "0", "stroke-opacity": "0"}))
-	}
-	if n.styled.style.has(textShadow) && w.line.faint {
-		list = append(list, n.styled.override(map[string]string{"text-shadow": "none"}))
-	}
-	if n.stencil != nil {
-		list = append(list, n.stencil.override(map[string]string{"background-image": "none", "background-color": "rgba(0, 0, 0, 0)"}))
-	}
-	return list
+	return l.box.Intersect(Rect{l.box.X + advance*float64(before-1), l.box.Y, advance * float64(w.end-w.start+2), l.box.H})
 }
 
 // Scrollers returns what a person can scroll to reach the word, innermost first.
@@ -140,7 +134,7 @@ func (w *Word) Scrollers() []Scroller {
 	list := []Scroller{}
 	for p := w.node.flow; p != nil; p = p.outer {
 		if p.x == scrolls || p.y == scrolls {
-			list = append(list, Scroller{ID: p.at.id, X: p.x == scrolls, Y: p.y == scrolls, Page: p.at.parent == nil})
+			list = append(list, Scroller{Ref: p.at.ref(), X: p.x == scrolls, Y: p.y == scrolls, Page: p.at.parent == nil})
 		}
 	}
 	return list
@@ -160,7 +154,7 @@ func (w *Word) pane() *node {
 // Pane returns the box within the page in which the word scrolls, if there is one.
 func (w *Word) Pane() (Spot, bool) {
 	if pane := w.pane(); pane != nil {
-		return Spot{ID: pane.id}, true
+		return Spot{Ref: pane.ref()}, true
 	}
 	return Spot{}, false
 }
@@ -176,15 +170,3 @@ func (w *Word) ScrollsWith(other *Word) bool {
 
 // Overlaid reports whether something is painted over the word.
 func (w *Word) Overlaid() bool { return w.line.doubt.reason == page.Covered }
-
-// Nodes returns the ids that Spot, Erasers and Scrollers name.
-func (w *Word) Nodes() []int {
-	ids := []int{w.Spot().ID}
-	for _, o := range w.Erasers() {
-		ids = append(ids, o.ID)
-	}
-	for _, s := range w.Scrollers() {
-		ids = append(ids, s.ID)
-	}
-	return ids
-}
