@@ -26,7 +26,7 @@ type Computed struct {
 
 // About the bytes that a style, and each of its matches, takes.
 const (
-	stepsPerStyle = 800
+	stepsPerStyle = 1200
 	stepsPerMatch = 32
 )
 
@@ -82,6 +82,7 @@ func (s *Styler) compute(c, parent *Computed, matches []match) {
 	if s.builder.Finish(&c.Style); c.variables != parent.variables {
 		c.variables.fontSize = &c.FontSize
 	}
+	s.budget.Spend(c.Footprint())
 }
 
 func (s *Styler) defaultDisplay(matches []match) property.Display {

@@ -93,7 +93,7 @@ type occupancy struct {
 }
 
 // stepsPerCell is about the bytes that a taken one costs.
-const stepsPerCell = 48
+const stepsPerCell = 100
 
 func (o occupancy) isFree(c *cell) bool {
 	for i := 0; i < c.span[X]*c.span[Y] && o.budget.Spend(8); i++ {

@@ -285,6 +285,21 @@ func (s *Style) IsDisplaced() bool {
 	return s.Grid.Place[Y][0] != GridLine{} || s.ZIndex.Level < 0
 }
 
+// Footprint returns about how many bytes the lists of s take that can be far longer than their source.
+func (s *Style) Footprint() int {
+	const bytesPerTile, bytesPerTrack = 400, 80
+	size := bytesPerTile * (len(s.Background.Tiles) + len(s.Mask.Tiles))
+	for _, tracks := range [...]*Tracks{s.Grid.Template[X], s.Grid.Template[Y], s.Grid.Auto[X], s.Grid.Auto[Y]} {
+		if tracks != nil {
+			size += bytesPerTrack * len(tracks.List)
+		}
+	}
+	if s.Grid.Areas != nil {
+		size += bytesPerTrack * len(*s.Grid.Areas)
+	}
+	return size
+}
+
 func (s *Style) isPlain() bool {
 	paints := s.HasBackground() || s.HasEffects() || s.BackdropFilter != nil || s.Content != nil || s.HasWideTrim()
 	moves := s.Position != Static || s.Float != NoFloat || s.IsTransformed() || s.IsDisplaced() || s.HidesBackface || s.Perspective > 0

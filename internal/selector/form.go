@@ -159,7 +159,7 @@ func isDefault(m *Matcher, n *html.Node) bool {
 		return false
 	}
 	for d := range form.Descendants() {
-		if !m.Budget.Spend(2) || m.submits(d) {
+		if !m.Budget.Spend(8) || m.submits(d) {
 			return d == n
 		}
 	}

@@ -17,6 +17,8 @@ func isSVGText(text *layout.Box) bool {
 	return text.Parent.Kind == layout.Graphic && text.Parent.Node.Source.Data != "foreignObject"
 }
 
+const paintServers = "linearGradient radialGradient pattern"
+
 // resource returns the SVG element with an id, if it has one of some names and is displayed.
 func (j *judge) resource(id, names string) *layout.Box {
 	b := j.SVGElement(id)
@@ -35,13 +37,16 @@ func (j *judge) resource(id, names string) *layout.Box {
 func (j *judge) partsOf(b *layout.Box) (parts []*layout.Box) {
 	const longestChain = 8
 	for hops := 0; b != nil && parts == nil && hops < longestChain; hops++ {
-		for child := b.FirstChild; child != nil && j.Budget.Spend(16); child = child.Next {
+		for child := b.FirstChild; child != nil && j.spendOn(child.Node.Source); child = child.Next {
 			if child.Kind != layout.Text {
 				parts = append(parts, child)
 			}
 		}
 		address, _ := b.Node.Attr("href")
-		b = j.resource(strings.TrimPrefix(address, "#"), "linearGradient radialGradient pattern")
+		if !selector.HasWord(paintServers, b.Node.Source.Data) {
+			break
+		}
+		b = j.resource(strings.TrimPrefix(address, "#"), paintServers)
 	}
 	return parts
 }
@@ -53,7 +58,7 @@ func (j *judge) svgColors(p property.Paint, style *property.Inherited, opacity f
 		colors = []cssvalue.Color{p.Resolve(style.Color)}
 	case server.Node.Source.Data == "pattern":
 		if number(server.Node.Source, "width") != 0 || hasAttribute(server.Node.Source, "href") {
-			colors = j.shapeColors(j.partsOf(server))
+			colors = j.shapeColors(j.partsOf(server), nil)
 		}
 	default:
 		for _, stop := range j.partsOf(server) {
@@ -73,17 +78,17 @@ func (j *judge) server(p property.Paint) *layout.Box {
 	if p.Server == "" {
 		return nil
 	}
-	return j.resource(p.Server, "linearGradient radialGradient pattern")
+	return j.resource(p.Server, paintServers)
 }
 
-// shapeColors returns the colours that the content of a mask or a pattern may paint.
-func (j *judge) shapeColors(shapes []*layout.Box) (colors []cssvalue.Color) {
+// shapeColors appends the colours that the content of a mask or a pattern may paint.
+func (j *judge) shapeColors(shapes []*layout.Box, colors []cssvalue.Color) []cssvalue.Color {
 	for _, b := range shapes {
 		s, name := b.Style, b.Node.Source.Data
 		switch {
 		case isBlankShape(b) || s.Opacity == 0:
 		case name == "g":
-			colors = append(colors, j.shapeColors(j.partsOf(b))...)
+			colors = j.shapeColors(j.partsOf(b), colors)
 		case name == "use" || name == "image" || s.Fill.Server != "" || s.Stroke.Server != "":
 			colors = append(colors, anyColor...)
 		default:
@@ -103,7 +108,7 @@ func (j *judge) maskShows(id string, b *layout.Box) bool {
 	if last := len(parts) - 1; last > 0 && coversAll(parts[last]) {
 		parts = parts[last:]
 	}
-	return !hasNoArea(mask.Node.Source) && slices.ContainsFunc(j.shapeColors(parts), func(c cssvalue.Color) bool {
+	return !hasNoArea(mask.Node.Source) && slices.ContainsFunc(j.shapeColors(parts, nil), func(c cssvalue.Color) bool {
 		return c.A >= faintest && (mask.Style.MasksByAlpha || c.A*max(c.R, c.G, c.B) >= faintest)
 	})
 }

@@ -45,8 +45,11 @@ func TestLimitsRefuse(t *testing.T) {
 		"use bomb": {
 			"<svg>" + series(40, `<g id=g%[1]d><use href=#g%[2]d /><use href=#g%[2]d /></g>`) + "<text id=g40>x</text></svg>", "<use>",
 		},
-		"generated text": {styled(`i::after{content:"`+strings.Repeat("word ", 20_000)+`"}`, strings.Repeat("<i></i>", 1000)), "steps"},
-		"matching":       {styled(series(2000, `[class*="%d-%d"]{opacity:0}`), strings.Repeat(`<p class="`+strings.Repeat("z", 4000)+`">`, 300)), "steps"},
+		"inherited layers": {styled("body{background:none"+strings.Repeat(",url(a)", 20_000)+"}p{background:inherit}", strings.Repeat("<p>x", 1000)), "steps"},
+		"grid cells":       {styled("body{display:grid}p{grid-area:span 250/span 250}", strings.Repeat("<p>x", 100)), "steps"},
+		"mask shapes":      {styled("p{mask:url(#m)}", "<svg><mask id=m>"+strings.Repeat("<rect width=1 height=1 />", 5000)+"</svg>"+strings.Repeat("<p>x", 1000)), "steps"},
+		"generated text":   {styled(`i::after{content:"`+strings.Repeat("word ", 20_000)+`"}`, strings.Repeat("<i></i>", 1000)), "steps"},
+		"matching":         {styled(series(2000, `[class*="%d-%d"]{opacity:0}`), strings.Repeat(`<p class="`+strings.Repeat("z", 4000)+`">`, 300)), "steps"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			doc, err := style.NewEngine().Compute(t.Context(), parse(t, c.page), style.Options{BaseURL: home, Loader: chain})
