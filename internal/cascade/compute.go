@@ -73,7 +73,8 @@ func (s *Styler) compute(c, parent *Computed, matches []match) {
 	c.variables = s.declareVariables(parent.variables, matches)
 	important := importantMatches(matches)
 	s.builder.Begin(&parent.Style)
-	for _, longhands := range property.Passes() {
+	for i, longhands := range property.Passes() {
+		s.sizesFont = i == 0
 		p := pass{Styler: s, variables: c.variables, open: longhands}
 		p.run(important, true)
 		p.run(matches, false)
@@ -142,7 +143,7 @@ func (p *pass) apply(m *match, d *declaration, physical *property.Property, want
 	if m.origin != fromBrowser {
 		wanted = wanted.Without(p.reverted)
 	}
-	if !p.rolledBack.IsEmpty() && (m.level == p.rolledFrom.level || !d.important && compareMatches(m, &p.rolledFrom, false) > 0) {
+	if !p.rolledBack.IsEmpty() && (m.level == p.rolledFrom.level || compareMatches(m, &p.rolledFrom, false) > 0) {
 		wanted = wanted.Without(p.rolledBack)
 	}
 	if m.block == p.skippedIn {

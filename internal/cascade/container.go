@@ -123,6 +123,9 @@ func contentSize(c *Computed, axis int, available float64) float64 {
 
 // styleQuery evaluates the inside of style(), which can ask about custom properties.
 func (s *Styler) styleQuery(v *variables, args []css.Token) truth {
+	if terms, operators := splitRange(args); len(operators) > 0 && !args[1%len(args)].IsDelim(':') {
+		return s.styleRange(v, terms, operators)
+	}
 	if len(args) == 0 || args[0].Kind != css.Ident || args[0].Keyword() == "not" {
 		return evaluate(args, func(t *css.Token) truth { return s.styleQuery(v, t.Args) })
 	}
@@ -132,6 +135,32 @@ func (s *Styler) styleQuery(v *variables, args []css.Token) truth {
 	}
 	wanted, valid := s.substitute(v, args[2:])
 	return truthOf(ok && valid && sameTokens(actual, wanted))
+}
+
+// styleRange compares numbers or lengths, each of which may be the name of a custom property.
+func (s *Styler) styleRange(v *variables, terms [][]css.Token, operators []string) truth {
+	result, c := yes, s.builder.Values()
+	var previous float64
+	for i, term := range terms {
+		value, ok := s.substitute(v, term)
+		if strings.HasPrefix(css.Keyword(value), "--") {
+			value, ok = s.lookup(v, value[0].Text)
+		}
+		if !ok || len(value) != 1 {
+			return no
+		}
+		number, isNumber := c.Fraction(&value[0])
+		if !isNumber {
+			if number, ok = c.Px(&value[0]); !ok {
+				return no
+			}
+		}
+		if i > 0 {
+			result = min(result, relates(previous, operators[i-1], number))
+		}
+		previous = number
+	}
+	return result
 }
 
 func sameTokens(a, b []css.Token) bool {

@@ -9,6 +9,7 @@ import (
 // function is an @function rule: https://www.w3.org/TR/css-mixins-1/
 type function struct {
 	name       string
+	layer      layerID
 	parameters []parameter
 	// body holds the local variables, and the result as one more.
 	body block
@@ -16,18 +17,23 @@ type function struct {
 
 type parameter struct {
 	name     string
+	syntax   string // such as "<length>", or "" for any
 	fallback []css.Token
 }
 
-func (p *sheetParser) addFunction(item *css.Item) {
+func (p *sheetParser) addFunction(item *css.Item, g *group) {
 	prelude := p.budget.Tokenize(item.Text)
 	if len(prelude) == 0 || !isCall(&prelude[0]) {
 		return
 	}
-	f := &function{name: prelude[0].Text}
+	f := &function{name: prelude[0].Text, layer: g.layer}
 	for _, part := range css.Split(prelude[0].Args) {
 		if name, fallback, _ := css.Cut(part, ':'); len(name) > 0 {
-			f.parameters = append(f.parameters, parameter{name[0].Text, fallback})
+			own := parameter{name: name[0].Text, fallback: fallback}
+			if len(name) == 4 && name[1].IsDelim('<') {
+				own.syntax = "<" + name[2].Text + ">"
+			}
+			f.parameters = append(f.parameters, own)
 		}
 	}
 	p.functionBody(f, item.Block)
@@ -53,7 +59,7 @@ func isCall(t *css.Token) bool { return t.Kind == css.Function && strings.HasPre
 
 // call evaluates a custom function. What it does not declare, it takes from its caller.
 func (s *Styler) call(caller *variables, t *css.Token) ([]css.Token, bool) {
-	f := s.functions[t.Text]
+	f := s.functions[t.Text].rule
 	if f == nil || !s.budget.Spend(stepsPerStyle+stepsPerDeclaration*len(f.parameters)) {
 		return nil, false
 	}
@@ -66,6 +72,7 @@ func (s *Styler) call(caller *variables, t *css.Token) ([]css.Token, bool) {
 		r := &resolution{}
 		if i < len(arguments) {
 			r.value, r.valid = s.substitute(caller, withoutBraces(arguments[i]))
+			r.valid = r.valid && (p.syntax == "" || len(r.value) == 1 && isOfType(&r.value[0], p.syntax))
 		} else if p.fallback == nil {
 			return nil, false
 		}

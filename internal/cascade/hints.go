@@ -19,7 +19,11 @@ func (s *Styler) presentationalHints(n *html.Node) *block {
 	// and keep this key apart from those of style attributes.
 	s.hints = s.hints[:0]
 	for i := range n.Attr {
-		if name, value := hint(n, &n.Attr[i]); value != "" {
+		name, value := hint(n, &n.Attr[i])
+		if name == "direction" && css.EqualFold(value, "auto") {
+			value = s.matcher.Direction(n)
+		}
+		if value != "" {
 			s.hints = append(append(append(append(s.hints, 0), name...), 0), value...)
 		}
 	}
@@ -68,9 +72,10 @@ func hint(n *html.Node, a *html.Attribute) (property, value string) {
 		case "mathsize":
 			return "font-size", a.Val
 		case "scriptlevel":
-			if level, err := strconv.Atoi(strings.TrimSpace(a.Val)); err == nil && level > 0 {
-				return "font-size", fmt.Sprintf("calc(1em * pow(0.71, %d))", level)
+			if level := strings.TrimSpace(a.Val); strings.HasPrefix(level, "+") || strings.HasPrefix(level, "-") {
+				return "math-depth", "add(" + level + ")"
 			}
+			return "math-depth", a.Val
 		}
 	}
 	return "", ""

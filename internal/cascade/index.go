@@ -27,10 +27,27 @@ type index struct {
 	shift   int
 	keyless int32 // the last entry without a key
 
-	keyframes     map[string]rankedKeyframes
-	registrations []*registration
-	functions     []*function
+	keyframes     named[*keyframesRule]
+	registrations named[*registration]
+	functions     named[*function]
 	faces         map[string]float64
+}
+
+// named holds, for each name that at-rules define, the last rule in the strongest layer.
+type named[T any] map[string]ranked[T]
+
+type ranked[T any] struct {
+	rule T
+	rank int32
+}
+
+func (n *named[T]) offer(name string, rule T, in *layer) {
+	if *n == nil {
+		*n = named[T]{}
+	}
+	if in.rank >= (*n)[name].rank {
+		(*n)[name] = ranked[T]{rule, in.rank}
+	}
 }
 
 // entry is one selector of a rule.
@@ -135,13 +152,8 @@ func (x *index) file(sheet *Sheet, use *sheetUse) {
 		*last = int32(len(x.entries) - 1)
 	}
 	for i := range sheet.keyframes {
-		if x.keyframes == nil {
-			x.keyframes = map[string]rankedKeyframes{}
-		}
 		k := &sheet.keyframes[i]
-		if rank := use.layers[k.group.layer].rank; rank >= x.keyframes[k.name].rank {
-			x.keyframes[k.name] = rankedKeyframes{k, rank}
-		}
+		x.keyframes.offer(k.name, k, use.layers[k.group.layer])
 	}
 	for _, f := range sheet.faces {
 		if x.faces == nil {
@@ -149,8 +161,12 @@ func (x *index) file(sheet *Sheet, use *sheetUse) {
 		}
 		x.faces[f.family] = f.scale
 	}
-	x.registrations = append(x.registrations, sheet.registrations...)
-	x.functions = append(x.functions, sheet.functions...)
+	for _, r := range sheet.registrations {
+		x.registrations.offer(r.name, r, use.layers[r.layer])
+	}
+	for _, f := range sheet.functions {
+		x.functions.offer(f.name, f, use.layers[f.layer])
+	}
 }
 
 // defines reports whether a rule selects by a key, wherever the element is.

@@ -62,7 +62,7 @@ func (a area) feature(t *css.Token) truth {
 	case choices != nil && args[1].IsDelim(':') && slices.Contains(choices, css.Keyword(args[2:])):
 		return truthOf(choices[0] == css.Keyword(args[2:]))
 	case len(args) == 1:
-		return a.compare(name, ">", []css.Token{{Kind: css.Number}})
+		return a.compare(name, ">", []css.Token{{Kind: css.Number, Integer: true}})
 	case !args[1].IsDelim(':'):
 		return a.inRange(args)
 	}
@@ -116,10 +116,8 @@ func (a area) choices(name string) []string {
 	return nil
 }
 
-// inRange evaluates forms such as "width > 1px" and "1px <= width < 2px".
-func (a area) inRange(tokens []css.Token) truth {
-	var terms [][]css.Token
-	var operators []string
+// splitRange takes apart forms such as "width > 1px" and "1px <= width < 2px".
+func splitRange(tokens []css.Token) (terms [][]css.Token, operators []string) {
 	start := 0
 	for i := range tokens {
 		switch t := &tokens[i]; {
@@ -130,7 +128,11 @@ func (a area) inRange(tokens []css.Token) truth {
 			terms, operators, start = append(terms, tokens[start:i]), append(operators, t.Text), i+1
 		}
 	}
-	terms = append(terms, tokens[start:])
+	return append(terms, tokens[start:]), operators
+}
+
+func (a area) inRange(tokens []css.Token) truth {
+	terms, operators := splitRange(tokens)
 	if len(terms) == 2 && css.Keyword(terms[0]) != "" {
 		return a.compare(css.Keyword(terms[0]), operators[0], terms[1])
 	}
@@ -169,15 +171,23 @@ func (a area) compare(name, operator string, value []css.Token) truth {
 		return unknown
 	}
 	wanted, ok := read(&value[0])
+	if name == "color" || name == "monochrome" || name == "color-index" || name == "grid" {
+		ok = ok && (value[0].Integer || value[0].Kind == css.Function)
+	}
 	if len(value) == 3 {
 		wanted /= value[2].Num
 	}
-	switch {
-	case !ok:
+	if !ok {
 		return unknown
-	case actual == wanted:
+	}
+	return relates(actual, operator, wanted)
+}
+
+func relates(left float64, operator string, right float64) truth {
+	switch {
+	case left == right:
 		return truthOf(strings.HasSuffix(operator, "="))
-	case actual < wanted:
+	case left < right:
 		return truthOf(operator[0] == '<')
 	}
 	return truthOf(operator[0] == '>')

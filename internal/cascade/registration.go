@@ -1,6 +1,7 @@
 package cascade
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -12,13 +13,14 @@ import (
 // registration is an @property rule.
 type registration struct {
 	name     string
+	layer    layerID
 	syntax   []string // the alternatives
 	inherits bool
 	initial  []css.Token
 }
 
-func (p *sheetParser) register(item *css.Item) {
-	r := &registration{name: strings.TrimSpace(item.Text)}
+func (p *sheetParser) register(item *css.Item, g *group) {
+	r := &registration{name: strings.TrimSpace(item.Text), layer: g.layer}
 	var inherits string
 	var descriptor css.Item
 	for parser := css.NewParser(item.Block, css.Declarations); parser.Next(&descriptor); {
@@ -49,13 +51,21 @@ func isAbsolute(value []css.Token) bool {
 	})
 }
 
-// inPixels computes a length where it is declared, so that descendants inherit its size and not its unit.
-func (s *Styler) inPixels(r *registration, v *variables, value []css.Token) []css.Token {
+// sizesItself reports whether the font size, which is being computed, would depend on itself through a value.
+func (s *Styler) sizesItself(r *registration, v *variables, value []css.Token) bool {
+	return s.sizesFont && v.fontSize == nil && !slices.Contains(r.syntax, "*") && !isAbsolute(value)
+}
+
+// computed settles a value where it is declared, so that descendants inherit a length and not its unit.
+func (s *Styler) computed(r *registration, v *variables, value []css.Token) []css.Token {
 	c := *s.builder.Values()
 	if v.fontSize != nil {
 		c.FontSize = *v.fontSize
 	}
 	if len(value) == 1 && value[0].Kind != css.Number && !slices.Contains(r.syntax, "*") {
+		if number, ok := c.Number(&value[0]); ok && slices.Contains(r.syntax, "<integer>") {
+			return []css.Token{{Kind: css.Number, Num: math.Floor(number + 0.5), Integer: true}}
+		}
 		if px, ok := c.Px(&value[0]); ok {
 			return []css.Token{{Kind: css.Dimension, Num: px, Text: "px"}}
 		}

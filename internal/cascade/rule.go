@@ -122,7 +122,7 @@ func (b *block) add(name, text string, budget *css.Budget) {
 	}
 	d.value, d.important = css.CutImportant(budget.Tokenize(text))
 	d.substitutes = hasSubstitution(d.value)
-	if keyword := css.Keyword(d.value); keyword != "" && !isWideKeyword(keyword) && !property.Takes(name, &d.value[0]) {
+	if keyword := css.Keyword(d.value); keyword != "" && !isWideKeyword(keyword) && property.Refuses(name, &d.value[0]) {
 		return
 	}
 	if len(d.value) > 0 && (!d.substitutes || isWellFormed(d.value)) {

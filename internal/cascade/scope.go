@@ -1,6 +1,8 @@
 package cascade
 
 import (
+	"slices"
+
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/css"
@@ -27,7 +29,8 @@ func (p *sheetParser) scope(prelude string, g *group) *scope {
 		inside := group{scope: s, namespaces: g.namespaces}
 		s.limits = inside.parseSelectors(tokens[1].Args, p.budget)
 	}
-	if len(tokens) > 0 && s.limits == nil {
+	isPseudo := func(sel *selector.Selector) bool { return sel.Pseudo != selector.NoPseudo }
+	if len(tokens) > 0 && s.limits == nil || slices.ContainsFunc(s.roots, isPseudo) || slices.ContainsFunc(s.limits, isPseudo) {
 		return nil
 	}
 	return s

@@ -179,18 +179,10 @@ func (p *sheetParser) atRule(item *css.Item, grammar css.Grammar, g *group, owne
 		inner.scope, inner.parent = p.scope(item.Text, g), nil
 		applies, grammar = inner.scope != nil, css.Mixed
 		owner = p.newRule(":where(:scope)", "", &inner)
-	case "keyframes", "-webkit-keyframes":
-		p.addKeyframes(item, g)
-		applies = false
-	case "property":
-		p.register(item)
-		applies = false
-	case "function":
-		p.addFunction(item)
-		applies = false
-	case "font-face":
-		p.addFace(item)
-		applies = false
+	case "keyframes", "-webkit-keyframes", "property", "function", "font-face":
+		if applies = false; g.parent == nil { // inside a style rule, they are dropped
+			p.definition(item, g)
+		}
 	case "page", "counter-style", "starting-style", "font-feature-values", "font-palette-values", "position-try", "view-transition":
 		applies = false
 	default:
@@ -198,6 +190,20 @@ func (p *sheetParser) atRule(item *css.Item, grammar css.Grammar, g *group, owne
 	}
 	if p.stage = inRules; applies {
 		p.rules(item.Block, max(grammar, css.Rules), &inner, owner)
+	}
+}
+
+// definition reads an at-rule that gives something a name.
+func (p *sheetParser) definition(item *css.Item, g *group) {
+	switch item.Name {
+	case "property":
+		p.register(item, g)
+	case "function":
+		p.addFunction(item, g)
+	case "font-face":
+		p.addFace(item)
+	default:
+		p.addKeyframes(item, g)
 	}
 }
 
@@ -253,7 +259,7 @@ func (p *sheetParser) addImport(tokens []css.Token) {
 	}
 	p.stage, tokens = inImports, tokens[1:]
 	var layer *css.Token
-	if len(tokens) > 0 && (tokens[0].Keyword() == "layer" || tokens[0].IsFunction("layer")) {
+	if len(tokens) > 0 && (tokens[0].Keyword() == "layer" || tokens[0].IsFunction("layer") && len(tokens[0].Args) > 0) {
 		layer, tokens = &tokens[0], tokens[1:]
 	}
 	if len(tokens) > 0 && tokens[0].IsFunction("supports") {
@@ -277,7 +283,7 @@ func (p *sheetParser) declareLayer(parent layerID, name []css.Token) (layerID, b
 		p.budget.Fail(css.ErrTooDeep())
 	}
 	for i := range name {
-		if len(name)%2 == 0 || i%2 == 0 && name[i].Kind != css.Ident || i%2 == 1 && !name[i].IsDelim('.') {
+		if len(name)%2 == 0 || i%2 == 0 && name[i].Kind != css.Ident || i%2 == 1 && !name[i].IsDelim('.') || i > 0 && name[i].Spaced {
 			return 0, false
 		}
 	}

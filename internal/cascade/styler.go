@@ -2,6 +2,7 @@ package cascade
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -27,8 +28,8 @@ type Styler struct {
 	rules         int // filed so far
 	lastTree      *Tree
 	guessed       *index // the well-known hiding classes, if they apply
-	registrations map[string]*registration
-	functions     map[string]*function
+	registrations named[*registration]
+	functions     named[*function]
 
 	ancestors []ancestor
 	keys      []selector.Key // of the ancestors, then of the current element
@@ -40,6 +41,7 @@ type Styler struct {
 	attributes   map[string]*block // by the text of a style attribute, or of hints
 	tracks       map[*keyframesRule][][]keyframe
 	explanations map[*declaration]string
+	sizesFont    bool          // while the first pass runs
 	resolving    []*resolution // var() within var()
 
 	// Scratch space.
@@ -97,7 +99,7 @@ func NewStyler(budget *css.Budget, quirks bool, picture func(address string) css
 		styles:     stylePool.Get(),
 		shared:     make(map[uint64]*Computed, 256),
 		attributes: map[string]*block{},
-		functions:  map[string]*function{},
+		functions:  named[*function]{},
 	}
 	s.builder.Values().Picture = picture
 	return s
@@ -125,18 +127,10 @@ func (s *Styler) NewTree(root *html.Node, outer *Tree, sheets []*Attached) *Tree
 	if s.rules += size; s.rules > limit.StyleRules {
 		s.budget.Fail(errTooManyRules())
 	}
-	if outer == nil && len(t.index.registrations) > 0 {
-		s.registrations = map[string]*registration{}
-		for _, r := range t.index.registrations {
-			s.registrations[r.name] = r
-		}
-	}
 	if outer == nil {
-		s.builder.Faces = t.index.faces
+		s.registrations, s.builder.Faces = t.index.registrations, t.index.faces
 	}
-	for _, f := range t.index.functions {
-		s.functions[f.name] = f
-	}
+	maps.Copy(s.functions, t.index.functions)
 	s.lastTree = t
 	return t
 }
@@ -174,11 +168,11 @@ func (s *Styler) Enter(e Element) Styles {
 // InheritFrom makes the children of the current element inherit from one of its pseudo-elements.
 func (s *Styler) InheritFrom(c *Computed) { s.ancestors[len(s.ancestors)-1].style = c }
 
-// MarkerStyle returns that of the current element's marker, given what rules for ::marker come to,
-// if there are any. Of those, only the ones for text apply.
-func (s *Styler) MarkerStyle(ruled *Computed) *Computed {
+// Inheriting returns the style of a box that no rule selects, inside the current element
+// or, if that is not nil, inside one of its pseudo-elements.
+func (s *Styler) Inheriting(pseudo *Computed) *Computed {
 	s.matches = s.matches[:0]
-	return s.style(cmp.Or(ruled, s.ancestors[len(s.ancestors)-1].style))
+	return s.style(cmp.Or(pseudo, s.ancestors[len(s.ancestors)-1].style))
 }
 
 // Leave ends the element last entered.

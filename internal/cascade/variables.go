@@ -70,7 +70,7 @@ func (s *Styler) declared(matches []match, name string) (best *variable) {
 // lookup returns the value of a custom property, and whether it has one.
 func (s *Styler) lookup(v *variables, name string) ([]css.Token, bool) {
 	s.budget.Spend(2 + len(name)/8)
-	registered := s.registrations[name]
+	registered := s.registrations[name].rule
 	if v == nil {
 		return registered.initialValue()
 	}
@@ -93,8 +93,10 @@ func (s *Styler) lookup(v *variables, name string) ([]css.Token, bool) {
 		s.resolve(v, d, r)
 		if keyword = css.Keyword(r.value); registered != nil && !isWideKeyword(keyword) && (!r.valid || !registered.accepts(r.value)) {
 			keyword = "unset"
+		} else if registered != nil && s.sizesItself(registered, v, r.value) {
+			r.value, r.valid = nil, false
 		} else if registered != nil {
-			r.value = s.inPixels(registered, v, r.value)
+			r.value = s.computed(registered, v, r.value)
 		}
 	}
 	switch {
@@ -155,7 +157,7 @@ func isWellFormed(tokens []css.Token) bool {
 		if t.Kind == css.Bad || t.IsDelim('!') || !isWellFormed(t.Args) {
 			return false
 		}
-		if name, _, _ := css.Cut(t.Args, ','); t.IsFunction("var") && !strings.HasPrefix(css.Keyword(name), "--") {
+		if name, _, _ := css.Cut(t.Args, ','); t.IsFunction("var") && (!strings.HasPrefix(css.Keyword(name), "--") || len(name[0].Text) == 2) {
 			return false
 		}
 	}

@@ -1,7 +1,6 @@
 package cssvalue
 
 import (
-	"math"
 	"strconv"
 
 	"github.com/mazznoer/csscolorparser"
@@ -267,45 +266,4 @@ func (c *Context) channel(t *css.Token, hundred float64) (float64, bool) {
 	}
 	q, ok := c.quantity(t, hundred)
 	return q.value, ok && (q.dimension == dimension{} || hundred == hue && q.dimension == dimension{angle: 1})
-}
-
-func (c *Context) mixColor(parts [][]css.Token) (Color, bool) {
-	s, longer := spaceNamed("oklab"), false
-	if method := parts[0]; len(method) >= 2 && method[0].Keyword() == "in" {
-		s, longer, parts = spaceNamed(method[1].Keyword()), len(method) > 2 && method[2].Keyword() == "longer", parts[1:]
-	}
-	if s == nil || len(parts) != 2 {
-		return Color{}, false
-	}
-	a, shareA, okA := c.weightedColor(parts[0])
-	b, shareB, okB := c.weightedColor(parts[1])
-	switch {
-	case math.IsNaN(shareA) && math.IsNaN(shareB):
-		shareA, shareB = 0.5, 0.5
-	case math.IsNaN(shareA):
-		shareA = 1 - shareB
-	case math.IsNaN(shareB):
-		shareB = 1 - shareA
-	}
-	total := shareA + shareB
-	if total == 0 {
-		return Color{}, okA && okB
-	}
-	return s.mix(a, b, shareB/total, longer).Faded(float32(min(total, 1))), okA && okB
-}
-
-// weightedColor reads a colour and its share, which is NaN if it is left out.
-func (c *Context) weightedColor(tokens []css.Token) (color Color, share float64, ok bool) {
-	share = math.NaN()
-	for i := range tokens {
-		t := &tokens[i]
-		if v, isShare := c.Fraction(t); isShare && t.Kind != css.Number && t.Num >= 0 && t.Num <= 100 && math.IsNaN(share) {
-			share = clamp01(v)
-		} else if ok {
-			return color, 0, false
-		} else if color, ok = c.Color(t); !ok {
-			break
-		}
-	}
-	return color, share, ok
 }

@@ -90,11 +90,13 @@ type Shadow struct {
 	Color              Color
 	X, Y, Blur, Spread float64
 	Inset              bool
+	// Current is true if Color is that of the color property, also where it is inherited.
+	Current bool
 }
 
 // Shadow reads one shadow.
 func (c *Context) Shadow(tokens []css.Token) (Shadow, bool) {
-	shadow := Shadow{Color: c.Current}
+	shadow := Shadow{Color: c.Current, Current: true}
 	lengths := [...]*float64{&shadow.X, &shadow.Y, &shadow.Blur, &shadow.Spread}
 	count := 0
 	for i := range tokens {
@@ -106,6 +108,8 @@ func (c *Context) Shadow(tokens []css.Token) (Shadow, bool) {
 			shadow.Inset = true
 		} else if shadow.Color, ok = c.Color(t); !ok {
 			return shadow, false
+		} else {
+			shadow.Current = t.Keyword() == "currentcolor"
 		}
 	}
 	return shadow, count >= 2 && shadow.Blur >= 0

@@ -41,7 +41,7 @@ func (c calculator) sum(tokens []css.Token) (total quantity, ok bool) {
 			term = term.scaled(-1)
 		}
 		total.value, total.share = total.value+term.value, total.share+term.share
-		ok = ok && term.dimension == total.dimension
+		ok = ok && term.dimension == total.dimension && term.isPercent == total.isPercent
 	}
 	return total, ok
 }
@@ -54,6 +54,8 @@ func (c calculator) product(tokens []css.Token) (result quantity, rest []css.Tok
 	for rest = tokens[1:]; ok && len(rest) > 1 && (rest[0].IsDelim('*') || rest[0].IsDelim('/')); rest = rest[2:] {
 		var factor quantity
 		factor, ok = c.operand(&rest[1])
+		result.isPercent = result.isPercent != factor.isPercent
+		factor.isPercent = result.isPercent
 		if rest[0].IsDelim('/') {
 			result = result.scaled(1 / factor.nominal())
 			result.dimension = result.times(factor.dimension, -1)
@@ -96,7 +98,7 @@ func (c calculator) arguments(parts [][]css.Token) ([]quantity, bool) {
 	args := make([]quantity, len(parts))
 	for i, part := range parts {
 		var ok bool
-		if args[i], ok = c.sum(part); !ok || args[i].dimension != args[0].dimension {
+		if args[i], ok = c.sum(part); !ok || args[i].dimension != args[0].dimension || args[i].isPercent != args[0].isPercent {
 			return nil, false
 		}
 	}

@@ -5,6 +5,7 @@ package cssvalue
 
 import (
 	"math"
+	"slices"
 
 	"example.com/plainview/internal/css"
 )
@@ -58,7 +59,7 @@ const (
 	Auto LengthKind = iota // also none and normal
 	Definite
 	FitContent // also min-content and max-content
-	Anchored   // an inset whose Share is of another box
+	Anchored   // an inset whose Share is of another box. If Relative is set, Px counts where there is none
 )
 
 // Pixels returns a definite length.
@@ -80,6 +81,8 @@ type quantity struct {
 	value float64 // in px, deg, s or dppx
 	share float64 // of the reference length
 	dimension
+	// isPercent is true for a number that was written as a percentage, which cannot be added to a plain one.
+	isPercent bool
 }
 
 // percentAsLength keeps percentages apart, as shares of a length not yet known.
@@ -94,7 +97,7 @@ func (c *Context) quantity(t *css.Token, hundred float64) (quantity, bool) {
 		if hundred == percentAsLength {
 			return quantity{share: t.Num / 100, dimension: dimension{length: 1}}, true
 		}
-		return quantity{value: t.Num / 100 * hundred}, hundred != 0
+		return quantity{value: t.Num / 100 * hundred, isPercent: true}, hundred != 0
 	case css.Dimension:
 		scale, d := c.unit(t.Text)
 		return quantity{value: t.Num * scale, dimension: d}, d != dimension{}
@@ -236,8 +239,12 @@ func (c *Context) Px(t *css.Token) (float64, bool) {
 func (c *Context) Length(t *css.Token) (Length, bool) {
 	q, ok := c.quantity(t, percentAsLength)
 	l := Length{Px: float32(finite(q.value)), Share: float32(finite(q.share)), Kind: Definite}
-	l.Relative = l.Share != 0 || t.Kind == css.Percentage
+	l.Relative = l.Share != 0 || hasPercentage(*t)
 	return l, ok && (q.dimension == dimension{length: 1} || isZero(t))
+}
+
+func hasPercentage(t css.Token) bool {
+	return t.Kind == css.Percentage || slices.ContainsFunc(t.Args, hasPercentage)
 }
 
 func isZero(t *css.Token) bool { return t.Kind == css.Number && t.Num == 0 }

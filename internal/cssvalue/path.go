@@ -15,7 +15,7 @@ func PathBounds(data string) (bounds *Shape, fills bool) {
 	if len(data) > longestPath {
 		return &Shape{}, false
 	}
-	points, curved := trace(data)
+	points, _, curved := trace(data)
 	if len(points) == 0 {
 		return EmptyShape(), false
 	}
@@ -27,9 +27,26 @@ func PathBounds(data string) (bounds *Shape, fills bool) {
 	return Rectangle(point(low), point(high)), !curved && isRectangle(points)
 }
 
+// enclosesArea reports whether any part of a path is more than a straight line.
+func enclosesArea(data string) bool {
+	points, starts, _ := trace(data)
+	for part, start := range starts {
+		end := len(points)
+		if part+1 < len(starts) {
+			end = starts[part+1]
+		}
+		for o, i := points[start], start+2; i < end; i++ {
+			if a, b := points[i-1], points[i]; math.Abs((a[0]-o[0])*(b[1]-o[1])-(b[0]-o[0])*(a[1]-o[1])) > 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // PathPoints returns the points that an SVG path runs through or near, from its start.
 func PathPoints(data string) [][2]float64 {
-	points, _ := trace(data[:min(len(data), longestPath)])
+	points, _, _ := trace(data[:min(len(data), longestPath)])
 	return points
 }
 
@@ -43,8 +60,9 @@ func PathLength(points [][2]float64) (length float64) {
 
 type pair = [2]float64
 
-// trace returns the points of a path. Like a browser, it stops at an error.
-func trace(data string) (points []pair, curved bool) {
+// trace returns the points of a path, and the index at which each of its parts starts.
+// Like a browser, it stops at an error.
+func trace(data string) (points []pair, starts []int, curved bool) {
 	var pen, start pair
 	add := func(x, y float64) { points = append(points, pair{x, y}) }
 	for r := (pathReader{data: data}); r.next(); {
@@ -73,12 +91,12 @@ func trace(data string) (points []pair, curved bool) {
 			}
 			pen = pair{origin[0] + args[0], origin[1] + args[1]}
 			if r.command|0x20 == 'm' {
-				start = pen
+				start, starts = pen, append(starts, len(points))
 			}
 		}
 		add(pen[0], pen[1])
 	}
-	return points, curved
+	return points, starts, curved
 }
 
 // isRectangle reports whether points are the corners of an upright one, in order.

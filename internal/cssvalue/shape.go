@@ -64,7 +64,7 @@ func (s *Shape) Bounds(width, height float64) (left, top, right, bottom float64)
 }
 
 // IsBounds reports whether nothing is known of the shape but its bounds.
-func (s *Shape) IsBounds() bool { return !s.round && !s.polygon }
+func (s *Shape) IsBounds() bool { return !s.round && !s.polygon || len(s.corners) == 0 }
 
 // Holds reports whether a point lies in a polygon or a round shape, in a box of the given size.
 func (s *Shape) Holds(x, y, width, height float64) bool {
@@ -125,7 +125,7 @@ func (c *Context) Shape(t *css.Token) (*Shape, bool) {
 		return c.polygon(css.Split(t.Args))
 	case t.Text == "path" && len(t.Args) > 0 && t.Args[len(t.Args)-1].Kind == css.String:
 		data := t.Args[len(t.Args)-1].Text
-		if len(PathPoints(data)) < 3 {
+		if len(data) <= longestPath && !enclosesArea(data) {
 			return EmptyShape(), true
 		}
 		bounds, _ := PathBounds(data)
@@ -136,24 +136,48 @@ func (c *Context) Shape(t *css.Token) (*Shape, bool) {
 	return nil, false
 }
 
-// outline reads a shape() of straight lines between given points. Any other has no bounds.
+// outline reads a shape() of straight lines. Any other has no bounds.
 func (c *Context) outline(commands [][]css.Token) *Shape {
-	var points [][]css.Token
+	s, pen := &Shape{polygon: true}, Point{}
 	for _, command := range commands {
-		switch {
-		case css.Keyword(command) == "close":
-		case len(command) == 3 && command[0].Keyword() == "from", len(command) == 4 && command[1].Keyword() == "to":
-			points = append(points, command[len(command)-2:])
-		default:
+		if css.Keyword(command) == "close" {
+			continue
+		}
+		if len(command) > 0 && (command[0].Keyword() == "nonzero" || command[0].Keyword() == "evenodd") {
+			command = command[1:]
+		}
+		if len(command) < 3 {
 			return &Shape{}
 		}
-	}
-	if len(points) > 0 {
-		if s, ok := c.polygon(points); ok {
-			return s
+		moved, args := []*Length{&pen.X, &pen.Y}, command[2:]
+		switch command[0].Keyword() {
+		case "from":
+			args = command[1:]
+		case "hline":
+			moved = moved[:1]
+		case "vline":
+			moved = moved[1:]
 		}
+		if len(args) != len(moved) {
+			return &Shape{}
+		}
+		for i, coordinate := range moved {
+			l, ok := c.Length(&args[i])
+			if !ok {
+				return &Shape{}
+			}
+			if command[1].Keyword() == "by" {
+				l = l.plus(*coordinate)
+			}
+			*coordinate = l
+		}
+		s.corners = append(s.corners, pen)
 	}
-	return &Shape{}
+	return s
+}
+
+func (l Length) plus(m Length) Length {
+	return Length{Px: l.Px + m.Px, Share: l.Share + m.Share, Kind: Definite}
 }
 
 func before(tokens []css.Token, keyword string) []css.Token {
@@ -196,8 +220,7 @@ func (c *Context) rectangle(function string, args []css.Token) (*Shape, bool) {
 	case "rect":
 		return Rectangle(Point{v[3], v[0]}, Point{v[1], v[2]}), true
 	}
-	add := func(a, b Length) Length { return Length{Px: a.Px + b.Px, Share: a.Share + b.Share, Kind: Definite} }
-	return Rectangle(Point{v[0], v[1]}, Point{add(v[0], v[2]), add(v[1], v[3])}), true
+	return Rectangle(Point{v[0], v[1]}, Point{v[0].plus(v[2]), v[1].plus(v[3])}), true
 }
 
 // ClipRect reads the rect() of the clip property, whose commas are optional.

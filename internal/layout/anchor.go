@@ -31,7 +31,10 @@ func (e *engine) insets(b *Box, block Rect) [4]cssvalue.Length {
 		if l.Kind != cssvalue.Anchored {
 			continue
 		}
-		if inset[side] = (cssvalue.Length{}); anchor == nil {
+		if anchor == nil {
+			if inset[side] = (cssvalue.Length{}); l.Relative {
+				inset[side] = cssvalue.Pixels(float64(l.Px))
+			}
 			continue
 		}
 		axis, r := 1-side%2, anchor.Rect.At(e.corner(anchor).Minus(e.corner(b.Parent)))

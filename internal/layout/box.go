@@ -131,6 +131,22 @@ func (b *Box) Edges(within float64) [4]float64 {
 	return edges
 }
 
+// Area returns one of b's areas, from the corner of its Rect.
+func (b *Box) Area(area property.Area) Rect {
+	whole := b.Rect.At(Vector{})
+	switch area {
+	case property.PaddingBox:
+		return whole.Inset(b.Borders())
+	case property.ContentBox:
+		return whole.Inset(b.Edges(whole.Size(X)))
+	case property.MarginBox:
+		margin := margins(b, whole.Size(X))
+		return whole.Inset([4]float64{-margin[0], -margin[1], -margin[2], -margin[3]})
+	default:
+		return whole
+	}
+}
+
 func (b *Box) floats() bool {
 	return b.Kind != Text && b.Style.Float != property.NoFloat && b.Display != property.Contents
 }

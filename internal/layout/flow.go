@@ -18,9 +18,9 @@ type flow struct {
 	margin      collapsed
 	marginTaken bool // until the first content
 
-	x, lineHeight float64
-	lineOpen      bool
-	lines         Lines // which the current one is
+	x, lineHeight        float64
+	lineOpen, afterBreak bool
+	lines                Lines // which the current one is
 
 	floatStart, floatEnd  float64 // what floats take of the row, from the left and from the right
 	floatTop, floatBottom float64
@@ -58,7 +58,8 @@ func (f *flow) children(parent *Box) {
 		case b.Kind == Break:
 			f.openLine()
 			b.Rect = f.onLine(f.x, 0, 0)
-			if f.closeLine(); b.Style.Clears {
+			f.closeLine()
+			if f.afterBreak = true; b.Style.Clears {
 				f.y = max(f.y, f.floatBottom)
 			}
 		case b.IsInline():
@@ -96,7 +97,7 @@ func (f *flow) openLine() {
 	f.settleMargin()
 	s := f.container.Style
 	f.x, f.lineHeight, f.lineOpen = 0, s.LinePx(), true
-	if f.lines == FirstLine {
+	if (f.lines == FirstLine || s.TextIndent.EachLine && f.afterBreak) != s.TextIndent.Hanging {
 		f.x = s.TextIndent.Of(f.size[X])
 	}
 	if f.y < f.floatBottom && f.roomy {

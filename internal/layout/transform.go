@@ -12,6 +12,9 @@ import (
 // and whether it has one.
 func (b *Box) Transform(budget *css.Budget) (cssvalue.Matrix, bool) {
 	s := b.Style
+	if b.Kind == Graphic && (b.Display == property.Contents || b.Node.Source.Data == "tspan" || b.Node.Source.Data == "textPath") {
+		return cssvalue.Matrix{}, false
+	}
 	if !b.IsTransformed() {
 		if text, ok := b.Node.Attr("transform"); ok && b.Kind == Graphic {
 			return svgTransform(budget.Tokenize(text))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/plainview/internal/css"
+	"example.com/plainview/internal/cssvalue"
 )
 
 // Animations is the values of the animation properties, or nil for those that are not set.
@@ -13,7 +14,7 @@ type Animations struct {
 	durations, delays, iterations *[]float64
 	directions                    *[]Direction
 	fills                         *[]Fill
-	easings                       *[]Easing
+	easings                       *[]cssvalue.Easing
 	timelines                     *[]Timeline
 	paused, adds                  *[]bool
 }
@@ -28,7 +29,7 @@ type Animation struct {
 	Timeline                    Timeline
 	// Adds is true if its values are added to the element's own.
 	Adds   bool
-	Easing Easing
+	Easing cssvalue.Easing
 }
 
 // Timeline is what drives an animation.
@@ -49,13 +50,6 @@ func readTimeline(_ *Builder, value []css.Token) (Timeline, bool) {
 		return ByNothing, true
 	}
 	return ByScrolling, len(value) == 1
-}
-
-// Easing is a timing function, if that is one of steps.
-type Easing struct {
-	Steps int32
-	// AtStart is true if each step is taken at the start of its time.
-	AtStart bool
 }
 
 // Direction is a value of animation-direction, as flags.
@@ -86,7 +80,7 @@ func (a *Animations) List() []Animation {
 		list = append(list, Animation{
 			name, cycle(a.durations, i, 0), cycle(a.delays, i, 0), cycle(a.iterations, i, 1),
 			cycle(a.directions, i, 0), cycle(a.fills, i, 0), cycle(a.paused, i, false), cycle(a.timelines, i, ByTime),
-			cycle(a.adds, i, false), cycle(a.easings, i, Easing{}),
+			cycle(a.adds, i, false), cycle(a.easings, i, cssvalue.Ease),
 		})
 	}
 	return list
@@ -130,7 +124,8 @@ func (t *table) defineAnimation() {
 		animationPart(t, "animation-duration", func(a *Animations) **[]float64 { return &a.durations }, 0, one((*Builder).duration)),
 		animationPart(t, "animation-delay", func(a *Animations) **[]float64 { return &a.delays }, 0,
 			one(func(b *Builder, t *css.Token) (float64, bool) { return b.values.Time(t) })),
-		animationPart(t, "animation-timing-function", func(a *Animations) **[]Easing { return &a.easings }, Easing{}, one((*Builder).easing)),
+		animationPart(t, "animation-timing-function", func(a *Animations) **[]cssvalue.Easing { return &a.easings }, cssvalue.Ease,
+			one(func(b *Builder, t *css.Token) (cssvalue.Easing, bool) { return b.values.Easing(t) })),
 		animationPart(t, "animation-iteration-count", func(a *Animations) **[]float64 { return &a.iterations }, 1, one((*Builder).iterations)),
 		animationPart(t, "animation-direction", func(a *Animations) **[]Direction { return &a.directions }, 0,
 			keywords[Direction]("normal", "reverse", "alternate", "alternate-reverse")),
@@ -192,17 +187,4 @@ func readAnimationName(_ *Builder, t *css.Token) (string, bool) {
 		return "", true
 	}
 	return t.Text, t.Kind == css.Ident || t.Kind == css.String
-}
-
-func (b *Builder) easing(t *css.Token) (Easing, bool) {
-	switch keyword := t.Keyword(); {
-	case keyword == "step-start" || keyword == "step-end":
-		return Easing{Steps: 1, AtStart: keyword == "step-start"}, true
-	case t.IsFunction("steps") && len(t.Args) > 0:
-		steps, ok := b.integer(&t.Args[0])
-		return Easing{Steps: steps, AtStart: hasKeyword(t.Args, "start") || hasKeyword(t.Args, "jump-start")}, ok && steps > 0
-	default:
-		return Easing{}, t.IsFunction("cubic-bezier") || t.IsFunction("linear") ||
-			slices.Contains([]string{"linear", "ease", "ease-in", "ease-out", "ease-in-out"}, keyword)
-	}
 }

@@ -23,12 +23,12 @@ func (t *table) defineBackground() {
 	blend := keywordPart(func(t *Tile) *cssvalue.BlendMode { return &t.Blend }, readBlendMode)
 
 	t.defineLayers("background", background, clip)
-	longhand(t, "background-color", func(s *Style) *cssvalue.Color { return &s.Background.Color }, one((*Builder).color))
+	longhand(t, "background-color", func(s *Style) *Tint { return &s.Background.tint }, one((*Builder).tint))
 	longhand(t, "background-blend-mode", func(s *Style) **[]Tile { return &s.Background.blends }, tiles(blend))
 	backgroundParts := []tilePart{readImage, readPlacement, readRepeat, attachment, clip, clip}
 	t.shorthand("background", "background-color background-image background-size background-position background-repeat background-clip",
 		func(b *Builder, into *Style, value []css.Token) bool {
-			return b.layers(&into.Background.Layers, &into.Background.Color, value, backgroundParts)
+			return b.layers(&into.Background.Layers, &into.Background.tint, value, backgroundParts)
 		})
 
 	t.defineLayers("mask", mask, clip)
@@ -39,6 +39,7 @@ func (t *table) defineBackground() {
 		func(b *Builder, into *Style, value []css.Token) bool {
 			return b.layers(&into.Mask, nil, value, maskParts)
 		})
+	longhand(t, "-webkit-mask-box-image", func(s *Style) *[]Tile { return &s.maskFill }, (*Builder).borderFill)
 	t.prefixed("background-clip background-size mask mask-image mask-size mask-position mask-repeat mask-clip mask-composite")
 	t.byName["-webkit-mask-position-x"], t.byName["-webkit-mask-position-y"] = t.byName["mask-position-x"], t.byName["mask-position-y"]
 	delete(t.byName, "mask-position-x")
@@ -75,8 +76,8 @@ func tiles(part tilePart) reader[*[]Tile] {
 }
 
 // layers reads the shorthand of a background, or, without a colour, of a mask.
-func (b *Builder) layers(into *Layers, color *cssvalue.Color, value []css.Token, parts []tilePart) bool {
-	if c, ok := b.values.Color(&value[0]); ok && color != nil && len(value) == 1 {
+func (b *Builder) layers(into *Layers, color *Tint, value []css.Token, parts []tilePart) bool {
+	if c, ok := b.tint(&value[0]); ok && color != nil && len(value) == 1 {
 		*color = c
 		return true
 	}
@@ -87,7 +88,7 @@ func (b *Builder) layers(into *Layers, color *cssvalue.Color, value []css.Token,
 		unused := slices.Clone(parts)
 		if color != nil && !more {
 			unused = append(unused, func(b *Builder, _ *Tile, value []css.Token) int {
-				c, ok := b.values.Color(&value[0])
+				c, ok := b.tint(&value[0])
 				if ok {
 					*color = c
 				}

@@ -33,6 +33,7 @@ func (b *Builder) Begin(parent *Style) {
 
 // EndPass makes the values so far those that later ones are relative to.
 func (b *Builder) EndPass() {
+	b.settleFontSize()
 	s := &b.inherited
 	s.Zoom = max(1e-6, min(b.parent.Zoom*b.style.ownZoom, 1e6))
 	b.values.FontSize, b.values.LineHeight = s.FontSize, s.LinePx()/s.Zoom
@@ -88,16 +89,7 @@ func (b *Builder) Finish(s *Style) {
 	if s.Inherited = b.parent.Inherited; b.inherited != *s.Inherited {
 		s.Inherited = new(b.inherited)
 	}
-	// If one axis scrolls or could, so can the other.
-	for axis, other := range [...]Overflow{s.Overflow[Y], s.Overflow[X]} {
-		if other >= Hidden && s.Overflow[axis] == Shown {
-			s.Overflow[axis] = Scrolls
-		}
-	}
-	s.Contain = s.containment()
-	s.Background.assemble()
-	s.Mask.assemble()
-	s.Plain = s.isPlain()
+	s.derive()
 }
 
 // Display returns what a value of display means.

@@ -19,7 +19,7 @@ func (t *table) defineEffects() {
 	longhand(t, "mask-type", func(s *Style) *bool { return &s.MasksByAlpha }, toggle("luminance", "alpha"))
 	longhand(t, "isolation", func(s *Style) *bool { return &s.Isolates }, toggle("auto", "isolate"))
 	longhand(t, "clip", func(s *Style) **cssvalue.Shape { return &s.Clip }, one((*Builder).clip))
-	longhand(t, "clip-path", func(s *Style) **cssvalue.Shape { return &s.ClipPath }, (*Builder).clipPath)
+	longhand(t, "clip-path", func(s *Style) *ClipPath { return &s.ClipPath }, (*Builder).clipPath)
 
 	longhand(t, "transform", func(s *Style) **cssvalue.Transform { return &s.Transform },
 		func(b *Builder, value []css.Token) (*cssvalue.Transform, bool) { return b.values.Transform(value) })
@@ -79,19 +79,26 @@ func (b *Builder) clip(t *css.Token) (*cssvalue.Shape, bool) {
 	return b.values.ClipRect(t)
 }
 
-func (b *Builder) clipPath(value []css.Token) (shape *cssvalue.Shape, ok bool) {
+func (b *Builder) clipPath(value []css.Token) (path ClipPath, ok bool) {
 	if css.Keyword(value) == "none" {
-		return nil, true
+		return path, true
 	}
-	shape = cssvalue.Rectangle(cssvalue.Point{}, cssvalue.Point{X: cssvalue.Percent(100), Y: cssvalue.Percent(100)})
+	path.Shape = cssvalue.Rectangle(cssvalue.Point{}, cssvalue.Point{X: cssvalue.Percent(100), Y: cssvalue.Percent(100)})
 	for i := range value {
-		if !strings.HasSuffix(value[i].Keyword(), "-box") {
-			if shape, ok = b.values.Shape(&value[i]); !ok {
-				return nil, false
+		switch keyword := value[i].Keyword(); {
+		case keyword == "content-box" || keyword == "fill-box":
+			path.Area = ContentBox
+		case keyword == "padding-box":
+			path.Area = PaddingBox
+		case keyword == "margin-box":
+			path.Area = MarginBox
+		case !strings.HasSuffix(keyword, "-box"):
+			if path.Shape, ok = b.values.Shape(&value[i]); !ok {
+				return path, false
 			}
 		}
 	}
-	return shape, len(value) <= 2
+	return path, len(value) <= 2
 }
 
 func (b *Builder) translate(value []css.Token) (*cssvalue.Transform, bool) {

@@ -73,7 +73,7 @@ func (b *Builder) calculatedSize(args []css.Token) cssvalue.Length {
 	if !ok || l.Share != 0 {
 		return cssvalue.Length{}
 	}
-	return l
+	return cssvalue.Pixels(float64(l.Px))
 }
 
 func sizeAsPercent(tokens []css.Token) []css.Token {

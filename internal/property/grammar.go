@@ -37,10 +37,15 @@ func isListed(name, value string) bool {
 // Exists reports whether Chromium knows a property, whatever its bearing on what is seen.
 func Exists(name string) bool { return grammar()[name] != nil && name != "*" }
 
-// Takes reports whether a token may be the whole value of a property. The readers
-// here look only for the keywords that matter, and leave it to this to drop the rest.
-func Takes(name string, t *css.Token) bool {
+// takes reports whether a token may be the whole value of a property.
+func takes(name string, t *css.Token) bool {
 	return isListed(name, t.Keyword()) || slices.ContainsFunc(typesOf(t), func(kind string) bool { return isListed(name, kind) })
+}
+
+// Refuses reports whether a keyword is no value of a property. The readers here look only for
+// the keywords that matter, and leave it to this to drop the rest. They do know what a colour is.
+func Refuses(name string, keyword *css.Token) bool {
+	return !isListed(name, "<color>") && !takes(name, keyword)
 }
 
 // Supports reports whether Chromium takes a value for a property. For one that is
@@ -53,7 +58,7 @@ func Supports(name string, value []css.Token) bool {
 		return false
 	}
 	if len(value) == 1 && value[0].Kind != css.Function {
-		return Takes(name, &value[0])
+		return takes(name, &value[0])
 	}
 	return !slices.ContainsFunc(value, func(t css.Token) bool {
 		known := isListed("*", css.Lower(t.Text)) || isListed(name, "<name>") || strings.HasPrefix(t.Text, "--")

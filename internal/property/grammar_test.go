@@ -21,7 +21,8 @@ func TestReadersAgreeWithChromium(t *testing.T) {
 		}
 		for _, sample := range samples {
 			value, _ := css.Tokenize(sample)
-			if Takes(name, &value[0]) && !b.Apply(Lookup(name), value, Set{}, false) {
+			isReserved := slices.Contains([]string{"default", "inherit", "initial", "revert", "revert-layer", "unset"}, sample)
+			if !isReserved && takes(name, &value[0]) && !b.Apply(Lookup(name), value, Set{}, false) {
 				t.Errorf("dropped %s: %s", name, sample)
 			}
 		}

@@ -54,7 +54,7 @@ func (b *Builder) color(t *css.Token) (cssvalue.Color, bool) {
 }
 
 func (b *Builder) tint(t *css.Token) (Tint, bool) {
-	color, ok := b.values.Color(t)
+	color, ok := b.color(t)
 	return Tint{Color: color, Current: t.Keyword() == "currentcolor"}, ok
 }
 
@@ -67,9 +67,11 @@ func (b *Builder) svgPaint(value []css.Token) (Paint, bool) {
 		_, fallback.Server, _ = strings.Cut(address, "#")
 		return fallback, len(value) <= 2
 	}
-	switch css.Keyword(value) {
-	case "none", "context-fill", "context-stroke":
+	switch keyword := css.Keyword(value); keyword {
+	case "none":
 		return Paint{}, true
+	case "context-fill", "context-stroke":
+		return Paint{Context: strings.TrimPrefix(keyword, "context-")}, true
 	}
 	tint, ok := b.tint(&value[0])
 	return Paint{Tint: tint}, ok && len(value) == 1

@@ -9,6 +9,7 @@ import (
 // Background is what a box paints behind its content.
 type Background struct {
 	Color cssvalue.Color
+	tint  Tint
 	Layers
 	// BorderFill is a border image that is drawn over the middle too.
 	BorderFill []Tile
@@ -52,6 +53,7 @@ const (
 	Letters
 	BorderArea
 	Unclipped
+	MarginBox
 )
 
 // Composite is how a layer of a mask is joined with those below it.

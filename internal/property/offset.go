@@ -62,6 +62,10 @@ func (b *Builder) inset(t *css.Token) (cssvalue.Length, bool) {
 		return b.lengthOrAuto(t)
 	}
 	l := cssvalue.Length{Kind: cssvalue.Anchored}
+	if _, fallback, _ := css.Cut(anchor.Args, ','); len(fallback) == 1 {
+		px, _ := b.values.Px(&fallback[0])
+		l.Px, l.Relative = float32(px), true
+	}
 	switch {
 	case hasKeyword(anchor.Args, "center"):
 		l.Share = 0.5

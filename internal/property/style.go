@@ -15,11 +15,12 @@ type Inherited struct {
 	Zoom float64
 	// FontAspect is font-size-adjust, or negative for none.
 	FontAspect float64
+	MathDepth  int32
 	// FaceScale is the size-adjust of the font.
 	FaceScale                  float64
 	LineHeight                 LineHeight
 	LetterSpacing, WordSpacing float64
-	TextIndent                 cssvalue.Length
+	TextIndent                 Indent
 	TextShadows                *[]cssvalue.Shadow
 
 	Color                cssvalue.Color
@@ -109,7 +110,8 @@ type Style struct {
 	Opacity                float32
 	Filter, BackdropFilter *cssvalue.Filter
 	Blend                  cssvalue.BlendMode
-	Clip, ClipPath         *cssvalue.Shape
+	Clip                   *cssvalue.Shape
+	ClipPath               ClipPath
 	Background             Background
 	Mask                   Layers
 
@@ -136,7 +138,8 @@ type Style struct {
 	// Fades is true if a change of opacity is a transition.
 	Fades bool
 
-	ownZoom float64
+	ownZoom  float64
+	maskFill []Tile
 }
 
 // Position is a positioning scheme.
@@ -237,6 +240,21 @@ type Paint struct {
 	Tint
 	// Server is the id of a gradient or a pattern. The tint is then the fallback.
 	Server string
+	// Context is "fill" or "stroke" for the paint of the <use> that shows the element.
+	Context string
+}
+
+// ClipPath is a shape, or nil, and the area of the box that it is laid out in.
+type ClipPath struct {
+	Shape *cssvalue.Shape
+	Area  Area
+}
+
+// Indent is the value of text-indent.
+type Indent struct {
+	cssvalue.Length
+	// EachLine indents the lines after breaks too. Hanging turns round which are indented.
+	EachLine, Hanging bool
 }
 
 // Content is the value of the content property, unless that is none or normal.
@@ -285,6 +303,24 @@ func (s *Style) IsDisplaced() bool {
 	return s.Grid.Place[Y][0] != GridLine{} || s.ZIndex.Level < 0
 }
 
+// derive fills in the values that follow from several properties.
+func (s *Style) derive() {
+	// If one axis scrolls or could, so can the other.
+	for axis, other := range [...]Overflow{s.Overflow[Y], s.Overflow[X]} {
+		if other >= Hidden && s.Overflow[axis] == Shown {
+			s.Overflow[axis] = Scrolls
+		}
+	}
+	s.Contain, s.Background.Color = s.containment(), s.Background.tint.Resolve(s.Color)
+	s.Background.assemble()
+	if s.Mask.assemble(); s.Mask.Tiles == nil {
+		s.Mask.Tiles = s.maskFill
+	}
+	// What is painted as one picture has no depth.
+	s.Preserves3D = s.Preserves3D && !s.HasEffects() && s.Overflow == [2]Overflow{} && s.ClipPath.Shape == nil && !s.Isolates
+	s.Plain = s.isPlain()
+}
+
 // Footprint returns about how many bytes the lists of s take that can be far longer than their source.
 func (s *Style) Footprint() int {
 	const bytesPerTile, bytesPerTrack = 400, 80
@@ -303,7 +339,7 @@ func (s *Style) Footprint() int {
 func (s *Style) isPlain() bool {
 	paints := s.HasBackground() || s.HasEffects() || s.BackdropFilter != nil || s.Content != nil || s.HasWideTrim()
 	moves := s.Position != Static || s.Float != NoFloat || s.IsTransformed() || s.IsDisplaced() || s.HidesBackface || s.Perspective > 0
-	clips := s.Overflow != [2]Overflow{} || s.ClipPath != nil || s.Contain != Containment{} || s.Isolates || s.Promised.Stacks || s.Preserves3D
+	clips := s.Overflow != [2]Overflow{} || s.ClipPath.Shape != nil || s.Contain != Containment{} || s.Isolates || s.Promised.Stacks || s.Preserves3D
 	return s.Display != None && !paints && !moves && !clips
 }
 

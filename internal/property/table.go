@@ -65,7 +65,7 @@ var properties = sync.OnceValue(func() *table {
 		border-width border-color background-position word-spacing vertical-align`) {
 		t.byName[name].lenient = true
 	}
-	first, second := t.set("font-size direction writing-mode color-scheme zoom"), t.set("color line-height")
+	first, second := t.set("font-size math-depth direction writing-mode color-scheme zoom"), t.set("color line-height")
 	t.passes, t.color = [3]Set{first, second, t.all().Without(first).Without(second)}, t.set("color")
 	return t
 })

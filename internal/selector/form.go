@@ -66,11 +66,19 @@ func (m *Matcher) groupOf(radio *html.Node) radioGroup {
 	if name == "" {
 		return radioGroup{form: radio}
 	}
-	form := radio
-	for form.Parent != nil && !is(form, atom.Form, atom.Template) && m.Budget.Spend(1) {
+	return radioGroup{m.formOf(radio), name}
+}
+
+// formOf returns the form that a control belongs to, or nil.
+func (m *Matcher) formOf(control *html.Node) *html.Node {
+	if id, named := m.attribute(control, "form"); named {
+		return m.survey(control).forms[id]
+	}
+	form := control
+	for form != nil && !is(form, atom.Form, atom.Template) && m.Budget.Spend(1) {
 		form = form.Parent
 	}
-	return radioGroup{form, name}
+	return form
 }
 
 // survey finds, once, the states that depend on the whole of n's document.
@@ -78,9 +86,14 @@ func (m *Matcher) survey(n *html.Node) *Matcher {
 	if m.surveyed {
 		return m
 	}
-	m.surveyed, m.radios = true, map[radioGroup]*html.Node{}
+	m.surveyed, m.radios, m.forms = true, map[radioGroup]*html.Node{}, map[string]*html.Node{}
 	for n.Parent != nil {
 		n = n.Parent
+	}
+	for d := range n.Descendants() {
+		if id, _ := m.attribute(d, "id"); is(d, atom.Form) && m.forms[id] == nil {
+			m.forms[id] = d
+		}
 	}
 	for d := range n.Descendants() {
 		if m.inputType(d) == "radio" && m.flag(d, "checked") {
@@ -137,7 +150,7 @@ func (m *Matcher) chosenOption(list *html.Node) *html.Node {
 	chosen, known := m.defaults[list]
 	if !known {
 		for n := range list.Descendants() {
-			if is(n, atom.Option) && (m.flag(n, "selected") || chosen == nil && !m.flag(n, "disabled")) {
+			if is(n, atom.Option) && (m.flag(n, "selected") || chosen == nil && !m.flag(n, "disabled") && (n.Parent == list || !m.flag(n.Parent, "disabled"))) {
 				chosen = n
 			}
 		}
@@ -151,10 +164,7 @@ func isDefault(m *Matcher, n *html.Node) bool {
 	if !m.submits(n) {
 		return oneOf(m.inputType(n), "checkbox radio") && m.flag(n, "checked") || is(n, atom.Option) && m.flag(n, "selected")
 	}
-	form := n
-	for form != nil && !is(form, atom.Form) && m.Budget.Spend(1) {
-		form = form.Parent
-	}
+	form := m.formOf(n)
 	if form == nil {
 		return false
 	}
@@ -205,7 +215,7 @@ func isWritable(m *Matcher, n *html.Node) bool {
 			!oneOf(m.inputType(n), "checkbox radio button submit reset hidden image file range color")
 	}
 	for ; n != nil && m.Budget.Spend(1); n = n.Parent {
-		if editable, ok := m.attribute(n, "contenteditable"); ok {
+		if editable, ok := m.attribute(n, "contenteditable"); ok && (editable == "" || oneOf(css.Lower(editable), "true false plaintext-only")) {
 			return !css.EqualFold(editable, "false")
 		}
 	}

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -13,6 +14,8 @@ type Matcher struct {
 	Budget *css.Budget
 	// Quirks makes classes and ids match without case.
 	Quirks bool
+	// Language is that of elements for which no attribute gives one.
+	Language string
 	// Shadow is the shadow root whose rules are being matched, or nil.
 	Shadow *html.Node
 	// Scope is what :scope stands for. Nil is the root element.
@@ -28,6 +31,7 @@ type Matcher struct {
 	defaults   map[*html.Node]*html.Node
 	mismatches map[*html.Node]bool // of fields with their patterns
 	radios     map[radioGroup]*html.Node
+	forms      map[string]*html.Node // by id
 	focus      *html.Node
 	surveyed   bool // radios and focus are known
 }
@@ -210,7 +214,7 @@ func (m *Matcher) test(t *test, n *html.Node) bool {
 		return HasWord(classes, t.name) || m.Quirks && len(t.name) <= len(classes) && HasWord(css.Lower(classes), css.Lower(t.name))
 	case hasAttribute:
 		value, ok := m.attribute(n, t.name)
-		return ok && t.accepts(value)
+		return ok && t.accepts(value) && (n.Namespace == "" || t.anyNamespace || hasPlainAttribute(n, t.name))
 	case inNamespace:
 		return namespaceURL(n) == t.name
 	case isAny:
@@ -226,14 +230,19 @@ func (m *Matcher) test(t *test, n *html.Node) bool {
 	case isAnchor:
 		return n == m.anchor
 	case hasLanguage:
-		return startsWithSubtag(css.Lower(m.inherited(n, "lang")), t.name)
+		return startsWithSubtag(css.Lower(m.language(n)), t.name)
 	case hasDirection:
-		return m.direction(n) == t.name
+		return m.Direction(n) == t.name
 	case inState:
 		return t.state(m, n)
 	default:
 		return false
 	}
+}
+
+// hasPlainAttribute tells href from xlink:href.
+func hasPlainAttribute(n *html.Node, name string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Namespace == "" && css.EqualFold(a.Key, name) })
 }
 
 func (t *test) accepts(value string) bool {
@@ -281,118 +290,4 @@ func cutWord(text string) (word, rest string) {
 		}
 	}
 	return text, ""
-}
-
-func (m *Matcher) has(t *test, n *html.Node) bool {
-	key := question[*test]{t, n, m.Scope}
-	if answer, known := m.relatives[key]; known {
-		return answer
-	}
-	outer, answer := m.anchor, false
-	m.anchor = n
-	for _, s := range t.list {
-		if answer = m.findRelative(s, n); answer {
-			break
-		}
-	}
-	m.anchor = outer
-	m.Budget.Spend(stepsPerAnswer)
-	remember(&m.relatives, key, answer)
-	return answer
-}
-
-// findRelative tries s on the elements that its combinators can reach from anchor.
-func (m *Matcher) findRelative(s *Selector, anchor *html.Node) bool {
-	const unbounded = 1 << 30
-	depth, distance := 0, 0 // how far down, and how far along the anchor's siblings
-	for c := s.subject; c.left != nil; c = c.left {
-		switch c.combinator {
-		case '>':
-			depth, distance = min(depth+1, unbounded), 0
-		case ' ':
-			depth, distance = unbounded, 0
-		case '+':
-			distance = min(distance+1, unbounded)
-		case '~':
-			distance = unbounded
-		}
-	}
-	if distance == 0 {
-		if m.isShadowHost(anchor) {
-			anchor = m.Shadow
-		}
-		return m.findBelow(s, anchor, depth)
-	}
-	for n := m.next(anchor); n != nil && distance > 0; n, distance = m.next(n), distance-1 {
-		if m.Match(s, n) || m.findBelow(s, n, depth) {
-			return true
-		}
-	}
-	return false
-}
-
-func (m *Matcher) findBelow(s *Selector, parent *html.Node, depth int) bool {
-	if depth == 0 || isTemplate(parent) && parent != m.Shadow {
-		return false
-	}
-	for n := parent.FirstChild; n != nil && m.Budget.Spend(1); n = n.NextSibling {
-		if m.isElement(n) && (m.Match(s, n) || m.findBelow(s, n, depth-1)) {
-			return true
-		}
-	}
-	return false
-}
-
-// counter is a way of numbering siblings.
-type counter struct {
-	fromEnd, ofType bool
-	of              *nth
-}
-
-func (m *Matcher) isNth(t *nth, n *html.Node) bool {
-	if t.of != nil && !m.MatchAny(t.of, n) {
-		return false
-	}
-	offset := m.position(t, n) - t.b
-	if t.a == 0 {
-		return offset == 0
-	}
-	return offset%t.a == 0 && offset/t.a >= 0
-}
-
-// position numbers n among its siblings. A long row of them is numbered only once.
-func (m *Matcher) position(t *nth, n *html.Node) int {
-	const shortRow = 16
-	away, back := m.previous, m.next
-	if t.fromEnd {
-		away, back = back, away
-	}
-	kind := counter{fromEnd: t.fromEnd, ofType: t.ofType}
-	if t.of != nil {
-		kind.of = t
-	}
-	if position, known := m.positions[question[counter]{kind, n, m.Scope}]; known {
-		return position
-	}
-	position, distance, first := 1, 0, n
-	for sibling := away(n); sibling != nil; sibling = away(sibling) {
-		if (!t.ofType || sibling.Data == n.Data) && (t.of == nil || m.MatchAny(t.of, sibling)) {
-			position++
-		}
-		distance, first = distance+1, sibling
-	}
-	if distance > shortRow {
-		counts := map[string]int{}
-		for sibling := first; sibling != nil && m.Budget.Spend(stepsPerAnswer); sibling = back(sibling) {
-			group := ""
-			if t.ofType {
-				group = sibling.Data
-			}
-			if t.of == nil || m.MatchAny(t.of, sibling) {
-				counts[group]++
-				remember(&m.positions, question[counter]{kind, sibling, m.Scope}, counts[group])
-			}
-		}
-	}
-	return position
 }

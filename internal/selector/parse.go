@@ -187,7 +187,7 @@ func (p *parser) attribute(s *Selector, tokens []css.Token) bool {
 	if !ok || len(tokens) == 0 || tokens[0].Kind != css.Ident {
 		return false
 	}
-	t := test{kind: hasAttribute, name: tokens[0].Keyword()}
+	t := test{kind: hasAttribute, name: tokens[0].Keyword(), anyNamespace: url != ""}
 	if url != "" && url != "*" && url != "http://www.w3.org/1999/xlink" {
 		t.kind = never
 	}

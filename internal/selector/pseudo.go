@@ -1,7 +1,7 @@
 package selector
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 
 	"example.com/plainview/internal/css"
@@ -35,7 +35,7 @@ func (p *parser) pseudoElement(s *Selector, t *css.Token) bool {
 			return false
 		}
 	default:
-		if pseudo = pseudoElementNamed(name); pseudo == NoPseudo {
+		if pseudo = pseudoElementNamed(name); pseudo == NoPseudo || p.Unforgiving && isMadeUp(name) {
 			return false
 		}
 	}
@@ -74,6 +74,13 @@ func pseudoElementNamed(name string) Pseudo {
 		return controlPart
 	}
 	return NoPseudo
+}
+
+// isMadeUp tells the -webkit- names that a sheet only tolerates from those that select something.
+func isMadeUp(name string) bool {
+	rest, prefixed := strings.CutPrefix(name, "-webkit-")
+	part, _, _ := strings.Cut(rest, "-")
+	return prefixed && !oneOf(part, "scrollbar resizer slider progress meter search input inner file color calendar datetime date media textfield")
 }
 
 // isElementLike reports whether p can have states and pseudo-elements of its own.
@@ -190,9 +197,15 @@ func (p *parser) arguments(tokens []css.Token) (list List, valid bool) {
 	for _, part := range parts {
 		if s := p.complex(part); s != nil {
 			list = append(list, s)
+		} else if mentionsParent(part) { // it counts even in a selector that is dropped
+			p.scoped = true
 		}
 	}
 	return list, len(list) == len(parts)
+}
+
+func mentionsParent(tokens []css.Token) bool {
+	return slices.ContainsFunc(tokens, func(t css.Token) bool { return t.IsDelim('&') || mentionsParent(t.Args) })
 }
 
 func (p *parser) compoundArgument(tokens []css.Token) *Selector {
@@ -221,76 +234,3 @@ func (p *parser) relatives(tokens []css.Token) (list List) {
 	}
 	return list
 }
-
-func (p *parser) nth(s *Selector, name string, args []css.Token) bool {
-	n := &nth{fromEnd: strings.Contains(name, "last"), ofType: strings.HasSuffix(name, "type")}
-	for i := range args {
-		if args[i].Keyword() == "of" && !n.ofType {
-			var valid bool
-			if n.of, valid = p.arguments(args[i+1:]); !valid {
-				return false
-			}
-			args = args[:i]
-			break
-		}
-	}
-	s.require(test{kind: isNth, nth: n}, addSpecificity(n.of.specificity(), classWeight))
-	return n.parse(args)
-}
-
-// parse reads An+B: https://www.w3.org/TR/css-syntax-3/#anb-microsyntax
-func (n *nth) parse(tokens []css.Token) bool {
-	if len(tokens) > 1 && tokens[0].IsDelim('+') && tokens[1].Kind == css.Ident && !tokens[1].Spaced {
-		tokens = tokens[1:]
-	}
-	if len(tokens) == 0 {
-		return false
-	}
-	first, rest := &tokens[0], tokens[1:]
-	unit := first.Keyword()
-	switch {
-	case unit == "odd" || unit == "even":
-		n.a, n.b = 2, len(unit)%2
-		return len(rest) == 0
-	case first.Kind == css.Number:
-		n.b = integer(first)
-		return first.Integer && len(rest) == 0
-	case first.Kind == css.Dimension && first.Integer:
-		n.a, unit = integer(first), first.Text
-	case strings.HasPrefix(unit, "-"):
-		n.a, unit = -1, unit[1:]
-	default:
-		n.a = 1
-	}
-	return n.parseOffset(unit, rest)
-}
-
-// parseOffset reads B, of which the tokenizer may have put some or all into the unit.
-func (n *nth) parseOffset(unit string, rest []css.Token) bool {
-	sign := 0
-	switch {
-	case unit == "n-":
-		sign = -1
-	case strings.HasPrefix(unit, "n-"):
-		b, err := strconv.Atoi(unit[1:])
-		n.b = b
-		return err == nil && len(rest) == 0
-	case unit != "n":
-		return false
-	case len(rest) == 0:
-		return true
-	case rest[0].IsDelim('+'):
-		sign, rest = 1, rest[1:]
-	case rest[0].IsDelim('-'):
-		sign, rest = -1, rest[1:]
-	}
-	if len(rest) != 1 || rest[0].Kind != css.Number || !rest[0].Integer || rest[0].Signed != (sign == 0) {
-		return false
-	}
-	if n.b = integer(&rest[0]); sign < 0 {
-		n.b = -n.b
-	}
-	return true
-}
-
-func integer(t *css.Token) int { return int(max(-1<<30, min(t.Num, 1<<30))) }

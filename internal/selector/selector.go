@@ -93,15 +93,16 @@ const (
 
 // test is a simple selector.
 type test struct {
-	kind     testKind
-	operator byte // of an attribute test: the character before "=", or 0 for presence
-	fold     bool // compare the attribute's value without case
-	tag      atom.Atom
-	name     string
-	value    string
-	list     List
-	nth      *nth
-	state    statePredicate
+	kind         testKind
+	operator     byte // of an attribute test: the character before "=", or 0 for presence
+	fold         bool // compare the attribute's value without case
+	anyNamespace bool // of the attribute
+	tag          atom.Atom
+	name         string
+	value        string
+	list         List
+	nth          *nth
+	state        statePredicate
 }
 
 // nth is An+B among the siblings that count.

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -23,7 +24,7 @@ func stateNamed(name string) statePredicate {
 		return func(m *Matcher, n *html.Node) bool { return is(n, atom.A, atom.Area) && m.flag(n, "href") }
 	case "defined": // only a script can define a custom element
 		return func(m *Matcher, n *html.Node) bool {
-			return n.Namespace != "" || !strings.Contains(n.Data, "-") && !m.flag(n, "is")
+			return n.Namespace != "" || !isCustomName(n.Data) && !m.flag(n, "is")
 		}
 	case "open":
 		return func(m *Matcher, n *html.Node) bool { return is(n, atom.Details, atom.Dialog) && m.flag(n, "open") }
@@ -89,32 +90,37 @@ func lastOfType(n *html.Node, step func(*html.Node) *html.Node) bool {
 	return true
 }
 
-func (m *Matcher) direction(n *html.Node) string {
+// Direction returns "ltr" or "rtl", by the dir attribute of n or of an ancestor.
+func (m *Matcher) Direction(n *html.Node) string {
 	for ; n != nil && m.Budget.Spend(1); n = n.Parent {
 		dir, _ := m.attribute(n, "dir")
 		switch dir = css.Lower(dir); dir {
 		case "ltr", "rtl":
 			return dir
 		case "auto":
-			return m.firstLetterDirection(n)
+			return cmp.Or(m.firstLetterDirection(n), "ltr")
+		}
+		if is(n, atom.Bdi) {
+			return cmp.Or(m.firstLetterDirection(n), "ltr")
 		}
 	}
 	return "ltr"
 }
 
-func (m *Matcher) firstLetterDirection(n *html.Node) string {
-	for d := range n.Descendants() {
-		if !m.Budget.Spend(1 + len(d.Data)) {
-			break
-		}
-		if i := strings.IndexFunc(d.Data, unicode.IsLetter); d.Type == html.TextNode && i >= 0 {
-			if strings.IndexFunc(d.Data[i:], isRightToLeft) == 0 {
-				return "rtl"
-			}
-			break
+// firstLetterDirection passes over the elements that have a direction of their own. Without a letter, it returns "".
+func (m *Matcher) firstLetterDirection(n *html.Node) (direction string) {
+	for child := n.FirstChild; child != nil && direction == "" && m.Budget.Spend(1+len(child.Data)); child = child.NextSibling {
+		switch i := strings.IndexFunc(child.Data, unicode.IsLetter); {
+		case child.Type == html.ElementNode && !is(child, atom.Bdi, atom.Script, atom.Style, atom.Textarea) && !m.flag(child, "dir"):
+			direction = m.firstLetterDirection(child)
+		case child.Type != html.TextNode || i < 0:
+		case strings.IndexFunc(child.Data[i:], isRightToLeft) == 0:
+			return "rtl"
+		default:
+			return "ltr"
 		}
 	}
-	return "ltr"
+	return direction
 }
 
 func isRightToLeft(r rune) bool {

@@ -43,14 +43,13 @@ func (m *Matcher) flag(n *html.Node, name string) bool {
 	return ok
 }
 
-// inherited returns the nearest value of an attribute on n or above it.
-func (m *Matcher) inherited(n *html.Node, name string) string {
+func (m *Matcher) language(n *html.Node) string {
 	for ; n != nil && m.Budget.Spend(1); n = n.Parent {
-		if value, ok := m.attribute(n, name); ok {
+		if value, ok := m.attribute(n, "lang"); ok {
 			return value
 		}
 	}
-	return ""
+	return m.Language
 }
 
 func namespaceURL(n *html.Node) string {
@@ -90,8 +89,13 @@ func declaresShadow(n *html.Node) bool {
 
 // canHost follows https://dom.spec.whatwg.org/#valid-shadow-host-name
 func canHost(n *html.Node) bool {
-	return n != nil && n.Type == html.ElementNode && n.Namespace == "" && (strings.Contains(n.Data, "-") ||
+	return n != nil && n.Type == html.ElementNode && n.Namespace == "" && (isCustomName(n.Data) ||
 		oneOf(n.Data, "div span p section article aside blockquote body footer h1 h2 h3 h4 h5 h6 header main nav"))
+}
+
+func isCustomName(name string) bool {
+	return strings.Contains(name, "-") &&
+		!oneOf(name, "annotation-xml color-profile font-face font-face-src font-face-uri font-face-format font-face-name missing-glyph")
 }
 
 func (m *Matcher) isShadowHost(n *html.Node) bool { return m.Shadow != nil && n == m.Shadow.Parent }

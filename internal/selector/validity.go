@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -34,6 +35,9 @@ func (m *Matcher) value(n *html.Node) string {
 
 func (m *Matcher) number(n *html.Node, name string) (float64, bool) {
 	text, _ := m.attribute(n, name)
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return float64(day.Unix()) / (24 * time.Hour).Seconds(), true
+	}
 	v, err := strconv.ParseFloat(text, 64)
 	return v, err == nil
 }
@@ -72,21 +76,25 @@ func isInvalid(m *Matcher, n *html.Node) bool {
 		return m.flag(n, "required") && !m.Checked(n) && (kind == "checkbox" || isIndeterminate(m, n))
 	case value == "":
 		return m.flag(n, "required") && !oneOf(kind, "range color submit image")
-	case kind == "email" && !isAddress(value), kind == "url" && !strings.Contains(value, ":"):
+	case kind == "email" && !areAddresses(value, m.flag(n, "multiple")), kind == "url" && !strings.Contains(value, ":"):
 		return true
-	case kind == "number":
+	case oneOf(kind, rangedTypes):
 		return isOutOfRange(m, n) || m.isOffStep(n)
 	default:
-		return isOutOfRange(m, n) || is(n, atom.Input) && m.missesPattern(n, value)
+		return is(n, atom.Input) && !oneOf(kind, "range color") && m.missesPattern(n, value)
 	}
 }
 
-func isAddress(text string) bool {
-	name, host, _ := strings.Cut(strings.TrimSpace(text), "@")
-	return name != "" && host != "" && !strings.Contains(name+host, " ")
+func areAddresses(text string, many bool) bool {
+	for address := range strings.SplitSeq(text, ",") {
+		if name, host, _ := strings.Cut(strings.TrimSpace(address), "@"); name == "" || host == "" || strings.ContainsAny(name+host, " @") {
+			return false
+		}
+	}
+	return many || !strings.Contains(text, ",")
 }
 
-// isOffStep reports whether a number is between its steps. Without a minimum, they start at the value.
+// isOffStep reports whether a number or a date is between its steps. Without a minimum, they start at the value.
 func (m *Matcher) isOffStep(n *html.Node) bool {
 	base, hasBase := m.number(n, "min")
 	value, _ := m.number(n, "value")
@@ -101,7 +109,7 @@ func (m *Matcher) isOffStep(n *html.Node) bool {
 func (m *Matcher) missesPattern(n *html.Node, value string) bool {
 	const longest, stepsPerByte = 256, 20_000 // a repeat can make a thousand states of a few bytes
 	pattern, ok := m.attribute(n, "pattern")
-	if !ok || len(pattern) > longest || len(value) > longest {
+	if !ok || len(pattern) > longest || len(value) > longest || breaksClassRules(pattern) {
 		return false
 	}
 	misses, known := m.mismatches[n]
@@ -111,4 +119,21 @@ func (m *Matcher) missesPattern(n *html.Node, value string) bool {
 		remember(&m.mismatches, n, misses)
 	}
 	return misses
+}
+
+// breaksClassRules reports whether a character class holds, unescaped, what the v flag of JavaScript forbids.
+func breaksClassRules(pattern string) bool {
+	for i, depth := 0, 0; i < len(pattern); i++ {
+		switch c := pattern[i]; {
+		case c == '\\':
+			i++
+		case c == '[':
+			depth++
+		case c == ']':
+			depth--
+		case depth > 0 && (strings.IndexByte("()/|", c) >= 0 || c == '-' && (pattern[i-1] == '[' || strings.HasPrefix(pattern[i+1:], "]"))):
+			return true
+		}
+	}
+	return false
 }

@@ -23,10 +23,10 @@ type clip struct {
 	// scroller is the nearest clip, this one included, that moves its content.
 	scroller *clip
 	outer    *clip
-	// shape is what shows of rect, if that is less than all. The corner of its box is at origin.
-	shape  *cssvalue.Shape
-	origin layout.Vector
-	fixed  bool // it is the window itself, for boxes that stay put in it
+	// shape is what shows of rect, if that is less than all. It is laid out in frame.
+	shape *cssvalue.Shape
+	frame layout.Rect
+	fixed bool // it is the window itself, for boxes that stay put in it
 }
 
 // window returns the clip of the page, and that of fixed boxes.
@@ -59,25 +59,29 @@ func (s *scene) push(c clip, outer *clip) *clip {
 
 // clipShapes applies clip and clip-path, which no descendant escapes.
 func (s *scene) clipShapes(b *layout.Box, inner *setting, in space) {
-	add := func(shape *cssvalue.Shape, name string) {
+	add := func(shape *cssvalue.Shape, area property.Area, name string) {
 		s.Budget.Spend(4 * shape.Size())
-		left, top, right, bottom := shape.Bounds(b.Rect.Size(x), b.Rect.Size(y))
+		frame := b.Rect
+		if !b.IsInline() {
+			frame = b.Area(area).Moved(b.Rect.Min)
+		}
+		left, top, right, bottom := shape.Bounds(frame.Size(x), frame.Size(y))
 		r := layout.Rect{Min: layout.Vector{left, top}, Max: layout.Vector{max(left, right), max(top, bottom)}}
-		c := clip{finding: finding{reason: page.Clipped, at: b, properties: name}, rect: in.toPage(r.Moved(b.Rect.Min))}
+		c := clip{finding: finding{reason: page.Clipped, at: b, properties: name}, rect: in.toPage(r.Moved(frame.Min))}
 		if !shape.IsBounds() && in.distortion == nil && !b.IsInline() {
-			c.shape, c.origin = shape, in.toPage(b.Rect).Min
+			c.shape, c.frame = shape, in.toPage(frame)
 		}
 		inner.clip, inner.absoluteClip, inner.fixedClip = s.push(c, inner.clip), s.push(c, inner.absoluteClip), s.push(c, inner.fixedClip)
 	}
 	if b.Style.Clip != nil && b.Position() >= property.Absolute {
-		add(b.Style.Clip, "clip")
+		add(b.Style.Clip, property.BorderBox, "clip")
 	}
 	if mask := &b.Style.Mask; len(mask.Tiles) > 0 && mask.Clip != property.Unclipped && mask.Tiles[0].Fragment == "" && b.CanContain() && b.Kind != layout.Graphic {
-		add(cssvalue.Rectangle(cssvalue.Point{}, cssvalue.Point{X: cssvalue.Percent(100), Y: cssvalue.Percent(100)}), "mask-image")
+		add(cssvalue.Rectangle(cssvalue.Point{}, cssvalue.Point{X: cssvalue.Percent(100), Y: cssvalue.Percent(100)}), mask.Clip, "mask-image")
 	}
 	// The shapes of a graphic refer to bounds that layout does not give it.
-	if path := b.Style.ClipPath; path != nil && b.Display != property.Contents && (b.Kind != layout.Graphic || path.Fragment != "" && b.Rect == layout.Rect{}) {
-		add(s.resolveShape(path), "clip-path")
+	if path := b.Style.ClipPath.Shape; path != nil && b.Display != property.Contents && (b.Kind != layout.Graphic || path.Fragment != "" && b.Rect == layout.Rect{}) {
+		add(s.resolveShape(path), b.Style.ClipPath.Area, "clip-path")
 	}
 }
 
@@ -162,10 +166,10 @@ func (s *scene) throughClips(r *run) (v verdict, shown layout.Rect) {
 // touches reports whether the shape of a clip holds any of a grid of points over a rectangle.
 func (s *scene) touches(c *clip, r layout.Rect) bool {
 	const across, down = 12, 5
-	r = r.Moved(layout.Vector{}.Minus(c.origin))
+	r = r.Moved(layout.Vector{}.Minus(c.frame.Min))
 	for i := 0; i < across*down && s.Budget.Spend(8*c.shape.Size()); i++ {
 		px, py := r.Min[x]+r.Size(x)*(float64(i%across)+0.5)/across, r.Min[y]+r.Size(y)*(float64(i/across)+0.5)/down
-		if c.shape.Holds(px, py, c.at.Rect.Size(x), c.at.Rect.Size(y)) {
+		if c.shape.Holds(px, py, c.frame.Size(x), c.frame.Size(y)) {
 			return true
 		}
 	}

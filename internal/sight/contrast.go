@@ -90,7 +90,7 @@ func (p *probe) onto(l *layer, opacity float32, px pixels, next func(pixels) boo
 	return p.anyGround(l, func(g ground) bool {
 		painted := pixels{screen: px.screen}
 		if px.screen != nil && p.Budget.Spend(16*px.screen.Size()) {
-			g = ground{px.screen.Apply(g.on), px.screen.Apply(g.off)}
+			g = ground{px.screen.Apply(g.on).Over(g.on), px.screen.Apply(g.off).Over(g.off)}
 		}
 		painted.on, painted.off = px.blend.Over(px.on, g.on.Faded(opacity)), px.blend.Over(px.off, g.off.Faded(opacity))
 		if l.box != nil && !l.isTrim && l.box.Style.BackdropFilter != nil {

@@ -12,7 +12,8 @@ func (s *scene) anyInk(r *run, style *property.Inherited, try func(on, off cssva
 	fills := []cssvalue.Color{style.TextFill.Resolve(style.Color)}
 	strokes, width := []cssvalue.Color{style.TextStroke.Resolve(style.Color)}, style.TextStrokeWidth
 	if isSVGText(r.box) {
-		fills, strokes, width = s.svgColors(style.Fill, style, style.FillOpacity), s.svgColors(style.Stroke, style, style.StrokeOpacity), style.StrokeWidth
+		fills = s.svgColors(s.inContext(style.Fill, r.box), style, style.FillOpacity)
+		strokes, width = s.svgColors(s.inContext(style.Stroke, r.box), style, style.StrokeOpacity), style.StrokeWidth
 	}
 	// Half of a stroke lies inside the letters, so a wide one leaves nothing of their fill.
 	const stem = 0.15 // in ems
@@ -36,6 +37,9 @@ func (s *scene) anyInk(r *run, style *property.Inherited, try func(on, off cssva
 func (s *scene) anyShadow(style *property.Inherited, fill cssvalue.Color, try func(on, off cssvalue.Color) bool) bool {
 	if style.TextShadows != nil {
 		for _, shadow := range *style.TextShadows {
+			if shadow.Current {
+				shadow.Color = style.Color
+			}
 			if s.Budget.Spend(4) && try(shadowed(fill, shadow, style.FontPx())) {
 				return true
 			}

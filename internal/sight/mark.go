@@ -109,7 +109,7 @@ func canMisplace(b *layout.Box, sheetsMissing bool) bool {
 		s.Background.DependsOnPlace() || s.Background.Clip == property.ContentBox || len(s.Mask.Tiles) > 0:
 		return true
 	}
-	confines := s.Overflow != [2]property.Overflow{} || s.Contain != property.Containment{} || s.ClipPath != nil ||
+	confines := s.Overflow != [2]property.Overflow{} || s.Contain != property.Containment{} || s.ClipPath.Shape != nil ||
 		s.Size[y].Kind == cssvalue.Definite || s.MaxSize[y].Kind == cssvalue.Definite
 	return confines && b.FirstChild != nil
 }
@@ -182,7 +182,7 @@ func (j *judge) clipsAll(b *layout.Box) string {
 	switch {
 	case s.Clip != nil && b.Position() >= property.Absolute && j.isAlwaysEmpty(s.Clip):
 		return "clip"
-	case s.ClipPath != nil && j.isAlwaysEmpty(j.resolveShape(s.ClipPath)):
+	case s.ClipPath.Shape != nil && j.isAlwaysEmpty(j.resolveShape(s.ClipPath.Shape)):
 		return "clip-path"
 	case len(s.Mask.Tiles) > 0 && j.maskOpacity(b, spot{}) < faintest:
 		return "mask-image"

@@ -65,7 +65,7 @@ func (s *scene) stack(b *layout.Box, inner *setting) {
 	}
 	isItem := b.Parent.Display.IsFlex() || b.Parent.Display.IsGrid()
 	hasLevel := style.ZIndex.Set && (b.Position() != property.Static || isItem)
-	isContext := hasLevel || style.HasEffects() || style.ClipPath != nil || style.Isolates || style.Promised.Stacks || b.HoldsFixed() ||
+	isContext := hasLevel || style.HasEffects() || style.ClipPath.Shape != nil || style.Isolates || style.Promised.Stacks || b.HoldsFixed() ||
 		b.Position() == property.Fixed || b.Position() == property.Sticky
 	t := turn{group: inner.group, phase: inlineContent, order: s.order}
 	if isItem && b.Position() == property.Static && !isContext {

@@ -74,6 +74,16 @@ func (j *judge) svgColors(p property.Paint, style *property.Inherited, opacity f
 	return colors
 }
 
+// inContext resolves context-fill and context-stroke.
+func (j *judge) inContext(p property.Paint, b *layout.Box) property.Paint {
+	for ; p.Context != "" && b != nil && j.Budget.Spend(2); b = b.Parent {
+		if b.Kind == layout.Graphic && b.Node.Source.Data == "use" {
+			p = map[string]property.Paint{"fill": b.Style.Fill, "stroke": b.Style.Stroke}[p.Context]
+		}
+	}
+	return p
+}
+
 func (j *judge) server(p property.Paint) *layout.Box {
 	if p.Server == "" {
 		return nil

@@ -29,18 +29,6 @@ func (p *probe) spotIn(l *layer) spot {
 	return spot{b, rect, true}
 }
 
-func (s spot) area(area property.Area) layout.Rect {
-	whole := s.box.Rect.At(layout.Vector{})
-	switch area {
-	case property.PaddingBox:
-		return whole.Inset(s.box.Borders())
-	case property.ContentBox:
-		return whole.Inset(s.box.Edges(whole.Size(x)))
-	default:
-		return whole
-	}
-}
-
 func (s spot) extentOf(painted layout.Rect) property.Extent {
 	switch {
 	case !painted.Overlaps(s.rect):
@@ -59,7 +47,7 @@ func (s spot) within(area property.Area) property.Extent {
 	case !s.known || area != property.PaddingBox && area != property.ContentBox:
 		return property.Whole
 	}
-	return s.extentOf(s.area(area))
+	return s.extentOf(s.box.Area(area))
 }
 
 // under returns the part of a tile that lies at the run, and how much of the run that fills.
@@ -68,7 +56,7 @@ func (s spot) under(tile *property.Tile) (cssvalue.Image, property.Extent) {
 	if !s.known || extent == property.Nothing {
 		return image, extent
 	}
-	area, painted := s.area(property.PaddingBox), s.rect
+	area, painted := s.box.Area(property.PaddingBox), s.rect
 	for axis := range painted.Min {
 		start, end, known := tile.Span(axis, area.Size(axis))
 		if !known {

@@ -65,9 +65,16 @@ func (b *builder) listContent(p *parent, n *html.Node) {
 	size := attribute(list, "size")
 	dropsDown := !hasAttribute(list, "multiple") && (size == "" || size == "0" || size == "1")
 	for child := range n.ChildNodes() {
+		isChosen := dropsDown && list.DataAtom == atom.Select && child.DataAtom == atom.Option && b.styler.Matcher().Checked(child)
 		p.notRendered = list.DataAtom == atom.Select && (child.Type == html.TextNode && !isBlank(child.Data) ||
-			dropsDown && child.DataAtom == atom.Option && !b.styler.Matcher().Checked(child))
-		b.child(p, child)
+			child.DataAtom == atom.Option && (dropsDown && !isChosen || attribute(child, "label") != ""))
+		if isChosen { // its text is drawn by the list, whatever its own style
+			option := parent{box: b.addElement(p, child, b.styler.Inheriting(nil), layout.Element), tree: p.tree}
+			option.box.Node.Display = view.Block
+			b.children(&option, child)
+		} else {
+			b.child(p, child)
+		}
 	}
 }
 
@@ -91,17 +98,15 @@ func (b *builder) detailsContent(p *parent, details *html.Node, style *cascade.C
 }
 
 // mathContent follows https://www.w3.org/TR/mathml-core/: only token elements draw
-// text, only they can hold HTML, and some elements show just their first child.
+// text, and only they can hold HTML.
 func (b *builder) mathContent(p *parent, n *html.Node) {
-	var isToken, shown bool
+	var isToken bool
 	switch n.Data {
 	case "mi", "mn", "mo", "ms", "mtext", "mtd", "annotation", "annotation-xml":
 		isToken = true
 	}
 	for child := range n.ChildNodes() {
-		isElement := child.Type == html.ElementNode
-		p.notRendered = !isToken && child.Namespace != "math" || n.Data == "mspace" || shown && (n.Data == "semantics" || n.Data == "maction")
+		p.notRendered = !isToken && child.Namespace != "math" || n.Data == "mspace"
 		b.child(p, child)
-		shown = shown || isElement
 	}
 }

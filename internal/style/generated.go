@@ -20,7 +20,7 @@ func (b *builder) marker(p *parent, style *cascade.Computed) {
 		text = &style.Content.Text
 	}
 	if text != nil && hasWord(*text) {
-		b.addGenerated(p, b.styler.MarkerStyle(style), *text)
+		b.addGenerated(p, b.styler.Inheriting(style), *text) // of the rules for ::marker, only those for text apply
 	}
 }
 

@@ -46,6 +46,7 @@ func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Heade
 	for _, serialized := range header.Values("Content-Security-Policy") {
 		s.policy = s.policy.with(serialized)
 	}
+	matcher.Language = header.Get("Content-Language")
 	s.children(top, nil)
 	return s
 }
@@ -94,6 +95,8 @@ func (s *survey) meta(n *html.Node) {
 		s.colorScheme = attribute(n, "content")
 	case css.EqualFold(attribute(n, "http-equiv"), "default-style"):
 		s.preferred = cmp.Or(s.preferred, attribute(n, "content"))
+	case css.EqualFold(attribute(n, "http-equiv"), "content-language"):
+		s.matcher.Language = strings.TrimSpace(attribute(n, "content"))
 	case n.Parent.DataAtom == atom.Head && css.EqualFold(attribute(n, "http-equiv"), "content-security-policy"):
 		s.policyInMeta = s.policyInMeta || s.policy.size == 0
 		s.policy = s.policy.with(attribute(n, "content"))

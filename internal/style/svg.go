@@ -31,7 +31,7 @@ func (b *builder) svgContent(p *parent, n *html.Node) {
 	chosen := false // of the children of <switch>
 	for child := range n.ChildNodes() {
 		p.notRendered = !rendersIn(child, n) || chosen || lacksPath
-		chosen = chosen || n.Data == "switch" && !p.notRendered
+		chosen = chosen || n.Data == "switch" && child.Type == html.ElementNode && meetsConditions(child)
 		b.child(p, child)
 	}
 }
@@ -157,7 +157,11 @@ func (b *builder) use(p *parent, n *html.Node) {
 
 // target returns the element of this page that n's href names, or nil.
 func (b *builder) target(n *html.Node) *html.Node {
-	if id, local := strings.CutPrefix(strings.TrimSpace(attribute(n, "href")), "#"); local {
+	address := attribute(n, "href")
+	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "href" && a.Namespace == "" }); i >= 0 {
+		address = n.Attr[i].Val // and not xlink:href
+	}
+	if id, local := strings.CutPrefix(strings.TrimSpace(address), "#"); local {
 		return b.svgElement(id)
 	}
 	return nil

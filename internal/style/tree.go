@@ -1,6 +1,8 @@
 package style
 
 import (
+	"slices"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -135,8 +137,11 @@ func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, k
 	if box.Display = style.Shown; box.Display == property.ListItem {
 		box.Display = property.Block
 	}
-	if p.blockifies || style.Position >= property.Absolute || style.Float != property.NoFloat {
+	if p.blockifies || style.Position >= property.Absolute || style.Float != property.NoFloat || isLegend(n) {
 		box.Display = box.Display.Blockified()
+	}
+	if box.Display == property.Inline && isControl(n) {
+		box.Display = property.InlineBlock
 	}
 	box.Node.WhiteSpace = view.WhiteSpace(style.Spaces)
 	switch {
@@ -147,6 +152,15 @@ func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, k
 		box.Node.Display = view.Block
 	}
 	return box
+}
+
+// isControl reports whether n is a box of its own on a line, even as display: inline.
+func isControl(n *html.Node) bool {
+	return slices.Contains([]atom.Atom{atom.Button, atom.Select, atom.Textarea, atom.Fieldset, atom.Marquee}, n.DataAtom)
+}
+
+func isLegend(n *html.Node) bool {
+	return n.DataAtom == atom.Legend && n.Parent.DataAtom == atom.Fieldset
 }
 
 func kindOf(n *html.Node, parent *layout.Box) layout.Kind {
