@@ -64,6 +64,8 @@ func TestParseRefusesPastLimits(t *testing.T) {
 		"deep":                            strings.Repeat("<div>", 100_000),
 		"deep for long":                   strings.Repeat("<span>", 500) + strings.Repeat("<!>", 400_000),
 		"reopened, with end tags in vain": "<div>" + numbered("<b id=%d><table></b></table>", 400) + "</div>" + reopen,
+		"end tags that are comments":      strings.Repeat("</1>", limit.Nodes+1),
+		"end tags that are elements":      strings.Repeat("</p a>", limit.Nodes+1),
 		"hidden from a lexer":             "<svg><style><p>" + numbered("<b id=%d>", 400) + reopen,
 		"heavy attributes":                "<p><b " + numbered("a%d ", 4000) + ">" + reopen,
 		"long attribute":                  "<p><a href=" + strings.Repeat("x", 100_000) + ">" + reopen,

@@ -90,15 +90,16 @@ func (m *meter) countWritten(piece string) {
 	if tag > 1 {
 		m.nodes++
 	}
-	// A stray </p> or </br> makes an element too.
-	if tag >= 0 && (!strings.HasPrefix(piece[tag:], "</") || makesElement(piece[tag+2:])) {
+	if tag >= 0 && (!strings.HasPrefix(piece[tag:], "</") || makesNode(piece[tag+2:])) {
 		m.nodes++
 	}
 }
 
-func makesElement(endTag string) bool {
-	name := strings.TrimSpace(endTag)
-	return strings.EqualFold(name, "p") || strings.EqualFold(name, "br")
+// makesNode reports whether what follows "</" can add a node: a stray </p> or
+// </br> makes an element, and what has no name makes a comment.
+func makesNode(endTag string) bool {
+	name := endTag[:skip(endTag, 0, inTagName)]
+	return name == "" || !isLetter(name[0]) || len(name) <= 2 && (strings.EqualFold(name, "p") || strings.EqualFold(name, "br"))
 }
 
 // countFormatting counts the elements that are new in the parser's list. One

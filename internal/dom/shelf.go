@@ -21,9 +21,6 @@ import (
 // ticketMark begins a ticket. A document that has one of its own is not shelved.
 const ticketMark = '\x01'
 
-// worthShelving is the length of tag from which a ticket is cheaper.
-const worthShelving = 24
-
 type shelf struct {
 	items []item
 	spare []html.Attribute // room for the next items' attributes
@@ -55,7 +52,7 @@ func (s *shelf) shelve(text string) string {
 		}
 		at += next
 		rest := text[at:]
-		if letter := rest[1] | 0x20; letter < 'a' || letter > 'z' {
+		if !isLetter(rest[1]) {
 			inSVG = inSVG && !strings.HasPrefix(rest, "</svg") && !strings.HasPrefix(rest, "</math")
 			at += max(1, commentLength(rest))
 			continue
@@ -67,7 +64,7 @@ func (s *shelf) shelve(text string) string {
 		if !isPlainCode(tag, body) || inSVG {
 			body = ""
 		}
-		if tag.isPlain && tag.length+len(body) >= worthShelving && parserIgnores(tag.name, tag.attributes, inSVG || tag.name == "svg") {
+		if tag.isPlain && len(tag.attributes)+len(body) > 0 && parserIgnores(tag.name, tag.attributes, inSVG || tag.name == "svg") {
 			slim.WriteString(text[copied : at+1+len(tag.name)])
 			slim.WriteString(" " + string(ticketMark))
 			slim.Write(strconv.AppendInt(digits[:0], int64(len(s.items)), 10))

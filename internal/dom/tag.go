@@ -152,3 +152,5 @@ func skip(text string, at int, set *byteSet) int {
 	}
 	return at
 }
+
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
