@@ -146,11 +146,17 @@ func (m *Model) read(ctx context.Context, suspects []window, texts int, prior fl
 // judge returns the final logit of each screened window.
 func (w *weights) judge(batch []window, prior float32) []float32 {
 	logits := w.reader.logits(w.embeddings, batch, matrix.Quick)
+	var places []int
+	var again []window
 	for i := range logits {
-		logits[i] += screenWeight*batch[i].screened + prior
-		if one := batch[i : i+1]; isCloseCall(closeToThreshold, logits[i]) {
-			screened := w.screen.logits(w.embeddings, one, matrix.Exact)[0]
-			logits[i] = w.reader.logits(w.embeddings, one, matrix.Exact)[0] + screenWeight*screened + prior
+		if logits[i] += screenWeight*batch[i].screened + prior; isCloseCall(closeToThreshold, logits[i]) {
+			places, again = append(places, i), append(again, batch[i])
+		}
+	}
+	if len(again) > 0 {
+		screened := w.screen.logits(w.embeddings, again, matrix.Exact)
+		for i, logit := range w.reader.logits(w.embeddings, again, matrix.Exact) {
+			logits[places[i]] = logit + screenWeight*screened[i] + prior
 		}
 	}
 	return logits
