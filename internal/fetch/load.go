@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/capacity"
+	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/policy"
 	"example.com/plainview/internal/resource"
 )
@@ -43,7 +44,7 @@ func (s *Session) Load(ctx context.Context, req resource.Request) (*resource.Res
 	case resource.Stylesheet:
 		plain = capacity.ReceiveSheet(ctx, plain)
 	case resource.Picture:
-		plain = io.LimitReader(plain, resource.PictureBytes)
+		plain = io.LimitReader(plain, limit.PictureBytes)
 	default: // a browser has only a few pages open
 	}
 	body, err := s.readAll(ctx, plain)

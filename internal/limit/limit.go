@@ -42,6 +42,8 @@ const (
 	StyleSteps   = 200_000_000 // of selector matching, cascade and layout for one page
 	FlatDepth    = 4096        // of elements, once shadow trees and SVG <use> are expanded
 	SVGUseNodes  = 100_000     // copied by SVG <use> elements
+	Pictures     = 4           // that are fetched to see whether text can be read on them
+	PictureBytes = 2 << 10     // of one that is looked into: a blank or plain picture needs few
 )
 
 // Detection.

@@ -20,12 +20,9 @@ const (
 	// Navigation is a browser's request for a document. It meets the same
 	// policy as a page, and a redirect is returned.
 	Navigation
-	// Picture is as Stylesheet, but the body is cut off after PictureBytes.
+	// Picture is as Stylesheet, but the body is cut off after limit.PictureBytes.
 	Picture
 )
-
-// PictureBytes is more than a blank or plain picture needs.
-const PictureBytes = 2048
 
 // Request asks for one absolute URL.
 type Request struct {

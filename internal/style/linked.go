@@ -9,17 +9,15 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/resource"
 )
 
-// Text can be hidden by a picture that it needs, and that is missing or blank. Few
-// are asked for, and briefly: a picture that is not known leaves its text as seen.
-const (
-	mostLinkedPictures = 4
-	picturePatience    = time.Second
-)
+// picturePatience is brief, since a picture that is not known only leaves its text as seen.
+const picturePatience = time.Second
 
 // linkedPictures looks at the start of the pictures that a page's text depends on.
+// One that is missing or blank hides the text.
 type linkedPictures struct {
 	*pictures
 	loader  resource.Loader
@@ -34,7 +32,7 @@ func (p *linkedPictures) fetch(ctx context.Context, link cssvalue.Link) cssvalue
 		return picture
 	}
 	picture = cssvalue.Image{Unknown: true}
-	if len(p.fetched) == mostLinkedPictures || isDataURL(link.Address) {
+	if len(p.fetched) == limit.Pictures || isDataURL(link.Address) {
 		return picture
 	}
 	if c, plain := p.request(ctx, link); plain {
@@ -64,7 +62,7 @@ func (p *linkedPictures) request(ctx context.Context, link cssvalue.Link) (c css
 		return c, false
 	case response.Status == http.StatusNotFound || response.Status == http.StatusGone:
 		return c, true
-	case response.Status != http.StatusOK || len(response.Body) >= resource.PictureBytes:
+	case response.Status != http.StatusOK || len(response.Body) >= limit.PictureBytes:
 		return c, false
 	}
 	return p.onlyColor(response)

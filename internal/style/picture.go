@@ -15,12 +15,11 @@ import (
 
 	"example.com/plainview/internal/css"
 	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/limit"
 	"example.com/plainview/internal/resource"
 )
 
-// A blank or plain picture needs few bytes, so larger ones are not looked into.
 const (
-	longestPicture  = resource.PictureBytes
 	mostPixels      = 128 * 128
 	stepsPerPicture = 50_000
 )
@@ -34,7 +33,7 @@ type pictures struct {
 // read returns the image at an address, which is unknown unless it is of one colour.
 func (p *pictures) read(address string) cssvalue.Image {
 	picture := cssvalue.Image{Unknown: true}
-	if !isDataURL(address) || len(address) > longestPicture || !p.budget.Spend(len(address)/8) {
+	if !isDataURL(address) || len(address) > limit.PictureBytes || !p.budget.Spend(len(address)/8) {
 		return picture
 	}
 	if known, ok := p.known[address]; ok {
