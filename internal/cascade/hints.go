@@ -56,7 +56,8 @@ func hint(n *html.Node, a *html.Attribute) (property, value string) {
 		switch a.Key {
 		case "display", "visibility", "opacity", "fill", "fill-opacity", "stroke", "stroke-opacity", "stroke-width",
 			"font-size", "color", "clip-path", "mask", "filter", "text-anchor", "letter-spacing", "overflow", "transform-origin",
-			"stop-color", "stop-opacity", "mask-type", "paint-order", "direction", "writing-mode", "font-family", "font-size-adjust", "word-spacing":
+			"stop-color", "stop-opacity", "flood-color", "flood-opacity",
+			"mask-type", "paint-order", "direction", "writing-mode", "font-family", "font-size-adjust", "word-spacing":
 			return a.Key, a.Val
 		case "width", "height":
 			if n.DataAtom == atom.Svg {

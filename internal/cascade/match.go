@@ -76,6 +76,14 @@ type candidate struct {
 	origin origin
 }
 
+// pseudo returns which pseudo-element of the current element c is for.
+func (c *candidate) pseudo() selector.Pseudo {
+	if c.via != nil {
+		return c.entry.Inner
+	}
+	return c.entry.Pseudo
+}
+
 // findCandidates gathers rules from every tree that can style the current element.
 func (s *Styler) findCandidates(keys []selector.Key) {
 	e := &s.element
@@ -148,12 +156,12 @@ func (s *Styler) matchCandidates(pseudo selector.Pseudo) {
 	s.matches = s.matches[:0]
 	for i := range s.candidates {
 		c := &s.candidates[i]
-		if c.via == nil && c.entry.Pseudo != pseudo || c.via != nil && pseudo != selector.NoPseudo {
+		if c.pseudo() != pseudo {
 			continue
 		}
 		r := c.entry.rule
 		list := r.selectors(s.budget)
-		if int(c.entry.Index) >= len(list) || list[c.entry.Index].Pseudo != c.entry.Pseudo {
+		if int(c.entry.Index) >= len(list) || list[c.entry.Index].Pseudo != c.entry.Pseudo || list[c.entry.Index].Inner != c.entry.Inner {
 			continue
 		}
 		sel := list[c.entry.Index]

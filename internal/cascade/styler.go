@@ -186,7 +186,7 @@ func (s *Styler) stylePseudoElements(styles *Styles) {
 	var wanted [selector.OtherPseudo]bool
 	for _, c := range s.candidates {
 		// Without content there is no ::before, which settles most resets.
-		if pseudo := c.entry.Pseudo; pseudo == selector.FirstLine || pseudo == selector.DetailsContent || pseudo == selector.Marker || c.block.hasContent {
+		if pseudo := c.pseudo(); pseudo == selector.FirstLine || pseudo == selector.DetailsContent || pseudo == selector.Marker || c.block.hasContent {
 			wanted[pseudo] = true
 		}
 	}

@@ -328,3 +328,25 @@ func TestLoadsShareThePagesPolicyAndBudget(t *testing.T) {
 	_, err := s.Load(t.Context(), req)
 	wantError(t, err, "100000 bytes")
 }
+
+func TestOnlyTheStartOfAPictureIsRead(t *testing.T) {
+	client, _ := offline(t, policy.Config{DenyHosts: []string{"denied.example"}}, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/moved":
+			http.Redirect(w, r, "http://denied.example/a.png", http.StatusFound)
+		case "/large":
+			_, _ = io.WriteString(w, strings.Repeat("a", 1<<20))
+		default:
+			_, _ = io.WriteString(w, "a page")
+		}
+	})
+	s := client.NewSession()
+	if _, err := get(t.Context(), s, "http://example.com/"); err != nil {
+		t.Fatal(err)
+	}
+	if resp, err := s.Load(t.Context(), resource.Request{Kind: resource.Picture, URL: "http://example.com/large"}); err != nil || len(resp.Body) != 2048 {
+		t.Errorf("got %v", err)
+	}
+	_, err := s.Load(t.Context(), resource.Request{Kind: resource.Picture, URL: "http://example.com/moved"})
+	wantError(t, err, "host denied")
+}

@@ -16,6 +16,8 @@ func (t *table) defineEffects() {
 	longhand(t, "mix-blend-mode", func(s *Style) *cssvalue.BlendMode { return &s.Blend }, readBlendMode)
 	longhand(t, "stop-color", func(s *Style) *Tint { return &s.Stop }, one((*Builder).tint))
 	longhand(t, "stop-opacity", func(s *Style) *float32 { return &s.StopOpacity }, one((*Builder).alpha))
+	longhand(t, "flood-color", func(s *Style) *Tint { return &s.Flood }, one((*Builder).tint))
+	longhand(t, "flood-opacity", func(s *Style) *float32 { return &s.FloodOpacity }, one((*Builder).alpha))
 	longhand(t, "mask-type", func(s *Style) *bool { return &s.MasksByAlpha }, toggle("luminance", "alpha"))
 	longhand(t, "isolation", func(s *Style) *bool { return &s.Isolates }, toggle("auto", "isolate"))
 	longhand(t, "clip", func(s *Style) **cssvalue.Shape { return &s.Clip }, one((*Builder).clip))

@@ -127,9 +127,9 @@ type Style struct {
 	Isolates      bool
 	Preserves3D   bool
 
-	// Stop is the colour of a gradient's <stop>.
-	Stop        Tint
-	StopOpacity float32
+	// Stop is the colour of a gradient's <stop>, and Flood that of a filter's.
+	Stop, Flood               Tint
+	StopOpacity, FloodOpacity float32
 	// MasksByAlpha is true for a <mask> whose colours do not count.
 	MasksByAlpha bool
 
@@ -360,6 +360,7 @@ func Initial() *Style {
 		Flex:       Flex{Shrink: 1},
 		Opacity:    1,
 		Stop:       Tint{Color: cssvalue.Gray(0)}, StopOpacity: 1,
+		Flood: Tint{Color: cssvalue.Gray(0)}, FloodOpacity: 1,
 		ownZoom: 1,
 	}
 }

@@ -63,8 +63,8 @@ type Outline struct {
 	Ancestors [3]Key
 	// Index is the selector's place in its list.
 	Index int32
-	// Pseudo is the pseudo-element that it selects.
-	Pseudo Pseudo
+	// Pseudo and Inner are as in [Selector].
+	Pseudo, Inner Pseudo
 }
 
 // AppendOutlines appends the outline of each selector in the text of a list,
@@ -176,6 +176,9 @@ func (s *sketcher) pseudo(i int) int {
 		s.Pseudo = Slotted
 	case element && name == "part":
 		s.Pseudo = Part
+	case (element || isLegacyPseudoElement(name)) && (s.Pseudo == Slotted || s.Pseudo == Part):
+		s.Inner = pseudoElementNamed(name)
+		s.useless = s.useless || s.Inner >= controlPart
 	case element || isLegacyPseudoElement(name):
 		s.Pseudo = pseudoElementNamed(name)
 		s.useless = s.useless || s.Pseudo >= controlPart

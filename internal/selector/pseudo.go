@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,9 +40,11 @@ func (p *parser) pseudoElement(s *Selector, t *css.Token) bool {
 			return false
 		}
 	}
-	if s.Pseudo != NoPseudo {
+	if (s.Pseudo == Slotted || s.Pseudo == Part) && s.Inner == NoPseudo && pseudo != Slotted && pseudo != Part {
+		s.Inner, pseudo = pseudo, s.Pseudo
+	} else if s.Pseudo != NoPseudo {
 		holdsMarker := (s.Pseudo == Before || s.Pseudo == After) && pseudo == Marker
-		if !holdsMarker && !s.Pseudo.isElementLike() && s.Pseudo != Slotted {
+		if !holdsMarker && !s.Pseudo.isElementLike() {
 			return false
 		}
 		pseudo = OtherPseudo
@@ -104,7 +107,7 @@ func (p *parser) pseudoClass(s *Selector, t *css.Token) bool {
 	switch {
 	case isLegacyPseudoElement(name):
 		return p.pseudoElement(s, t)
-	case s.Pseudo != NoPseudo && !s.Pseudo.takesClass(t):
+	case s.Pseudo != NoPseudo && !cmp.Or(s.Inner, s.Pseudo).takesClass(t):
 		return false
 	case t.Kind == css.Function:
 		return p.functionalClass(s, t.Text, t.Args)

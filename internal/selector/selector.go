@@ -17,6 +17,8 @@ type Selector struct {
 	Specificity uint32
 	// Pseudo is the pseudo-element that is selected, if any.
 	Pseudo Pseudo
+	// Inner is the pseudo-element that follows ::slotted() or ::part(), if any.
+	Inner Pseudo
 
 	slotted *compound // the argument of ::slotted()
 	parts   []string  // the arguments of ::part()

@@ -112,6 +112,11 @@ func (p *probe) effects(l, underlay *layer, px pixels) bool {
 	if filter := style.Filter; filter != nil && (!l.revealed || filter.Opacity == 1) && p.Budget.Spend(8*filter.Size()) {
 		px.on, px.off = filter.Apply(px.on), filter.Apply(px.off)
 		if filter.Fragment != "" {
+			for _, halo := range p.halos(filter.Fragment) {
+				if px.off.A == 0 && p.through(l.outer, underlay, pixels{on: halo.Faded(px.on.A * l.opacity)}) {
+					return true
+				}
+			}
 			px.on, px.off = p.recolored(filter.Fragment, px.on), p.recolored(filter.Fragment, px.off)
 		}
 		for _, shadow := range filter.Shadows {

@@ -116,6 +116,25 @@ func zeroesAlpha(matrix *html.Node) bool {
 	return most < faintest
 }
 
+// halos returns the colours in which an SVG filter may draw the shape of letters anew, as outlines and shadows do.
+func (j *judge) halos(id string) (colors []cssvalue.Color) {
+	usesShape := false
+	for _, part := range j.partsOf(j.resource(id, "filter")) {
+		n := part.Node.Source
+		usesShape = usesShape || n.Data == "feDropShadow" || n.Data == "feComposite" ||
+			slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Val == "SourceAlpha" })
+		if n.Data == "feFlood" || n.Data == "feDropShadow" {
+			colors = append(colors, part.Style.Flood.Resolve(part.Style.Color).Faded(part.Style.FloodOpacity))
+		}
+	}
+	if !usesShape {
+		return nil
+	} else if colors == nil {
+		return []cssvalue.Color{cssvalue.Gray(0)}
+	}
+	return colors
+}
+
 // recolored returns what an SVG filter that is only colour matrices makes of a colour.
 func (j *judge) recolored(id string, c cssvalue.Color) cssvalue.Color {
 	filter := j.resource(id, "filter")
