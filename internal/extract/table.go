@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/limit"
@@ -28,6 +30,7 @@ func (w *walker) table(n *view.Node, s scope) {
 		w.children(n, s)
 		return
 	}
+	w.blocks = slices.Grow(w.blocks, min(len(slots), limit.Blocks)) // at once, or the copies set a long table's peak
 	// A caption goes above, wherever it is written.
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		if !isTablePart(child) {
@@ -171,7 +174,11 @@ func surveyCell(cell *view.Node) (bytes int, isLayout bool) {
 func (w *walker) layOut(rows []row) map[*view.Node]*page.Slot {
 	const mostSpareSlots = 200_000 // on one page, beyond two for each cell
 	table := &page.Table{}
-	slots := map[*view.Node]*page.Slot{}
+	cells := 0
+	for _, r := range rows {
+		cells += len(r.cells)
+	}
+	slots, spots := make(map[*view.Node]*page.Slot, cells), make([]page.Slot, cells)
 	var busyUntil [limit.TableColumns]int
 	groupEnd := 0
 	for y, r := range rows {
@@ -186,7 +193,8 @@ func (w *walker) layOut(rows []row) map[*view.Node]*page.Slot {
 			if x == len(busyUntil) {
 				return nil
 			}
-			slot := &page.Slot{Table: table, Row: y, Column: x, Rows: number(attr(cell, "rowspan"), 1)}
+			slot := &spots[len(slots)]
+			*slot = page.Slot{Table: table, Row: y, Column: x, Rows: number(attr(cell, "rowspan"), 1)}
 			slot.Columns = min(max(number(attr(cell, "colspan"), 1), 1), len(busyUntil)-x)
 			if slot.Rows == 0 || slot.Rows > groupEnd-y {
 				slot.Rows = groupEnd - y

@@ -21,15 +21,26 @@ func Map[In, Out any](ctx context.Context, inputs []In, width int, f func(contex
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 
+		// The goroutines are kept from one input to the next, with the stacks that they grew.
+		jobs := make(chan func(), width)
+		defer close(jobs)
+		for range min(width, len(inputs)) {
+			running.Go(func() {
+				for job := range jobs {
+					job()
+				}
+			})
+		}
+
 		var queue []chan result
 		for next := 0; next < len(inputs) || len(queue) > 0; queue = queue[1:] {
 			for ; next < len(inputs) && len(queue) < width; next++ {
 				input, done := inputs[next], make(chan result, 1)
 				queue = append(queue, done)
-				running.Go(func() {
+				jobs <- func() {
 					out, err := f(ctx, input)
 					done <- result{out, err}
-				})
+				}
 			}
 			if r := <-queue[0]; !yield(r.out, r.err) {
 				return

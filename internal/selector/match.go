@@ -273,11 +273,16 @@ func startsWithSubtag(value, subtag string) bool {
 
 // HasWord reports whether word is one of the words that white space separates in list.
 func HasWord(list, word string) bool {
-	for len(list) >= len(word) && list != "" {
-		var first string
-		if first, list = cutWord(list); first == word && word != "" {
+	for word != "" {
+		at := strings.Index(list, word)
+		if at < 0 {
+			break
+		}
+		found, rest := cutWord(list[at:])
+		if found == word && (at == 0 || css.IsSpace(list[at-1])) {
 			return true
 		}
+		list = rest
 	}
 	return false
 }
