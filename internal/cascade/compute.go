@@ -30,8 +30,22 @@ const (
 	stepsPerMatch = 32
 )
 
-// style returns the style that the current matches give.
+// style returns the style that the current matches give. That of @starting-style lasts
+// if it fades in too slowly to wait for, and in Chromium if it is not displayed.
 func (s *Styler) style(parent *Computed) *Computed {
+	const faint = 0.05
+	isStarting := func(m match) bool { return m.starting }
+	if slices.ContainsFunc(s.matches, isStarting) {
+		if c := s.sharedStyle(parent); c.Display == property.None || c.Opacity < faint && c.Transition.Lingers() {
+			return c
+		}
+		s.matches = slices.DeleteFunc(s.matches, isStarting)
+	}
+	return s.sharedStyle(parent)
+}
+
+// sharedStyle computes the style of all the current matches, unless an earlier element has it.
+func (s *Styler) sharedStyle(parent *Computed) *Computed {
 	if len(s.matches) > 1 {
 		slices.SortFunc(s.matches, func(a, b match) int { return compareMatches(&a, &b, false) })
 	}

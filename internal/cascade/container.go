@@ -1,6 +1,8 @@
 package cascade
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -72,7 +74,7 @@ func (s *Styler) container() area {
 }
 
 // estimateSize judges the size of the element last entered. Nothing has been laid
-// out yet, so it goes by the sizes declared down to it, and by rows of equal parts.
+// out yet, so it goes by the sizes declared down to it, by rows of equal parts, and by grids.
 func (s *Styler) estimateSize() area {
 	s.budget.Spend(8 * len(s.ancestors))
 	size, parent := area{cssvalue.ViewportWidth, cssvalue.ViewportHeight}, s.initial
@@ -82,6 +84,10 @@ func (s *Styler) estimateSize() area {
 		if inRow && c.Flex.Grow > 0 && c.Flex.Basis == cssvalue.Percent(0) {
 			_, count := s.matcher.Siblings(a.node)
 			size.width /= float64(count)
+		} else if parent.Display.IsGrid() && c.Position < property.Absolute {
+			index, count := s.matcher.Siblings(a.node)
+			s.budget.Spend(parent.Footprint())
+			size.width = columnWidth(parent, c.Grid.Place[property.X], index-1, count, size.width)
 		}
 		size = area{contentSize(c, property.X, size.width), contentSize(c, property.Y, size.height)}
 		// A container takes no size from its content, so it has none where that is all it would have.
@@ -97,6 +103,35 @@ func (s *Styler) estimateSize() area {
 		parent = c
 	}
 	return size
+}
+
+// columnWidth returns the room of one of some items in a grid. Where that depends on
+// content or on names, it is all of the grid's.
+func columnWidth(grid *Computed, place [2]property.GridLine, item, items int, room float64) float64 {
+	template, gap := grid.Grid.Template[property.X], grid.Alignment.Gap[property.X].Of(room)
+	if template == nil || template.Unknown || len(template.List) == 0 || place != [2]property.GridLine{} || grid.Grid.ByColumn {
+		return room
+	}
+	if first := template.List[0]; template.Fills {
+		if !first.Flexible {
+			return cmp.Or(first.Max.Of(room), room)
+		}
+		// Columns without items may collapse, and are taken to.
+		columns := max(1, min(float64(items), math.Floor((room+gap)/max(first.Min.Of(room)+gap, 1))))
+		return (room+gap)/columns - gap
+	}
+	spare, fractions := room+gap, 0.0
+	for _, t := range template.List {
+		spare, fractions = spare-gap-t.Max.Of(room), fractions+float64(t.Fraction)
+	}
+	switch own := template.List[item%len(template.List)]; {
+	case own.Flexible:
+		return max(own.Min.Of(room), spare*float64(own.Fraction)/max(fractions, 1))
+	case own.Max.Kind == cssvalue.Definite:
+		return own.Max.Of(room)
+	default:
+		return max(spare, 0)
+	}
 }
 
 // contentSize returns the size of c's content along an axis, as far as it is declared.

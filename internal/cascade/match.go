@@ -37,6 +37,7 @@ type match struct {
 	specificity uint32
 	distance    int32 // from the root of its @scope
 	order       int32
+	starting    bool // it is only for the style that transitions start from
 }
 
 const unscoped = math.MaxInt32
@@ -165,7 +166,7 @@ func (s *Styler) matchCandidates(pseudo selector.Pseudo) {
 			continue
 		}
 		sel := list[c.entry.Index]
-		m := match{block: c.block, specificity: sel.Specificity, distance: unscoped, order: c.order}
+		m := match{block: c.block, specificity: sel.Specificity, distance: unscoped, order: c.order, starting: r.group.starting}
 		m.origin, m.layer, s.matcher.Shadow = c.origin, c.entry.use.layers[r.group.layer].rank, nil
 		if c.tree != nil {
 			m.depth, s.matcher.Shadow = c.tree.depth, c.tree.Root

@@ -58,6 +58,7 @@ type group struct {
 	scope      *scope
 	containers *containerQuery
 	namespaces map[string]string
+	starting   bool // within @starting-style
 }
 
 // Parse reads a stylesheet, leaving out rules whose @media or @supports
@@ -183,7 +184,9 @@ func (p *sheetParser) atRule(item *css.Item, grammar css.Grammar, g *group, owne
 		if applies = false; g.parent == nil { // inside a style rule, they are dropped
 			p.definition(item, g)
 		}
-	case "page", "counter-style", "starting-style", "font-feature-values", "font-palette-values", "position-try", "view-transition":
+	case "starting-style":
+		inner.starting = true
+	case "page", "counter-style", "font-feature-values", "font-palette-values", "position-try", "view-transition":
 		applies = false
 	default:
 		return

@@ -59,7 +59,7 @@ const (
 	Auto LengthKind = iota // also none and normal
 	Definite
 	FitContent // also min-content and max-content
-	Anchored   // an inset whose Share is of another box. If Relative is set, Px counts where there is none
+	Anchored   // the size of another box, or an inset whose Share is of one. If Relative is set, Px counts where there is none
 )
 
 // Pixels returns a definite length.

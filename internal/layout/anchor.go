@@ -16,14 +16,19 @@ func (e *engine) noteAnchor(b *Box) {
 	e.anchors[*name], e.anchors[""] = b, b
 }
 
+// anchorOf returns the box that b takes its place from, or nil.
+func (e *engine) anchorOf(b *Box) *Box {
+	if target := b.Style.Anchoring.Target; target != nil {
+		return e.anchors[*target]
+	}
+	return e.anchors[""]
+}
+
 // insets returns those of an absolute box, with the ones that refer to an anchor
 // measured from its containing block: https://www.w3.org/TR/css-anchor-position-1/
 func (e *engine) insets(b *Box, block Rect) [4]cssvalue.Length {
 	inset, anchoring := b.Style.Inset, b.Style.Anchoring
-	anchor := e.anchors[""]
-	if anchoring.Target != nil {
-		anchor = e.anchors[*anchoring.Target]
-	}
+	anchor := e.anchorOf(b)
 	if anchor != nil && anchoring.Beside { // on which side is not kept, so the estimates differ
 		inset = [4]cssvalue.Length{property.Left: {Kind: cssvalue.Anchored}, property.Top: {Kind: cssvalue.Anchored, Share: float32(count(e.roomy))}}
 	}

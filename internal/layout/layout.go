@@ -151,7 +151,8 @@ func (e *engine) width(b *Box, in *space, padding float64) float64 {
 	}
 	s := &b.Style.Style
 	width := declared(s, s.Size[X], in.within[X], padding)
-	isTable := b.Display == property.Table || b.Display == property.InlineTable
+	// A cell that no row has given a width is in a table of its own.
+	isTable := b.Display == property.Table || b.Display == property.InlineTable || b.Display == property.TableCell
 	if width == auto || isTable {
 		margin := margins(b, in.within[X])
 		available := in.within[X] - margin[property.Left] - margin[property.Right]

@@ -38,6 +38,9 @@ func (e *engine) position(b *Box, viewport Vector) {
 				size[axis] = bounded(s, axis, between[axis], within[axis], 0)
 			}
 		}
+		if s.Size[axis].Kind == cssvalue.Anchored && e.anchorOf(b) != nil {
+			size[axis] = e.anchorOf(b).Rect.Size(axis)
+		}
 	}
 	e.block(b, space{within: within, width: size[X], height: size[Y], shrinks: true})
 

@@ -141,15 +141,7 @@ func (t *table) defineAnimation() {
 		func(b *Builder, into *Style, value []css.Token) bool {
 			return !slices.ContainsFunc(css.Split(value), func(tokens []css.Token) bool { return !b.animation(into, tokens, parts) })
 		})
-
-	longhand(t, "transition-property", func(s *Style) *bool { return &s.Fades }, func(_ *Builder, value []css.Token) (bool, bool) {
-		return hasKeyword(value, "opacity") || hasKeyword(value, "all"), true
-	})
-	t.shorthand("transition", "transition-property", func(_ *Builder, into *Style, value []css.Token) bool {
-		into.Fades = hasKeyword(value, "opacity") || hasKeyword(value, "all") || value[0].Kind == css.Dimension
-		return true
-	})
-	t.prefixed(`transition animation animation-name animation-duration animation-delay animation-timing-function
+	t.prefixed(`animation animation-name animation-duration animation-delay animation-timing-function
 		animation-iteration-count animation-direction animation-fill-mode animation-play-state`)
 }
 

@@ -60,7 +60,7 @@ func sizeReader(unset string) reader[cssvalue.Length] {
 			return b.calculatedSize(t.Args), true
 		}
 		if t.IsFunction("anchor-size") {
-			return cssvalue.Length{}, true
+			return cssvalue.Length{Kind: cssvalue.Anchored}, true
 		}
 		return b.nonNegativeLength(t)
 	})

@@ -133,10 +133,9 @@ type Style struct {
 	// MasksByAlpha is true for a <mask> whose colours do not count.
 	MasksByAlpha bool
 
-	Content   *Content
-	Animation Animations
-	// Fades is true if a change of opacity is a transition.
-	Fades bool
+	Content    *Content
+	Animation  Animations
+	Transition Transition
 
 	ownZoom  float64
 	maskFill []Tile

@@ -55,6 +55,7 @@ var properties = sync.OnceValue(func() *table {
 	t.defineGrid()
 	t.defineOffsets()
 	t.defineAnimation()
+	t.defineTransition()
 	t.byName["all"] = &Property{
 		Longhands: t.all().Without(t.set("direction")),
 		parse:     func(*Builder, *Style, []css.Token) bool { return false },

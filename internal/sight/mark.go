@@ -173,7 +173,7 @@ func (j *judge) isPageGuard(b *layout.Box) bool {
 // on scrolling: it keeps its place in the flow, and is set up to fade or slide into it.
 func (j *judge) fadesIn(b *layout.Box) bool {
 	s := b.Style
-	return j.HasScripts && s.Position <= property.Relative && s.Filter == nil && (s.Fades || s.IsTransformed())
+	return j.HasScripts && s.Position <= property.Relative && s.Filter == nil && (s.Transition.Fades || s.IsTransformed())
 }
 
 // clipsAll returns the property that leaves nothing of b, whatever its size, or "".

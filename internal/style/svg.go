@@ -11,6 +11,7 @@ import (
 	"example.com/plainview/internal/cssvalue"
 	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/limit"
+	"example.com/plainview/internal/property"
 	"example.com/plainview/internal/selector"
 	"example.com/plainview/internal/view"
 )
@@ -20,7 +21,7 @@ func (b *builder) svgContent(p *parent, n *html.Node) {
 	if id := attribute(n, "id"); id != "" && len(b.using) == 0 && b.resources[id] == nil {
 		b.resources[id] = p.box
 	}
-	if p.box.Kind == layout.Drawing && !b.mayShowText(n) {
+	if p.box.Kind == layout.Drawing && !b.mayShowText(n) && !mayCover(p.box) {
 		b.icon(p, n)
 		return
 	}
@@ -49,6 +50,15 @@ func (b *builder) icon(p *parent, n *html.Node) {
 			b.child(&apart, child)
 		}
 	}
+}
+
+// mayCover reports whether a drawing is out of its place in the flow, and larger than an icon.
+func mayCover(drawing *layout.Box) bool {
+	const widestIcon = 48
+	s := drawing.Style
+	width := s.Size[property.X]
+	isIcon := width.Kind == cssvalue.Definite && !width.Relative && width.Px <= widestIcon
+	return !isIcon && (s.Position >= property.Absolute || s.IsDisplaced())
 }
 
 // definesPaint reports whether n is or holds a gradient, a mask or the like, which any element may refer to.

@@ -50,6 +50,14 @@ func TestCauses(t *testing.T) {
 	expect(`<section style="overflow:hidden"><div style="height:0;overflow:hidden"><p>text`, "overflowing at div")
 	expect(`<details style="overflow:hidden"><summary>more</summary><p>one<p>text`, "closed details at details")
 
+	// A starting style lasts only where it hides, and its fade is too slow to wait for.
+	const starts = `<p>text<style>@starting-style{p{opacity:0}}`
+	expect(starts+`p{transition:opacity 1s 60s}</style>`, "transparent at p")
+	expect(starts+`p{transition:color 1s,opacity 999s}</style>`, "transparent at p")
+	expect(starts+`p{transition:opacity 2s 1s}</style>`, "")
+	expect(starts+`p{transition:color 999s}</style>`, "")
+	expect(`<p>text<style>p{display:none;transition:all 999s;@starting-style{display:block}}</style>`, "not displayed at p")
+
 	const script = `<script>go()</script>`
 	expect(script+`<body style="opacity:0"><p>text`, "transparent at body*")
 	expect(script+`<div style="opacity:0;transition:opacity 1s">text`, "transparent at div*")
