@@ -49,11 +49,11 @@ func paceFor(inUse int64) pace {
 		garbage   = 32 << 20  // a small page or a hook's event ends before the first collection
 		leastHeap = 4 << 20   // Go counts a smaller heap as this
 		aim       = 150 << 20 // with the program's own pages, under 200 MB
-		leastRoom = 12 << 20  // with less, the collector would hardly pause
+		leastRoom = 30 << 20  // Go keeps 20 MB of a limit for itself, and without room it never stops collecting
 	)
 	// A heap that cannot meet the aim is held to it less and less, since collecting it takes long.
-	excess := max(inUse+leastRoom-aim, 0)
-	return pace{percent: 33 + int(100*garbage/max(inUse, leastHeap)), limit: aim + 3*excess}
+	limit := max(aim, inUse+leastRoom+2*max(inUse-aim, 0))
+	return pace{percent: 33 + int(100*garbage/max(inUse, leastHeap)), limit: limit}
 }
 
 func (p pace) set() {

@@ -254,6 +254,12 @@ func (b *builder) add(block page.Block) {
 	b.checkCount()
 }
 
+// reserve makes room for some more blocks at once, or the copies would set a long table's peak.
+func (b *builder) reserve(blocks int) {
+	blocks = min(blocks, limit.Blocks)
+	b.blocks, b.linked = slices.Grow(b.blocks, blocks), slices.Grow(b.linked, blocks)
+}
+
 // push appends to a list, and doubles it when it is full, which append does only to
 // short ones. A very long list is left to append, since its spare room would set the peak.
 func push[T any](list []T, item T) []T {

@@ -30,7 +30,7 @@ func (w *walker) table(n *view.Node, s scope) {
 		w.children(n, s)
 		return
 	}
-	w.blocks = slices.Grow(w.blocks, min(len(slots), limit.Blocks)) // at once, or the copies set a long table's peak
+	w.reserve(len(slots))
 	// A caption goes above, wherever it is written.
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		if !isTablePart(child) {
@@ -101,17 +101,18 @@ type row struct {
 
 func (w *walker) rowsOf(table *view.Node) []row {
 	var rows []row
+	var cells []*view.Node
 	add := func(tr *view.Node) {
 		if tagOf(tr) != atom.Tr || w.hidesAll(tr) {
 			return
 		}
-		r := row{group: tr.Parent}
+		cells = cells[:0]
 		for n := tr.FirstChild; n != nil; n = n.NextSibling {
 			if isCell(n) && !w.hidesAll(n) {
-				r.cells = append(r.cells, n)
+				cells = append(cells, n)
 			}
 		}
-		rows = append(rows, r)
+		rows = push(rows, row{slices.Clone(cells), tr.Parent})
 	}
 	for _, group := range groupsOf(table) {
 		add(group)

@@ -3,6 +3,7 @@ package slab
 
 import (
 	"iter"
+	"slices"
 	"sync"
 )
 
@@ -27,7 +28,9 @@ func (s *Of[T]) Next() *T {
 func (s *Of[T]) grow() {
 	const smallest, doublings = 16, 4
 	if s.used == len(s.blocks) {
-		s.blocks = append(s.blocks, make([]T, smallest<<min(s.used, doublings)))
+		// The allocator rounds a size up, by as much as an eighth. That room is used too.
+		block := slices.Grow([]T(nil), smallest<<min(s.used, doublings))
+		s.blocks = append(s.blocks, block[:cap(block)])
 	}
 	s.free = s.blocks[s.used]
 	s.used++
