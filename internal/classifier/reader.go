@@ -97,12 +97,7 @@ func (l *layer) apply(batch []window, rows int, s *readerSpace) {
 
 // attend adds one head's output for one window to out.
 func (s *readerSpace) attend(out, qkv matrix.Dense, tokens int) {
-	scale := float32(1 / math.Sqrt(headWidth))
-	for i := range tokens {
-		for j, x := range qkv.From(i, width).Data[:headWidth] {
-			s.keys[j*fullWindow+i] = x * scale
-		}
-	}
+	s.transposeKeys(qkv.From(0, width), tokens)
 	keys := matrix.Dense{Data: s.keys[:], Stride: fullWindow}
 	attention := matrix.Dense{Data: s.attention[:], Stride: fullWindow}
 	clear(attention.Data[:tokens*fullWindow])
@@ -113,4 +108,17 @@ func (s *readerSpace) attend(out, qkv matrix.Dense, tokens int) {
 	// The last tile runs on into the next window's rows, and must add nothing there.
 	clear(attention.Data[tokens*fullWindow : min(tokens+matrix.TileRows, fullWindow)*fullWindow])
 	matrix.MulAdd(out, attention, qkv.From(0, 2*width), tokens, tokens, headWidth)
+}
+
+// transposeKeys makes a scaled column of each token's key, four at a time.
+func (s *readerSpace) transposeKeys(rows matrix.Dense, tokens int) {
+	scale := float32(1 / math.Sqrt(headWidth))
+	key := func(token int) *[headWidth]float32 { return (*[headWidth]float32)(rows.From(token, 0).Data) }
+	for i := 0; i < tokens; i += 4 {
+		a, b, c, d := key(i), key(i+1), key(i+2), key(i+3)
+		for j := range headWidth {
+			column := s.keys[j*fullWindow+i:][:4]
+			column[0], column[1], column[2], column[3] = a[j]*scale, b[j]*scale, c[j]*scale, d[j]*scale
+		}
+	}
 }
