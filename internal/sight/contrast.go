@@ -1,7 +1,10 @@
 package sight
 
 import (
+	"cmp"
+
 	"example.com/plainview/internal/cssvalue"
+	"example.com/plainview/internal/layout"
 	"example.com/plainview/internal/property"
 )
 
@@ -68,6 +71,10 @@ func (p *probe) through(l, underlay *layer, px pixels) bool {
 	if l.backdrop == nil || !p.liesBehind(l) {
 		return next(px)
 	}
+	if l.box != nil && l.box != p.Root && p.interrupts(p.run, l.box) {
+		px.screen = cmp.Or(l.box.Style.BackdropFilter, px.screen) // which does reach behind the block
+		return next(px)
+	}
 	return p.onto(l, 1, px, next)
 }
 
@@ -82,6 +89,25 @@ func (p *probe) liesBehind(l *layer) bool {
 	}
 	return p.anywhere || l.closed != r.closed || l.rect.Overlaps(r.rect) ||
 		l.scroller != r.clip.scroller && (r.clip.scroller == nil || !r.clip.scroller.fixed)
+}
+
+// interrupts reports whether a run is in a block within an inline ancestor. Such an
+// ancestor paints only on its own lines, before and after the block.
+func (s *scene) interrupts(r *run, ancestor *layout.Box) bool {
+	if !ancestor.IsInline() {
+		return false
+	}
+	inBlock := false
+	for b := r.box.Parent; b != ancestor; b = b.Parent {
+		if b == nil || !s.Budget.Spend(1) {
+			return false
+		}
+		// The outermost decides. Loose parts of a table get an inline one around them.
+		if !b.IsInline() {
+			inBlock = b.Display >= property.Block && b.Display <= property.Table && b.Position() < property.Absolute
+		}
+	}
+	return inBlock
 }
 
 // onto paints the pixels onto each colour that a background may have there,

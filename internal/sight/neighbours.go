@@ -23,7 +23,7 @@ func (s *scene) neighbours(r *run, shown layout.Rect, all bool) (over *layer, un
 		for i := range list {
 			p := &list[i]
 			overlaps, contains := s.relate(p, r, core, shown)
-			if !overlaps {
+			if !overlaps || p.turn.step == innerShadowStep && s.interrupts(r, p.box) {
 				continue
 			}
 			solid := contains && p.exact && s.isSolid(p.layer, r)
@@ -72,7 +72,7 @@ func paintedBy(l *layer) string {
 // aboveGround drops the underlays that a solid layer hides.
 func (s *scene) aboveGround(r *run, under []underlay, ground *layer) []underlay {
 	for l := r.layer; len(under) > 0 && l.box != nil; l = l.outer {
-		if l.backdrop != nil && l.rect.Overlaps(r.rect) && s.isSolid(l, r) {
+		if l.backdrop != nil && l.rect.Overlaps(r.rect) && !s.interrupts(r, l.box) && s.isSolid(l, r) {
 			if ground == nil || s.after(l.turn, ground.turn) {
 				ground = l
 			}
