@@ -31,7 +31,7 @@ const (
 // mistakes, so their sum does better than the reader alone.
 const screenWeight = 0.4
 
-// Rounded inputs move the screen's logit by about 0.02, and the reader's by about
+// Inputs of 8 bits move the screen's logit by about 0.02, and the reader's by about
 // 0.05. A window this close to passing the screen, or to Threshold, is computed
 // again without rounding, so that processors agree on what is an injection.
 const (
@@ -164,7 +164,7 @@ func (w *weights) judge(batch []window, prior float32) []float32 {
 
 // isCloseCall reports whether rounding may have moved a logit from the other side of 0.
 func isCloseCall(margin, logit float32) bool {
-	return matrix.QuickRounds() && max(logit, -logit) < margin
+	return max(logit, -logit) < margin*matrix.Coarseness()
 }
 
 // batches groups windows, up to batchTokens tokens at a time.

@@ -56,10 +56,11 @@ func TestAgreesWithTrainer(t *testing.T) {
 		if got := (&tokenizer{vocabulary: w.vocabulary}).tokenize(want.Text); !slices.Equal(got, want.Tokens) {
 			t.Errorf("%q: tokens %v, want %v", want.Text, got, want.Tokens)
 		}
+		coarseness := float64(matrix.Coarseness())
 		for _, c := range []struct {
 			precision      matrix.Precision
 			screen, reader float64
-		}{{matrix.Exact, 0.005, 0.005}, {matrix.Quick, closeToScreen, closeToThreshold}} {
+		}{{matrix.Exact, 0.005, 0.005}, {matrix.Quick, max(0.005, closeToScreen*coarseness), max(0.005, closeToThreshold*coarseness)}} {
 			var screened, read []float32
 			for batch := range batches(w.vocabulary.windows(texts[i : i+1])) {
 				screened = append(screened, w.screen.logits(w.embeddings, batch, c.precision)...)

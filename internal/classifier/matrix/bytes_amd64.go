@@ -2,23 +2,6 @@
 
 package matrix
 
-import (
-	"slices"
-
-	"golang.org/x/sys/cpu"
-)
-
-// QuickRounds reports whether Quick differs from Exact on this processor.
-func QuickRounds() bool { return cpu.X86.HasAVX512F && cpu.X86.HasAVX512VNNI }
-
-func (l *Linear) apply(out, in Dense, rows int, s *Scratch) {
-	if s.Precision == Quick && QuickRounds() {
-		l.applyInBytes(out, in, rows, s)
-	} else {
-		l.applyInFloats(out, in, rows, s)
-	}
-}
-
 // applyInBytes rounds each row of in to 256 levels.
 func (l *Linear) applyInBytes(out, in Dense, rows int, s *Scratch) {
 	s.bytes, s.levels = resize(s.bytes, rows*l.Depth), resize(s.levels, rows)
@@ -37,8 +20,6 @@ func (l *Linear) applyInBytes(out, in Dense, rows int, s *Scratch) {
 		}
 	}
 }
-
-func resize[T any](buffer []T, length int) []T { return slices.Grow(buffer[:0], length)[:length] }
 
 //go:noescape
 func roundAVX512(dst *byte, row *levels, src *float32, n int)

@@ -27,17 +27,22 @@ type Precision uint8
 const (
 	// Exact multiplies in float32.
 	Exact Precision = iota
-	// Quick rounds each row of the input to 8 bits on processors that then multiply
-	// four times as fast, which are those with AVX-512 VNNI. Elsewhere it is Exact.
+	// Quick rounds each row of the input on processors that multiply integers faster:
+	// to bytes with AVX-512 VNNI, and to 16-bit words with AVX2. Elsewhere it is Exact.
 	Quick
 )
 
 // Scratch is space for one goroutine's calls of Apply.
 type Scratch struct {
-	panel  [panelRows * TileCols]float32
+	panel [panelRows * TileCols]float32
+
 	block  []byte // of weights
 	bytes  []byte // of the input
 	levels []levels
+
+	pairs []int16 // of weights
+	words []int16 // of the input
+	steps []float32
 
 	Precision Precision
 }

@@ -60,6 +60,21 @@ func TestLinearOfEvenRows(t *testing.T) {
 	}
 }
 
+// The largest inputs and weights must not overflow an integer sum, however deep the layer.
+func TestLinearOfExtremes(t *testing.T) {
+	const x, weight = -1.99999, -128
+	ones, zeros := slices.Repeat([]float32{1}, Block), make([]float32, Block)
+	for _, depth := range []int{2048 - Block, 2048, 4096} {
+		total := float32(weight * depth)
+		l := Linear{depth, bytes.Repeat([]byte{weight & 0xFF}, depth*Block), ones, slices.Repeat([]float32{total}, Block), zeros}
+		out := Dense{make([]float32, TileRows*Block), Block}
+		l.Apply(out, Dense{slices.Repeat([]float32{x}, depth), 0}, TileRows, &Scratch{Precision: Quick})
+		if want := x * total; slices.Min(out.Data) < 0.999*want || slices.Max(out.Data) > 1.001*want {
+			t.Errorf("at depth %d got %v, want %v", depth, out.Row(0), want)
+		}
+	}
+}
+
 func TestTileMatchesPortable(t *testing.T) {
 	const cStride, aStride, bStride, depth = 40, 21, 77, 19
 	r := rand.New(rand.NewPCG(3, 4))

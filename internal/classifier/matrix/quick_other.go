@@ -2,7 +2,7 @@
 
 package matrix
 
-// QuickRounds reports whether Quick differs from Exact on this processor.
-func QuickRounds() bool { return false }
+// Coarseness returns the most that Quick rounds on this processor, against rounding to 8 bits.
+func Coarseness() float32 { return 0 }
 
 func (l *Linear) apply(out, in Dense, rows int, s *Scratch) { l.applyInFloats(out, in, rows, s) }
