@@ -63,7 +63,7 @@ func processes(pages []page, rounds int, tables string) error {
 		print func() error
 	}{
 		{"commands", func() error { return w.commands(pages, rounds) }},
-		{"scaling", func() error { return w.scaling(pages) }},
+		{"scaling", func() error { return w.scaling(pages, rounds) }},
 		{"hostile", w.hostile},
 	} {
 		if strings.Contains(tables, table.name) {

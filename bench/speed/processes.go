@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,24 +55,42 @@ func (w workshop) commands(pages []page, rounds int) error {
 		}
 		files = append(files, w.at(name))
 	}
-	names := []string{reference, "plainview clean --no-classifier", "plainview clean"}
-	commands := [][]string{{w.at("peer")}, w.clean("--no-classifier"), w.clean()}
-	times := make([][]time.Duration, len(commands))
-	for range rounds {
-		for i, argv := range commands {
-			cpu, err := medianCPU(1, slices.Concat(argv, files), "GOMAXPROCS=1")
-			if err != nil {
-				return fmt.Errorf("%s: %w", names[i], err)
-			}
-			times[i] = append(times[i], cpu)
-		}
+	jobs := []job{
+		{reference, 1, append([]string{w.at("peer")}, files...)},
+		{"plainview clean --no-classifier", 1, append(w.clean("--no-classifier"), files...)},
+		{"plainview clean", 1, w.clean(files...)},
+	}
+	best, err := quickestCPU(jobs, rounds, "GOMAXPROCS=1")
+	if err != nil {
+		return err
 	}
 	fmt.Printf("| command | CPU s | against %s |\n|---|--:|--:|\n", reference)
-	for i, name := range names {
-		best := slices.Min(times[i]).Seconds()
-		fmt.Printf("| %s | %.2f | %.2f |\n", name, best, best/slices.Min(times[0]).Seconds())
+	for i, j := range jobs {
+		fmt.Printf("| %s | %.2f | %.2f |\n", j.name, best[i].Seconds(), best[i].Seconds()/best[0].Seconds())
 	}
 	return nil
+}
+
+// job is a command to time. A round takes the median of its runs.
+type job struct {
+	name string
+	runs int
+	argv []string
+}
+
+// quickestCPU returns each job's best round. Rounds are interleaved, so that a slow minute falls on all.
+func quickestCPU(jobs []job, rounds int, env ...string) ([]time.Duration, error) {
+	best := slices.Repeat([]time.Duration{math.MaxInt64}, len(jobs))
+	for range rounds {
+		for i, j := range jobs {
+			cpu, err := medianCPU(j.runs, j.argv, env...)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", j.name, err)
+			}
+			best[i] = min(best[i], cpu)
+		}
+	}
+	return best, nil
 }
 
 func medianCPU(runs int, argv []string, env ...string) (time.Duration, error) {

@@ -9,13 +9,10 @@ import (
 )
 
 // scaling measures the command's cold start, and how its cost grows with a page.
-func (w workshop) scaling(pages []page) error {
-	fmt.Println("| process | CPU ms | peak MB |\n|---|--:|--:|")
-	if err := w.printCost("an empty Go program", 31, []string{w.at("empty")}); err != nil {
-		return err
-	}
-	if err := w.printCost("clean, a small page", 31, w.clean("../../examples/hostile.html")); err != nil {
-		return err
+func (w workshop) scaling(pages []page, rounds int) error {
+	jobs := []job{
+		{"an empty Go program", 15, []string{w.at("empty")}},
+		{"clean, a small page", 15, w.clean("../../examples/hostile.html")},
 	}
 
 	const small, large = 500_000, 5_000_000
@@ -37,25 +34,23 @@ func (w workshop) scaling(pages []page) error {
 		{"5 MB of English prose", fill(large, "<p>Mill # lies north of the river, where the valley opens towards the harbour. It was built of stone from quarry #.\n")},
 		{"5 MB of Chinese prose", fill(large, "<p>第#号磨坊位于河流的北面，山谷在那里通向港口。它是用第#号采石场的石头建成的。\n")},
 	} {
-		if err := w.write("in.html", c.content); err != nil {
+		if err := w.write(c.name+".html", c.content); err != nil {
 			return err
 		}
-		if err := w.printCost("clean, "+c.name, 3, w.clean(w.at("in.html"))); err != nil {
-			return err
-		}
+		jobs = append(jobs, job{"clean, " + c.name, 1, w.clean(w.at(c.name + ".html"))})
 	}
-	return nil
-}
 
-func (w workshop) printCost(name string, runs int, argv []string) error {
-	cpu, err := medianCPU(runs, argv)
+	best, err := quickestCPU(jobs, rounds)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return err
 	}
-	usage, err := w.measure(argv)
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+	fmt.Println("| process | CPU ms | peak MB |\n|---|--:|--:|")
+	for i, j := range jobs {
+		usage, err := w.measure(j.argv)
+		if err != nil {
+			return fmt.Errorf("%s: %w", j.name, err)
+		}
+		fmt.Printf("| %s | %.1f | %.0f |\n", j.name, best[i].Seconds()*1000, usage.peakMB)
 	}
-	fmt.Printf("| %s | %.1f | %.0f |\n", name, cpu.Seconds()*1000, usage.peakMB)
 	return nil
 }
