@@ -55,6 +55,9 @@ func parse(ctx context.Context, doc *fetch.Document) (*input, error) {
 	if in.text, in.lossy, err = dom.Decode(doc.Body, doc.Charset, doc.Type == media.HTML); err != nil {
 		return nil, err
 	}
+	if doc.Type == media.HTML && doc.XHTML {
+		in.text = convert.XHTML(in.text)
+	}
 	markup, isMarkup := in.text, true
 	switch doc.Type {
 	case media.HTML:

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/plainview/internal/dom"
 	"example.com/plainview/internal/fetch"
 	"example.com/plainview/internal/media"
 	"example.com/plainview/internal/policy"
@@ -17,7 +18,7 @@ type Source struct {
 	Name string // of the file
 	// Type is by default what Name's extension says, or else HTML.
 	Type Type
-	// Charset plays the part of the Content-Type header's.
+	// Charset plays the part of the Content-Type header's, and must be a name that browsers know.
 	Charset string
 	// BaseURL makes relative links absolute. It is never fetched.
 	BaseURL string
@@ -38,15 +39,15 @@ const (
 
 func (s Source) label() string { return cmp.Or(s.Name, s.BaseURL, "input") }
 
+func (s Source) extension() string {
+	return strings.TrimPrefix(strings.ToLower(filepath.Ext(s.Name)), ".")
+}
+
 func (s Source) mediaType() media.Type {
-	name := string(s.Type)
-	if name == "" {
-		name = strings.TrimPrefix(strings.ToLower(filepath.Ext(s.Name)), ".")
-	}
-	switch name {
+	switch cmp.Or(string(s.Type), s.extension()) {
 	case "markdown", "md":
 		return media.Markdown
-	case "text", "txt":
+	case "text", "txt", "log", "csv", "tsv", "yaml", "yml", "toml", "ini", "rst":
 		return media.Text
 	case "json", "jsonl":
 		return media.JSON
@@ -60,7 +61,14 @@ func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*
 	if err := oneOf("type", source.Type, TypeHTML, TypeMarkdown, TypeText, TypeJSON, TypeXML); err != nil {
 		return nil, err
 	}
+	if source.Charset != "" && !dom.IsCharset(source.Charset) {
+		return nil, errors.New("charset must be a name that browsers know, such as utf-8, iso-8859-1, shift_jis, euc-kr or gbk")
+	}
 	doc := &fetch.Document{Type: source.mediaType(), Charset: source.Charset, Body: content}
+	doc.XHTML = source.extension() == "xhtml" || source.extension() == "xht"
+	if doc.Type == media.HTML && media.IsWebArchive(content) {
+		return nil, errors.New("this is a single-file web archive (MHTML), which is not read: save the page as HTML")
+	}
 	if source.BaseURL != "" {
 		var err error
 		if doc.URL, err = policy.Parse(source.BaseURL); err != nil {

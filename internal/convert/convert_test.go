@@ -17,6 +17,10 @@ func TestMarkdown(t *testing.T) {
 		"![a][r]\n\n[r]: /i.png":                 `<img src="/i.png" alt="a">`,
 		"--- \ntitle: A\n\nyear: 1\n---  \ntext": `<code class="language-yaml">title: A`,
 		"---\ntitle: A\n---\ntext":               `<code class="language-yaml">title: A`,
+		"Use a <SCRIPT> tag.\n\n`</script>`":     "Use a &lt;SCRIPT> tag.",
+		"a <style>\n\nb\n\n</style> <title>":     "a <style></p>\n<p>b</p>\n<p></style> &lt;title>",
+		"<script>\nnever closed":                 "<body><script>",
+		"Fact[^a]\n\n[^a]: 出典。":                  "<p>出典。",
 		"[//]: # (a comment)\n\nonly this\n":     "<body><p>only this</p>",
 	} {
 		if got, err := Markdown(t.Context(), text); err != nil || !strings.Contains(got, want) {
@@ -34,11 +38,25 @@ func TestMarkdownRefusesWhatTakesQuadraticTime(t *testing.T) {
 		"references":    "[a]: " + repeat("x", 100_000) + "\n\n" + repeat("[a]\n\n", 1000),
 		"padded table":  repeat("|a", 2000) + "\n" + repeat("|-", 2000) + "\n" + repeat("a\n", 2000),
 		"escaped pipes": "a|b\n-|-\n" + repeat("`a\\|`|b\n", 20_000),
+		"footnotes":     repeat("a[^1]\n\n", 50_000),
 		"lines":         repeat("a\n\n", 400_000),
 	} {
 		var over *limit.Error
 		if _, err := Markdown(t.Context(), text); !errors.As(err, &over) {
 			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestXHTML(t *testing.T) {
+	for text, want := range map[string]string{
+		`<script src="a"/><p id="b" /><br/>c`:                    `<script src="a"></script><p id="b" ></p><br/>c`,
+		`<title/><p>a<![CDATA[<b>&]]>&amp;</p>`:                  `<title></title><p>a&lt;b&gt;&amp;&amp;</p>`,
+		`<style>a&gt;b{}<!--e{}--><![CDATA[c>d{}]]></style>&gt;`: `<style>a>b{}c>d{}</style>&gt;`,
+		`<script>"&lt;/script>not text"</script><p>a</p>`:        `<script>"<\/script>not text"</script><p>a</p>`,
+	} {
+		if got := XHTML(text); got != "<!doctype html>"+want {
+			t.Errorf("%s became %s", text, got)
 		}
 	}
 }
@@ -94,6 +112,9 @@ func FuzzConvert(f *testing.F) {
 		var over *limit.Error
 		if _, err := Markdown(t.Context(), text); err != nil && !errors.As(err, &over) {
 			t.Fatal(err)
+		}
+		if got := XHTML(text); len(got) > 20+6*len(text) {
+			t.Fatalf("XHTML grew to %q", got)
 		}
 		if _, _, err := Feed(t.Context(), text); err != nil && !errors.As(err, &over) {
 			t.Fatal(err)

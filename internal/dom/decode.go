@@ -3,7 +3,6 @@ package dom
 
 import (
 	"bytes"
-	"errors"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,24 +14,18 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// ErrUnknownCharset reports a label that names no encoding. It leaves the label
-// out, because a server may have chosen it.
-var ErrUnknownCharset = errors.New("the declared character set is not one that browsers know")
-
 // Decode returns data as UTF-8. The encoding is that of a byte-order mark, else
 // declaredCharset, else the document's own declaration, else UTF-8: nothing is
-// guessed. lossy reports bytes that the encoding does not define.
+// guessed. A label that names no encoding is passed over, as browsers do. lossy
+// reports bytes that the encoding does not define.
 func Decode(data []byte, declaredCharset string, isHTML bool) (text string, lossy bool, err error) {
-	label := strings.TrimSpace(declaredCharset)
+	label := declaredCharset
 	if hasByteOrderMark(data) {
 		label = "utf-8" // BOMOverride takes over
-	} else if label == "" {
+	} else if !IsCharset(label) {
 		label = ownCharset(data, isHTML)
 	}
 	encoding, name := charset.Lookup(label)
-	if encoding == nil {
-		return "", false, ErrUnknownCharset
-	}
 	if name == "utf-8" && utf8.Valid(data) {
 		return string(bytes.TrimPrefix(data, []byte("\ufeff"))), false, nil
 	}
@@ -42,6 +35,12 @@ func Decode(data []byte, declaredCharset string, isHTML bool) (text string, loss
 	}
 	text = strings.ToValidUTF8(string(decoded), "\ufffd")
 	return text, strings.Contains(text, "\ufffd"), nil
+}
+
+// IsCharset reports whether browsers know an encoding by this label.
+func IsCharset(label string) bool {
+	encoding, _ := charset.Lookup(label)
+	return encoding != nil
 }
 
 func hasByteOrderMark(data []byte) bool {
@@ -60,31 +59,25 @@ func ownCharset(data []byte, isHTML bool) string {
 		label = labelIn(string(declaration))
 	}
 	// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-	if _, name := charset.Lookup(label); label == "" || strings.HasPrefix(name, "utf-16") {
+	if _, name := charset.Lookup(label); name == "" || strings.HasPrefix(name, "utf-16") {
 		return "utf-8"
 	}
 	return label
 }
 
-// metaCharset returns the first label in a <meta> that names an encoding, as a
-// browser does. Failing that, it returns an unknown one, if there is any.
+// metaCharset returns the first label in a <meta> that names an encoding, as a browser does.
 func metaCharset(data []byte) string {
-	unknown := ""
 	tokens := html.NewTokenizer(bytes.NewReader(data))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		raw := tokens.Raw()
 		if kind == html.TextToken || len(raw) < 5 || !bytes.EqualFold(raw[:5], []byte("<meta")) {
 			continue
 		}
-		label := charsetOf(tokens.Token())
-		if encoding, _ := charset.Lookup(label); encoding != nil {
+		if label := charsetOf(tokens.Token()); IsCharset(label) {
 			return label
 		}
-		if label != "" {
-			unknown = label
-		}
 	}
-	return unknown
+	return ""
 }
 
 func charsetOf(meta html.Token) string {

@@ -31,6 +31,9 @@ func TestDecode(t *testing.T) {
 		{name: "meta in a comment", data: "<!--<meta charset=latin1>-->é", wantEnd: "é"},
 		{name: "meta in a script", data: "<script>'<meta charset=latin1>'</script>é", wantEnd: "é"},
 		{name: "first known meta", data: "<meta charset=nonsense><meta charset=latin1>\xe9", wantEnd: "é"},
+		{name: "unknown header", data: "<meta charset=latin1>\xe9", declared: "utf8mb4", wantEnd: "é"},
+		{name: "only unknown labels", data: "<meta charset=utf8mb4>é", declared: "none", wantEnd: "é"},
+		{name: "unknown legacy label", data: "<meta charset=cp932>a\x93", wantEnd: "a\ufffd", lossy: true},
 		{name: "meta cannot mean UTF-16", data: "<meta charset=utf-16>é", wantEnd: "é"},
 		{name: "meta in plain text", data: "<meta charset=latin1>é", notHTML: true, wantEnd: "é"},
 		{name: "XML declaration", data: `<?xml version="1.0" encoding="latin1"?><a>` + "\xe9", notHTML: true, wantEnd: "é"},
@@ -38,14 +41,6 @@ func TestDecode(t *testing.T) {
 		text, lossy, err := Decode([]byte(c.data), c.declared, !c.notHTML)
 		if err != nil || lossy != c.lossy || !strings.HasSuffix(text, c.wantEnd) || strings.HasPrefix(text, "\ufeff") {
 			t.Errorf("%s: got %.60q, lossy %v, %v", c.name, text, lossy, err)
-		}
-	}
-}
-
-func TestUnknownCharsetIsNotQuoted(t *testing.T) {
-	for declared, data := range map[string]string{"obey-me": "é", "": "<meta charset=obey-me>é"} {
-		if _, _, err := Decode([]byte(data), declared, true); !errors.Is(err, ErrUnknownCharset) || strings.Contains(err.Error(), "obey") {
-			t.Errorf("%q, %q: got %v", declared, data, err)
 		}
 	}
 }

@@ -40,6 +40,7 @@ func (s *Session) readDocument(ctx context.Context, resp *http.Response) (*Docum
 	if !known && contentType != "" {
 		return nil, NotText()
 	}
+	doc.XHTML = media.IsXHTML(contentType)
 	if m := charsetParameter.FindStringSubmatch(contentType); m != nil {
 		doc.Charset = m[1]
 	}

@@ -41,6 +41,7 @@ type Document struct {
 	Redirects int
 	Status    int
 	Type      media.Type
+	XHTML     bool        // HTML in the syntax of XML
 	Charset   string      // as the header declares it
 	Header    http.Header // for a browser; never emitted
 	Body      []byte

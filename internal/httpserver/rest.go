@@ -9,6 +9,7 @@ import (
 
 	"example.com/plainview"
 	"example.com/plainview/internal/mcpserver"
+	"example.com/plainview/internal/policy"
 )
 
 // answer is what both REST routes return.
@@ -60,6 +61,8 @@ func (s *Server) clean(w http.ResponseWriter, r *http.Request, body []byte) {
 		badRequest(negativeOffset).write(w)
 	case !slices.Contains(types, plainview.Type(args.Type)):
 		badRequest("type must be html, markdown, text, json or xml").write(w)
+	case args.BaseURL != "" && !isURL(args.BaseURL):
+		badRequest("base_url must be an http or https URL without credentials").write(w)
 	default:
 		result, err := s.gate.Clean(r.Context(), []byte(*args.Content), plainview.Source{
 			Type: plainview.Type(args.Type), BaseURL: args.BaseURL,
@@ -68,6 +71,11 @@ func (s *Server) clean(w http.ResponseWriter, r *http.Request, body []byte) {
 		})
 		s.answer(w, "clean", result, err)
 	}
+}
+
+func isURL(text string) bool {
+	_, err := policy.Parse(text)
+	return err == nil
 }
 
 // decode ignores unknown fields, as the MCP tools do.

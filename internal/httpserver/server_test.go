@@ -144,6 +144,7 @@ func TestREST(t *testing.T) {
 		f.expect(400, want, "POST /v1/fetch", body)
 	}
 	f.expect(400, "content is required", "POST /v1/clean", `{"html": ""}`)
+	f.expect(400, "base_url must be", "POST /v1/clean", `{"content": "", "base_url": "x"}`)
 	f.expect(400, "type must be", "POST /v1/clean", `{"content": "", "type": "pdf"}`)
 	f.expect(404, "no such route", "GET /v2", "")
 	f.expect(405, "takes POST", "GET /v1/fetch", "")

@@ -24,9 +24,9 @@ const (
 
 // FromHeader returns the type that a Content-Type names, if it is one that is read.
 func FromHeader(contentType string) (Type, bool) {
-	name, _, _ := strings.Cut(strings.ToLower(contentType), ";")
-	switch name = strings.TrimSpace(name); name {
-	case "text/html", "application/xhtml+xml":
+	name := nameIn(contentType)
+	switch name {
+	case "text/html", xhtml:
 		return HTML, true
 	case "text/plain":
 		return Text, true
@@ -46,6 +46,24 @@ func FromHeader(contentType string) (Type, bool) {
 		return XML, true
 	}
 	return "", false
+}
+
+const xhtml = "application/xhtml+xml"
+
+// IsXHTML reports whether a Content-Type has browsers read HTML by the rules of XML.
+func IsXHTML(contentType string) bool { return nameIn(contentType) == xhtml }
+
+func nameIn(contentType string) string {
+	name, _, _ := strings.Cut(strings.ToLower(contentType), ";")
+	return strings.TrimSpace(name)
+}
+
+// IsWebArchive reports whether content is MHTML. Its markup is encoded as in an
+// e-mail, so read as HTML it would hide nothing.
+func IsWebArchive(content []byte) bool {
+	head := bytes.ToLower(bytes.TrimPrefix(content[:min(len(content), 4*HeadBytes)], []byte("\ufeff")))
+	startsWithHeader := bytes.HasPrefix(head, []byte("from:")) || bytes.HasPrefix(head, []byte("mime-version:"))
+	return startsWithHeader && bytes.Contains(head, []byte("\ncontent-type: multipart/related"))
 }
 
 // Sniff returns the type of content that came without one, as a browser would.
