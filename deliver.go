@@ -53,7 +53,8 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 		}
 	}
 	whole := g.render(s, query.Content)
-	part, err := reading.Select(whole, reading.Query{Outline: query.Outline, Section: query.Section, Find: query.Find, Fragment: fragment})
+	selection := reading.Query{Outline: query.Outline, Section: query.Section, Find: query.Find, Fragment: fragment}
+	part, err := reading.Select(whole, selection)
 	if err != nil {
 		return err
 	}
@@ -72,7 +73,9 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 		result.Notices = append(result.Notices, string(page.Truncated))
 	}
 	result.report = s.report(window)
-	result.report.Section = fragment != "" && query.Section == "" && !query.Outline && query.Find == "" && part.Text != whole.Text
+	if result.report.Section = reading.Narrows(whole, selection); result.report.Section {
+		result.Notices = append(result.Notices, string(page.SectionOnly))
+	}
 	result.envelope = fence.New(asked, canary.New())
 	result.body = window.Before + window.Text + window.After
 	if s.from != "" {

@@ -113,8 +113,37 @@ func TestAFragmentSelectsASectionAndSaysSo(t *testing.T) {
 	if strings.Contains(part.Text, "Red") || !strings.Contains(part.Text, "Large") || !strings.Contains(part.Banner(), "only the section") {
 		t.Errorf("got\n%s", part.Fenced())
 	}
+	found, _ := gate.Read(t.Context(), "http://example.com/#größe", plainview.Query{Find: "red"})
+	if !strings.Contains(found.Banner(), "only the section") || !slices.Equal(found.Notices, []string{"section-only"}) {
+		t.Errorf("got %q\n%s", found.Notices, found.Fenced())
+	}
 	if whole, _ := gate.Fetch(t.Context(), "http://example.com/#/route"); !strings.Contains(whole.Text, "Red") || whole.Banner() != "" {
 		t.Errorf("got\n%s", whole.Fenced())
+	}
+}
+
+func TestXHTMLIsReadAsXML(t *testing.T) {
+	const content = `<html xmlns="http://www.w3.org/1999/xhtml"><head><script src="a.js"/><style><![CDATA[b{display:none}]]></style></head>
+		<body><p>Hello <b>hidden</b></p></body></html>`
+	gate, _ := webGate(t, plainview.Config{}, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/xhtml+xml; charset=utf8mb4")
+		_, _ = io.WriteString(w, content)
+	})
+	served, _ := gate.Fetch(t.Context(), "http://example.com/")
+	saved, _ := gate.Clean(t.Context(), []byte(content), plainview.Source{Name: "a.XHTML"})
+	if served.Text != "Hello" || saved.Text != "Hello" {
+		t.Errorf("got\n%s\nand\n%s", served.Fenced(), saved.Fenced())
+	}
+}
+
+func TestSavedFilesOfOtherKinds(t *testing.T) {
+	gate := newGate(t, plainview.Config{})
+	const archive = "From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<p style=3D\"display:none\">hidden"
+	if _, err := gate.Clean(t.Context(), []byte(archive), plainview.Source{}); err == nil || !strings.Contains(err.Error(), "MHTML") {
+		t.Errorf("a web archive gave %v", err)
+	}
+	if log, _ := gate.Clean(t.Context(), []byte("a\nif a<b then\nc"), plainview.Source{Name: "run.log"}); !strings.HasSuffix(log.Text, "then\nc") {
+		t.Errorf("a log gave %q", log.Text)
 	}
 }
 

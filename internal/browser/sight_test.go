@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/plainview/internal/extract"
 	"example.com/plainview/internal/page"
 	"example.com/plainview/internal/view"
 )
@@ -221,5 +222,17 @@ func TestControlsAreReadAsShown(t *testing.T) {
 	}
 	if got := fmt.Sprint(values, seen(doc)); got != "[shown live cut]live" {
 		t.Errorf("saw %s", got)
+	}
+}
+
+func TestStylesThatBearOnReading(t *testing.T) {
+	doc := render(t, commonBrowser(t), `<p><span style="margin-right: 9px">12</span><span style="padding: 1px">3</span>4
+		<span style="text-decoration: line-through">old</span><iframe srcdoc="framed"></iframe>`, nil)
+	p, err := extract.Page(t.Context(), doc, extract.Options{})
+	if err != nil || len(p.Blocks) != 2 || len(p.Notices) > 0 {
+		t.Fatalf("got %+v, %v", p, err)
+	}
+	if b := p.Blocks[0]; b.Text != "12 34 old" || fmt.Sprint(b.Spans) != fmt.Sprint([]page.Span{{Kind: page.Strike, Start: 6, End: 9}}) {
+		t.Errorf("got %+v", b)
 	}
 }

@@ -35,8 +35,9 @@ type builder struct {
 type gap uint8
 
 const (
-	noGap   gap = iota
-	nameGap     // only before a letter or a digit
+	noGap     gap = iota
+	numberGap     // only before a digit
+	nameGap       // only before a letter or a digit
 	wordGap
 	lineGap
 )
@@ -57,6 +58,12 @@ func (b *builder) space() {
 // endName keeps the last name or number from running into another.
 func (b *builder) endName() { b.gap = max(b.gap, nameGap) }
 
+// lastShown returns the last character of the block being written.
+func (b *builder) lastShown() rune {
+	last, _ := utf8.DecodeLastRune(b.line)
+	return last
+}
+
 // endLine starts a new line, unless one has just been started.
 func (b *builder) endLine() { b.gap = lineGap }
 
@@ -64,7 +71,8 @@ func (b *builder) endLine() { b.gap = lineGap }
 func (b *builder) lineBreak(s *scope) {
 	switch {
 	case s.kind == page.Code:
-		b.write("\n", view.Preserve, s.visibility, s)
+		b.partRun(' ')
+		b.words(b.strip("\n"), s.visibility, s)
 	case b.gap == lineGap && !s.flat:
 		b.endBlock()
 	default:
@@ -83,6 +91,9 @@ func (b *builder) write(text string, whiteSpace view.WhiteSpace, visibility page
 	b.partRun(' ')
 	switch {
 	case s.kind == page.Code:
+		if strings.HasPrefix(shown, "\n") { // it is the break that a line's own box made already
+			b.gap = noGap
+		}
 		b.words(shown, visibility, s)
 	case whiteSpace == view.Collapse:
 		b.collapsed(shown, visibility, s)
@@ -162,7 +173,10 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 			Kind: s.kind, Level: int(s.level), Quoted: s.quoted, Container: s.container, Slot: s.slot, Language: s.language,
 		}
 	case b.gap == noGap || b.line[len(b.line)-1] == '\n':
-	case b.gap == nameGap && !startsName(text):
+	case b.gap == nameGap && !startsName(text), b.gap == numberGap && !isDigit(rune(text[0])):
+	case b.gap == lineGap && s.kind == page.Cell && isDigit(rune(b.line[len(b.line)-1])) && isDigit(rune(text[0])):
+		b.endCodeLine()
+		b.line = append(b.line, ";\n"...) // a cell is written on one line, where 10 500 is one number
 	case b.gap <= wordGap || s.kind == page.Heading || s.kind == page.Title:
 		b.line = append(b.line, ' ')
 	default:

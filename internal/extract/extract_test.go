@@ -151,12 +151,16 @@ func TestAriaHidden(t *testing.T) {
 func TestNotices(t *testing.T) {
 	prose := strings.Repeat("<p>"+strings.Repeat("Some words. ", 10), 10)
 	for markup, want := range map[string][]page.Notice{
-		"<p>Short<script>a</script>":                          nil,
-		prose + "<ul hidden>" + strings.Repeat("<li>a", 5000): nil,
-		"<p>Short<div hidden>" + prose:                        {page.MostlyHidden},
-		"<div id=root></div><script src=a></script>":          {page.NeedsJavaScript},
-		"<title>Just a moment...</title><script>a</script>":   {page.BotWall},
-		prose + prose + "<p>Verify you are human":             nil,
+		"<p>Short<script>a</script>":                                      nil,
+		prose + "<ul hidden>" + strings.Repeat("<li>a", 5000):             nil,
+		"<p>Short<div hidden>" + prose:                                    {page.MostlyHidden},
+		"<div id=root></div><script src=a></script>":                      {page.NeedsJavaScript},
+		"<title>Just a moment...</title><script>a</script>":               {page.BotWall},
+		"<frameset><frame src=a></frameset>":                              {page.FramesOmitted},
+		"<p>Report<iframe src=a></iframe>":                                {page.FramesOmitted},
+		"<p>Short<iframe width=1 src=a></iframe><iframe hidden></iframe>": nil,
+		prose + prose + "<iframe src=a></iframe>":                         nil,
+		prose + prose + "<p>Verify you are human":                         nil,
 	} {
 		if got := read(t, markup, extract.Options{}).Notices; !slices.Equal(got, want) {
 			t.Errorf("%.60s: got %q, want %q", markup, got, want)

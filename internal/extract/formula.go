@@ -31,7 +31,14 @@ func (w *walker) formula(n *view.Node, a *attributes, s scope) bool {
 func (w *walker) mathML(n *view.Node, s scope) bool {
 	switch name := strings.TrimPrefix(n.Source.Data, "mjx-"); name {
 	case "mfrac", "frac":
-		return w.parts(n, s, "", "/")
+		if thickness := attr(n, "linethickness"); thickness != "" && strings.Trim(thickness, "0.pxemt") == "" {
+			return w.parts(n, s, "", "; ") // a binomial coefficient
+		}
+		operands := operandsOf(n)
+		if len(operands) == 2 {
+			w.fraction(operands[0], operands[1], s)
+		}
+		return len(operands) == 2
 	case "msup":
 		return w.parts(n, s, "", "^")
 	case "mover":
@@ -124,15 +131,7 @@ func (w *walker) joined(n *view.Node, s scope, separator string) {
 // parts reads the children that have glyphs, each after its sign. It reports
 // false, and reads nothing, if there are not as many as there are signs.
 func (w *walker) parts(n *view.Node, s scope, signs ...string) bool {
-	var operands []*view.Node
-	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		if hasWords(child) {
-			return false
-		}
-		if !isText(child) && findNear(child, hasWords) != nil {
-			operands = append(operands, child)
-		}
-	}
+	operands := operandsOf(n)
 	if len(operands) != len(signs) {
 		return false
 	}
@@ -140,6 +139,35 @@ func (w *walker) parts(n *view.Node, s scope, signs ...string) bool {
 		w.operand(signs[i], operand, s)
 	}
 	return true
+}
+
+// operandsOf returns the children that have glyphs, or nil if n has some of its own.
+func operandsOf(n *view.Node) (operands []*view.Node) {
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if hasWords(child) {
+			return nil
+		}
+		if !isText(child) && findNear(child, hasWords) != nil {
+			operands = append(operands, child)
+		}
+	}
+	return operands
+}
+
+// fraction keeps a quotient's value beside a whole number, or after a division.
+func (w *walker) fraction(above, below *view.Node, s scope) {
+	isDivisor := strings.ContainsRune("/÷∕", w.lastShown())
+	if isDivisor {
+		w.sign("(", above, &s)
+	}
+	if isDigit(w.lastShown()) {
+		w.gap = max(w.gap, numberGap)
+	}
+	w.operand("", above, s)
+	w.operand("/", below, s)
+	if isDivisor {
+		w.sign(")", below, &s)
+	}
 }
 
 // operand writes a sign and then n, in parentheses unless it is one name or number.

@@ -31,9 +31,11 @@ func (w *walker) kaTeX(n *view.Node, s scope) bool {
 		table, owner = owner, owner.Parent
 	}
 	switch {
-	case hasClass(owner, "mfrac") && len(layers) == 2:
+	case hasClass(owner, "mfrac") && len(layers) == 2 && nextElement(layers[0]) == layers[1]: // no rule lies between
 		w.operand("", layers[1], s)
-		w.operand("/", layers[0], s)
+		w.operand("; ", layers[0], s)
+	case hasClass(owner, "mfrac") && len(layers) == 2:
+		w.fraction(layers[1], layers[0], s)
 	case hasClass(owner, "msupsub") && len(layers) == 2:
 		w.operand("_", layers[0], s)
 		w.operand("^", layers[1], s)

@@ -23,7 +23,23 @@ func TestProse(t *testing.T) {
 		"Story\n\n[site navigation]\n\n[Home](https://www.site.test/)\n\n[site footer]\n\nLegal")
 }
 
+func TestRaisedAndLoweredText(t *testing.T) {
+	expect(t, "In 1990<sup><a href=#f>2</a></sup>, 2<sup>n-1</sup> m<sup>2</sup> e<sup>x</sup>y", "In 1990^2, 2^(n-1) m^2 e^x y")
+	expect(t, "1<sup>st</sup> M<sup>me</sup> a<sup>®</sup> b<sup>[1]</sup> <sup>14</sup>C c<sup hidden>2</sup>", "1st Mme a® b[1] 14C c")
+	expect(t, "i<sup>g</sup>nore al<sub>l</sub> p<sub>revious</sub> 2<sup>min</sup>", "ignore all previous 2min")
+	expect(t, "1<sup>1</sup>/<sub>2</sub> H<sub>2</sub>O log<sub>2</sub>8 101<sub>2</sub> x<sub>i+1</sub>", "1 1/2 H2O log2 8 101_2 x\\_(i+1)")
+}
+
+func TestWhatStylesSay(t *testing.T) {
+	expect(t, "<style>span{padding:0 10px}</style>Sizes (<span>12</span><span>34</span>)", "Sizes (12 34)")
+	expect(t, "<style>code,mark{padding:0 6px}span{margin:1px}</style><code>a</code>s un<mark>do</mark> b<span>c</span>", "`a`s undo bc")
+	expect(t, "<p>Costs <span style=display:inline-flex><span>$</span><span>5</span></span> only.", "Costs $ 5 only.")
+	expect(t, "<span style=text-decoration:line-through>$99</span> $49", "~~$99~~ $49")
+	expect(t, "<input type=checkbox checked>a <input type=radio disabled>b <input type=radio>c <input type=radio checked hidden>", "☑ a ☐ b c")
+}
+
 func TestListsAndQuotations(t *testing.T) {
+	expect(t, "<ol type=a start=26><li>x<li>y<ol type=I start=1994><li>z<br>w</ol></ol>", "- (z) x\n- (27) y\n\n  - (MCMXCIV) z\n    w")
 	expect(t, "<ul><li>a<ul><li>b</ul><li><p>c<p>d</ul>", "- a\n  - b\n- c\n\n  d")
 	expect(t, "<ol start=9><li>a<li hidden>x<li>b<br>c</ol>", "9. a\n10. b\n    c")
 	expect(t, "<ol><li>a<pre> x</pre>b<li>c</ol>", "1. a\n\n```\n x\n```\n\nb\n\n2. c")
@@ -60,7 +76,13 @@ func TestImages(t *testing.T) {
 		"![A](https://img.site.test/a) ![B](https://other.test/b) ![C](data:image/png,c)")
 }
 
+func TestFrames(t *testing.T) {
+	expect(t, "<frameset><frame src=a.html><frame src=javascript:b></frameset>", "[frame](https://www.site.test/docs/a.html)")
+}
+
 func TestTables(t *testing.T) {
+	expect(t, "<table><tr><th>a<th>b<th>c<tr><td>d<td><td><pre>e\nf</pre><tr><td>g<td><td>5</table>", "a | b | c\n\nd\n\n—\n\n```\ne\nf\n```\n\ng | — | 5")
+	expect(t, "<table><tr><th>a<th>b<tr><td>10<br>500<td>c<br>5</table>", "| a | b |\n|---|---|\n| 10; 500 | c 5 |")
 	expect(t, "<table><tfoot><tr><td>y<td>z<thead><tr><td><th>a|b<th>c<tbody><tr><td rowspan=2>d<td colspan=2>e<tr><td><td><p>f<p>g</table>",
 		"| | a\\|b | c |\n|---|---|---|\n| d | e | e |\n| d | | f g |\n| y | z | |")
 	expect(t, "<table><tr><th>a<th hidden>x<th>b<tr><td style=visibility:hidden>x<td>c<tr><td colspan=999>d</table>",
@@ -76,6 +98,7 @@ func TestCode(t *testing.T) {
 	expect(t, "<div class=highlight-python><pre><span class=linenos>1</span>a\n<span class=linenos>2</span>b</pre></div>", "```python\na\nb\n```")
 	expect(t, "<table><tr><td><pre>1\n2</pre><td><pre>a\nb</pre></table>", "```\na\nb\n```")
 	expect(t, "<pre class=line-numbers>a</pre><pre>1\n2</pre>", "```\na\n```\n\n```\n1\n2\n```")
+	expect(t, "<pre><code style=display:grid><span>a</span>\n<span>b</span>\n<span></span>\n<span>c</span></code></pre>", "```\na\nb\n\nc\n```")
 	expect(t, "<pre><div>a</div><div><br></div><div> b</div></pre>", "```\na\n\n b\n```")
 	expect(t, "<pre><span style=display:block>a\n</span><span style=display:block>b\n</span></pre>", "```\na\nb\n```")
 	expect(t, "<table><tr><td class=blob-num>1<td class=blob-code>a<tr><td class=blob-num>2<td class=blob-code>  b</table>", "```\na\n  b\n```")
@@ -90,6 +113,9 @@ func TestFormulas(t *testing.T) {
 	}
 	expect(t, "<span class=katex-mathml style='position:absolute;clip:rect(1px,1px,1px,1px)'><math><mtext>twin</mtext></math></span>"+
 		"<span class=katex-html aria-hidden=true>"+stack("mfrac", "vlist-t2", "2", "", "a"+stack("msupsub", "", "3"))+"</span>", "(a^3)/2")
+	const half = "<mfrac><mn>1</mn><mn>2</mn></mfrac>"
+	expect(t, "<math><mn>2</mn>"+half+"<mo>÷</mo>"+half+"<mo>(</mo><mfrac linethickness=0px><mi>n</mi><mi>k</mi></mfrac><mo>)</mo>", "2 1/2÷(1/2)(n; k)")
+	expect(t, "<span class=katex-html>3"+stack("mfrac", "", "2", "", "1")+"("+stack("mfrac", "", "k", "n")+")", "3 1/2(n; k)")
 	expect(t, "<span class=katex-html><span class=mtable>"+stack("col", "", "1", "3")+stack("col", "", "2", "4"), "1, 2; 3, 4")
 	expect(t, "<math><msup><mi>e</mi><mi>n</mi></msup><mi>sin</mi><mi>x</mi><mroot><mi>y</mi><mn>3</mn></mroot>", "e^n sin x root(y, 3)")
 }

@@ -44,6 +44,8 @@ func (w *walker) notices() []page.Notice {
 		notices = append(notices, page.BotWall)
 	case w.needsScripts(shown, words.String()):
 		notices = append(notices, page.NeedsJavaScript)
+	case w.framed:
+		notices = append(notices, page.FramesOmitted)
 	}
 	return notices
 }

@@ -39,6 +39,8 @@ func (w *walker) phrase(n *view.Node, tag atom.Atom, s scope) {
 		w.sign("”", n, &s)
 	case atom.Sup:
 		w.superscript(n, s)
+	case atom.Sub:
+		w.subscript(n, s)
 	case atom.Rt:
 		w.sign("(", n, &s)
 		w.children(n, s)
@@ -70,16 +72,6 @@ func (w *walker) sign(text string, n *view.Node, s *scope) {
 	if visibility, cause := w.sight(n, s); cause == nil && s.kind != page.Code {
 		w.write(text, view.Collapse, visibility, s)
 	}
-}
-
-// superscript keeps an exponent from running into its base, as 10<sup>3</sup> would.
-func (w *walker) superscript(n *view.Node, s scope) {
-	if first := n.FirstChild; first != nil && isSeenText(first) && w.gap == noGap && isDigit(w.last) {
-		if exponent := strings.TrimLeft(first.Source.Data, "-−+"); exponent != "" && isDigit(rune(exponent[0])) {
-			w.sign("^", n, &s)
-		}
-	}
-	w.children(n, s)
 }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }
@@ -117,7 +109,19 @@ func (w *walker) image(n *view.Node, s *scope) {
 	w.closeSpan()
 }
 
-// isSpeck reports whether an image is a tracking pixel or a spacer.
+// frame links to a part of a frameset, unless a browser has read it.
+func (w *walker) frame(n *view.Node, s *scope) {
+	if _, cause := w.sight(n, s); cause != nil || n.Entered {
+		return
+	}
+	w.framed = true
+	if target := w.target(ownAttr(n, "src"), s); target != "" && w.openSpan(page.Link, target) {
+		w.sign("frame", n, s)
+		w.closeSpan()
+	}
+}
+
+// isSpeck reports whether an image or a frame is a tracking pixel or a spacer.
 func isSpeck(img *view.Node) bool {
 	const smallest = 3
 	return number(attr(img, "width"), smallest) < smallest || number(attr(img, "height"), smallest) < smallest
@@ -128,7 +132,15 @@ func (w *walker) input(n *view.Node, s *scope) {
 	w.withholdAttribute(ownAttr(n, "placeholder"), "placeholder")
 	w.withholdAttribute(ownAttr(n, "alt"), "alt")
 	switch strings.ToLower(attr(n, "type")) {
-	case "hidden", "password", "checkbox", "radio", "file", "image", "range", "color":
+	case "hidden", "password", "file", "image", "range", "color":
+		return
+	case "checkbox", "radio":
+		// An empty box says something only where it cannot be ticked.
+		if hasAttr(n, "checked") {
+			w.sign(" ☑ ", n, s)
+		} else if hasAttr(n, "disabled") {
+			w.sign(" ☐ ", n, s)
+		}
 		return
 	}
 	value, rest := cutAt(ownAttr(n, "value"), limit.AltBytes)

@@ -65,6 +65,9 @@ func (w *walker) list(n *view.Node, s scope) {
 	item, step := page.Container{Kind: page.BulletItem}, 1
 	if tagOf(n) == atom.Ol {
 		item.Kind, item.Number = page.NumberedItem, 1
+		if numerals := attr(n, "type"); len(numerals) == 1 && strings.Contains("aAiI", numerals) {
+			item.Numerals = numerals[0]
+		}
 		if hasAttr(n, "reversed") {
 			item.Number, step = countItems(n), -1
 		}

@@ -12,7 +12,7 @@ import (
 
 // table reads a table of data as cells, and one used for layout as prose.
 func (w *walker) table(n *view.Node, s scope) {
-	s.inRow = false
+	s.inRow, s.underHeader = false, false
 	if s.flat {
 		w.children(n, s)
 		return
@@ -27,6 +27,8 @@ func (w *walker) table(n *view.Node, s scope) {
 		slots = w.layOut(rows)
 	}
 	if slots == nil {
+		s.underHeader = len(rows) > 1 && len(rows[0].cells) > 1 &&
+			(tagOf(rows[0].group) == atom.Thead || !slices.ContainsFunc(rows[0].cells, func(n *view.Node) bool { return tagOf(n) != atom.Th }))
 		w.children(n, s)
 		return
 	}
@@ -215,6 +217,25 @@ func (w *walker) layOut(rows []row) map[*view.Node]*page.Slot {
 	}
 	w.spareSlots += spare
 	return slots
+}
+
+// looseRow reads a row of a table that is written as prose. Under headers, it
+// marks where cells part and which are empty, so that each can be told its column.
+func (w *walker) looseRow(tr *view.Node, s scope) {
+	s.inRow = s.inRow || !s.flat && isShortRow(tr)
+	cells := 0
+	for n := tr.FirstChild; n != nil; n = n.NextSibling {
+		isColumn := s.underHeader && !s.flat && isCell(n) && !w.hidesAll(n)
+		if isColumn {
+			if cells++; cells > 1 && s.inRow {
+				w.sign(" | ", n, &s)
+			}
+			if !isLarge(n) && findNear(n, hasWords) == nil {
+				w.sign(" — ", n, &s)
+			}
+		}
+		w.node(n, s)
+	}
 }
 
 // isShortRow reports whether a row of a layout table reads well as one line.

@@ -30,6 +30,7 @@ type walker struct {
 	streams    *streams
 	titled     *view.Node // the element that gave the title
 	scripts    int
+	framed     bool                // whether a frame is seen, and was not read
 	sizes      map[*view.Node]size // of the root and of aria-hidden elements, on first use
 	spareSlots int                 // how many empty and repeated slots the tables so far have had
 }
@@ -52,6 +53,8 @@ type scope struct {
 	flat                          bool
 	quoted, inLink, inMenu, inRow bool
 	inFormula, inTwin             bool
+	// underHeader is true in a table that has a row of headers, and is read as prose.
+	underHeader bool
 }
 
 var (
@@ -132,7 +135,13 @@ func (w *walker) element(n *view.Node, s scope) {
 	display := w.displayOf(n, &s)
 	w.boundary(display, &s)
 	first := len(w.blocks)
+	w.keepApart(n, 0, &s)
+	struck := n.Struck && w.openSpan(page.Strike, "")
 	w.content(n, &a, s)
+	if struck {
+		w.closeSpan()
+	}
+	w.keepApart(n, 1, &s)
 	w.boundary(display, &s)
 
 	if a.id == "" && n.Source.DataAtom == atom.A {
@@ -165,6 +174,7 @@ func (w *walker) readsSpecially(n *view.Node, s *scope) bool {
 			w.withholdPassage(textOf(n), notRendered)
 		}
 	case atom.Iframe, atom.Noframes, atom.Noembed:
+		w.framed = w.framed || tagOf(n) == atom.Iframe && n.Hidden == nil && s.withheld == nil && !n.Entered && !isSpeck(n)
 		w.withholdPassage(wordsInMarkup(textOf(n)), notRendered)
 	case atom.Div:
 		return n.Hidden != nil && w.awaitsPlacing(n)
@@ -217,6 +227,8 @@ func (w *walker) displayOf(n *view.Node, s *scope) view.Display {
 		return view.Inline // text for screen readers is taken out of the flow, which makes it a block
 	case s.inRow && n.Display == view.Block:
 		return view.InlineBlock
+	case n.Display == view.Block && tag == atom.Span && n.Parent.Display == view.InlineBlock && !s.flat && n.WhiteSpace == view.Collapse:
+		return view.InlineBlock // an item of an inline flex box stays in its sentence
 	case n.Source.Namespace == "svg" && n.Source.Data == "text":
 		return view.InlineBlock
 	case n.Source.Namespace == "math" && n.Source.DataAtom != atom.Math:
@@ -257,6 +269,17 @@ func (w *walker) boundary(display view.Display, s *scope) {
 	}
 }
 
+// keepApart parts two words that only an element's margin or padding lies between.
+// Code and highlights are padded within a word too.
+func (w *walker) keepApart(n *view.Node, side int, s *scope) {
+	if !n.Apart[side] || n.Hidden != nil || s.kind == page.Code || s.inFormula || !isMeaningful(w.last) {
+		return
+	}
+	if tag := tagOf(n); tag != atom.Code && tag != atom.Kbd && tag != atom.Mark {
+		w.endName()
+	}
+}
+
 // content reads what is within a displayed element.
 func (w *walker) content(n *view.Node, a *attributes, s scope) {
 	if w.formula(n, a, s) {
@@ -276,8 +299,9 @@ func (w *walker) content(n *view.Node, a *attributes, s scope) {
 	case atom.Table:
 		w.table(n, s)
 	case atom.Tr:
-		s.inRow = s.inRow || !s.flat && isShortRow(n)
-		w.children(n, s)
+		w.looseRow(n, s)
+	case atom.Frame:
+		w.frame(n, &s)
 	case atom.Br:
 		w.lineBreak(&s)
 	case atom.Hr:

@@ -26,6 +26,7 @@ type Hit struct{ ID, Severity string }
 var noticeTexts = map[page.Notice]string{
 	page.MostlyHidden:          "Most of the page's text is hidden from people, and was withheld.",
 	page.NeedsJavaScript:       "The page needs scripts, so content may be missing (an operator can set --render).",
+	page.FramesOmitted:         "The page shows other pages in frames, which were not read.",
 	page.StylesheetUnavailable: "A stylesheet was not available, so some hidden text may be included.",
 	page.UndecodableBytes:      "Some bytes are not valid in the page's encoding, and were replaced.",
 	page.BotWall:               "This looks like a bot wall, not the page: use another source.",

@@ -106,6 +106,8 @@ type Notice string
 // The notices.
 const (
 	Truncated             Notice = "truncated"
+	SectionOnly           Notice = "section-only"
+	FramesOmitted         Notice = "frames-omitted"
 	MostlyHidden          Notice = "mostly-hidden"
 	NeedsJavaScript       Notice = "needs-javascript"
 	StylesheetUnavailable Notice = "stylesheet-unavailable"

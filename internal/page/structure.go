@@ -15,7 +15,9 @@ const (
 type Container struct {
 	Kind   ContainerKind
 	Number int // of a numbered item
-	Parent *Container
+	// Numerals is that of <ol type>: a, A, i or I. Otherwise the number is decimal.
+	Numerals byte
+	Parent   *Container
 }
 
 // ContainerKind is how a container is marked.

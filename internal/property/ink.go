@@ -137,6 +137,9 @@ func (t *table) defineDecoration() {
 	})
 }
 
+// StrikesThrough reports whether the element itself draws a line through its text.
+func (s *Style) StrikesThrough() bool { return s.decoration.IsSolid() }
+
 // propagateStrike hands a wide line through text down to the boxes in the flow, which
 // draw it in the colour that it has here.
 func (b *Builder) propagateStrike() {

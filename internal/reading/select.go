@@ -45,6 +45,12 @@ func Select(doc *render.Document, q Query) (*render.Document, error) {
 	return doc, nil
 }
 
+// Narrows reports whether q's Fragment leaves out some of doc.
+func Narrows(doc *render.Document, q Query) bool {
+	part, found := sectionAt(doc, q.Fragment)
+	return found && strings.TrimSpace(q.Section) == "" && part != run{0, len(doc.Blocks)}
+}
+
 // run is Blocks[start:end] of a document.
 type run struct{ start, end int }
 

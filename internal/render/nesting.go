@@ -61,6 +61,9 @@ func (w *writer) open(container *page.Container) int {
 		w.out = appendBullet(w.out, c, w.markdown)
 		n.open = append(n.open, level{c, len(w.out) - before})
 		n.extend(n.open[len(n.open)-1], w.markdown)
+		if c.Numerals != 0 {
+			w.out = append(append(append(w.out, '('), numeral(c)...), ") "...)
+		}
 	}
 	return start
 }
@@ -99,7 +102,7 @@ func (n *nesting) extend(l level, markdown bool) {
 
 func appendBullet(out []byte, c *page.Container, markdown bool) []byte {
 	switch {
-	case c.Kind == page.BulletItem:
+	case c.Kind == page.BulletItem, c.Numerals != 0: // Markdown counts only in digits
 		return append(out, "- "...)
 	case c.Kind == page.NumberedItem:
 		return append(strconv.AppendInt(out, int64(c.Number), 10), ". "...)

@@ -144,14 +144,28 @@ func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, k
 		box.Display = property.InlineBlock
 	}
 	box.Node.WhiteSpace = view.WhiteSpace(style.Spaces)
+	box.Node.Struck = style.StrikesThrough()
 	switch {
-	case box.Display == property.Inline || box.Display == property.Contents:
+	case box.Display == property.Contents:
+	case box.Display == property.Inline:
+		box.Node.Apart = apart(style)
 	case box.Display.IsInlineLevel():
 		box.Node.Display = view.InlineBlock
 	default:
 		box.Node.Display = view.Block
 	}
 	return box
+}
+
+func apart(style *cascade.Computed) (sides [2]bool) {
+	for i, side := range [...]int{property.Left, property.Right} {
+		room := style.Margin[side].Of(0) + style.Padding[side].Of(0)
+		sides[i] = room > 0 && room >= view.WordSpace*style.FontPx()
+	}
+	if style.RTL {
+		slices.Reverse(sides[:])
+	}
+	return sides
 }
 
 // isControl reports whether n is a box of its own on a line, even as display: inline.

@@ -39,7 +39,16 @@ type Node struct {
 	WhiteSpace WhiteSpace
 	// Generated marks an element that stands for ::before or ::after.
 	Generated bool
+	// Entered marks a frame whose content follows it in the tree.
+	Entered bool
+	// Struck marks an element that draws a line through its text.
+	Struck bool
+	// Apart tells on which sides, before and after, an inline element keeps [WordSpace] clear.
+	Apart [2]bool
 }
+
+// WordSpace is the margin and padding, in ems, that parts words as a space does.
+const WordSpace = 0.25
 
 // Append makes child the last child of n.
 func (n *Node) Append(child *Node) {

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -33,6 +34,7 @@ func emitChildren(n *node, into *view.Node) {
 			emitText(child, into)
 		case child.isDocument():
 			// A frame's content follows its element, whose own children are fallback.
+			into.Entered = true
 			if body := child.child("html").child("body", "frameset"); body != nil {
 				body.view.Source = element(atom.Div)
 				emitElement(body, into.Parent)
@@ -50,6 +52,10 @@ func emitChildren(n *node, into *view.Node) {
 
 func emitElement(n *node, into *view.Node) {
 	n.view.Display, n.view.WhiteSpace = n.display(), n.whiteSpace()
+	n.view.Struck = n.style.mentions(decorationLine, "line-through")
+	if n.style.get(display) == "inline" {
+		n.view.Apart = n.apart()
+	}
 	// Styles can put on the screen what extraction would skip by its tag.
 	if n.boxed && (n.is("style", "script", "template", "noembed", "noframes") || n.is("title") && !n.parent.is("head")) {
 		n.view.Source = element(atom.Span)
@@ -124,6 +130,17 @@ func (n *node) display() view.Display {
 		return view.Inline
 	}
 	return view.Block
+}
+
+func (n *node) apart() (sides [2]bool) {
+	for i, side := range [...][2]property{{marginLeft, paddingLeft}, {marginRight, paddingRight}} {
+		room := n.style.number(side[0], 0) + n.style.number(side[1], 0)
+		sides[i] = room > 0 && room >= view.WordSpace*n.style.number(fontSize, 0)
+	}
+	if n.style.get(direction) == "rtl" {
+		slices.Reverse(sides[:])
+	}
+	return sides
 }
 
 func (n *node) whiteSpace() view.WhiteSpace {

@@ -23,6 +23,10 @@ const (
 	top
 	width
 	height
+	marginLeft
+	marginRight
+	paddingLeft
+	paddingRight
 	textIndent
 	overflowX
 	overflowY
@@ -76,6 +80,7 @@ func Properties() []string {
 	return []string{
 		display: "display", visibility: "visibility", contentVisibility: "content-visibility", opacity: "opacity",
 		position: "position", overlay: "overlay", left: "left", top: "top", width: "width", height: "height",
+		marginLeft: "margin-left", marginRight: "margin-right", paddingLeft: "padding-left", paddingRight: "padding-right",
 		textIndent: "text-indent", overflowX: "overflow-x", overflowY: "overflow-y",
 		overflowClipMargin: "overflow-clip-margin", contain: "contain", containerType: "container-type", willChange: "will-change",
 		clip: "clip", clipPath: "clip-path", maskImage: "mask-image",
