@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
@@ -124,7 +125,7 @@ func TestAFragmentSelectsASectionAndSaysSo(t *testing.T) {
 
 func TestXHTMLIsReadAsXML(t *testing.T) {
 	const content = `<html xmlns="http://www.w3.org/1999/xhtml"><head><script src="a.js"/><style><![CDATA[b{display:none}]]></style></head>
-		<body><p>Hello <b>hidden</b></p></body></html>`
+		<body><p>Hello <b>hidden</b></p><p hidden=""><div>within</div></p></body></html>`
 	gate, _ := webGate(t, plainview.Config{}, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/xhtml+xml; charset=utf8mb4")
 		_, _ = io.WriteString(w, content)
@@ -133,6 +134,31 @@ func TestXHTMLIsReadAsXML(t *testing.T) {
 	saved, _ := gate.Clean(t.Context(), []byte(content), plainview.Source{Name: "a.XHTML"})
 	if served.Text != "Hello" || saved.Text != "Hello" {
 		t.Errorf("got\n%s\nand\n%s", served.Fenced(), saved.Fenced())
+	}
+}
+
+// XML can nest elements as HTML's parser never would, and no later stage may count on that.
+func TestXHTMLOfAnyShape(t *testing.T) {
+	gate := newGate(t, plainview.Config{NoScan: true})
+	tags := strings.Fields(`html head body title style script template noscript table tbody tr td th caption col p a br hr img input
+		select option textarea details summary ol li pre sup sub frameset frame iframe slot legend meta s:svg s:text s:use s:foreignObject m:math m:mfrac`)
+	r := rand.New(rand.NewPCG(1, 1))
+	var element func(depth int) string
+	element = func(depth int) string {
+		tag, content := tags[r.IntN(len(tags))], ""
+		for range r.IntN(depth + 1) {
+			content += []string{"", "word "}[r.IntN(2)] + element(depth-1)
+		}
+		if r.IntN(8) == 0 {
+			return `<b hidden="">unseen <` + tag + `>unseen</` + tag + `></b>`
+		}
+		return "<" + tag + ">" + content + "</" + tag + ">"
+	}
+	for range 2000 {
+		content := `<html xmlns:s="http://www.w3.org/2000/svg" xmlns:m="http://www.w3.org/1998/Math/MathML"><title>T</title>` + element(4) + element(3) + "</html>"
+		if result, err := gate.Clean(t.Context(), []byte(content), plainview.Source{Name: "a.xhtml"}); err != nil || strings.Contains(result.Text, "unseen") {
+			t.Fatalf("%s\ngave %q, %v", content, result.Text, err)
+		}
 	}
 }
 

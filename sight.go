@@ -55,8 +55,9 @@ func parse(ctx context.Context, doc *fetch.Document) (*input, error) {
 	if in.text, in.lossy, err = dom.Decode(doc.Body, doc.Charset, doc.Type == media.HTML); err != nil {
 		return nil, err
 	}
-	if doc.Type == media.HTML && doc.XHTML {
-		in.text = convert.XHTML(in.text)
+	if doc.XHTML {
+		in.root, err = dom.ParseXHTML(ctx, in.text)
+		return in, err
 	}
 	markup, isMarkup := in.text, true
 	switch doc.Type {
@@ -107,6 +108,9 @@ func (g *Gate) seeRendered(ctx context.Context, in *input, load resource.Loader)
 	header := http.Header{}
 	maps.Copy(header, in.Header)
 	header.Set("Content-Type", "text/html; charset=utf-8")
+	if in.XHTML {
+		header.Set("Content-Type", "application/xhtml+xml; charset=utf-8")
+	}
 	doc, err := g.config.Browser.Render(ctx, &resource.Response{URL: in.baseURL(), Status: http.StatusOK, Header: header, Body: []byte(in.text)}, load)
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*
 		return nil, errors.New("charset must be a name that browsers know, such as utf-8, iso-8859-1, shift_jis, euc-kr or gbk")
 	}
 	doc := &fetch.Document{Type: source.mediaType(), Charset: source.Charset, Body: content}
-	doc.XHTML = source.extension() == "xhtml" || source.extension() == "xht"
+	doc.XHTML = source.Type == "" && (source.extension() == "xhtml" || source.extension() == "xht")
 	if doc.Type == media.HTML && media.IsWebArchive(content) {
 		return nil, errors.New("this is a single-file web archive (MHTML), which is not read: save the page as HTML")
 	}

@@ -48,19 +48,6 @@ func TestMarkdownRefusesWhatTakesQuadraticTime(t *testing.T) {
 	}
 }
 
-func TestXHTML(t *testing.T) {
-	for text, want := range map[string]string{
-		`<script src="a"/><p id="b" /><br/>c`:                    `<script src="a"></script><p id="b" ></p><br/>c`,
-		`<title/><p>a<![CDATA[<b>&]]>&amp;</p>`:                  `<title></title><p>a&lt;b&gt;&amp;&amp;</p>`,
-		`<style>a&gt;b{}<!--e{}--><![CDATA[c>d{}]]></style>&gt;`: `<style>a>b{}c>d{}</style>&gt;`,
-		`<script>"&lt;/script>not text"</script><p>a</p>`:        `<script>"<\/script>not text"</script><p>a</p>`,
-	} {
-		if got := XHTML(text); got != "<!doctype html>"+want {
-			t.Errorf("%s became %s", text, got)
-		}
-	}
-}
-
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -112,9 +99,6 @@ func FuzzConvert(f *testing.F) {
 		var over *limit.Error
 		if _, err := Markdown(t.Context(), text); err != nil && !errors.As(err, &over) {
 			t.Fatal(err)
-		}
-		if got := XHTML(text); len(got) > 20+6*len(text) {
-			t.Fatalf("XHTML grew to %q", got)
 		}
 		if _, _, err := Feed(t.Context(), text); err != nil && !errors.As(err, &over) {
 			t.Fatal(err)

@@ -1,4 +1,4 @@
-// Package convert turns Markdown, feeds and XHTML into HTML, so that they go through
+// Package convert turns Markdown and feeds into HTML, so that they go through
 // the same tests of sight as any page.
 package convert
 
