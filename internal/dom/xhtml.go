@@ -19,6 +19,10 @@ import (
 // page would close other elements than a browser does, and so hide other text.
 // One that is not well formed is an error, as it is in a browser.
 func ParseXHTML(ctx context.Context, text string) (*html.Node, error) {
+	// The decoder gathers all of a tag's attributes before they can be counted.
+	if strings.Count(text, "=") > limit.XHTMLAttributes {
+		return nil, limit.Exceeded("attributes in XHTML", limit.XHTMLAttributes)
+	}
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }

@@ -40,7 +40,7 @@ func TestFaultyXHTMLIsNotQuoted(t *testing.T) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
-	for _, text := range []string{strings.Repeat("<a>", 600), strings.Repeat("<a/>", limit.Nodes)} {
+	for _, text := range []string{strings.Repeat("<a>", 600), strings.Repeat("<a/>", limit.Nodes), "<a" + strings.Repeat(` b=""`, limit.XHTMLAttributes+1)} {
 		var over *limit.Error
 		if _, err := ParseXHTML(t.Context(), "<html>"+text); !errors.As(err, &over) {
 			t.Errorf("%.20s: got %v", text, err)

@@ -14,18 +14,19 @@ const (
 
 // Documents.
 const (
-	Nodes        = 1_200_000   // of one tree, reopened formatting tags included
-	Depth        = 512         // of nested elements
-	ParseSteps   = 150_000_000 // tags, each times the elements that are open around it
-	Blocks       = 400_000     // paragraphs, cells and withheld passages of one page
-	TextBytes    = 32 << 20    // of the text of one page, which CSS and SVG can multiply
-	TitleBytes   = 500         // the rest of a title is withheld
-	AltBytes     = 300         // likewise, of alt text and of a form control's value
-	LinkBytes    = 2048        // a longer target is left out, and its text stays
-	DataURIBytes = 64 << 10    // likewise, where data: URIs are kept
-	AllLinkBytes = 24 << 20    // of all the link targets of one page
-	TableColumns = 200         // a wider table, spans included, is read as prose
-	Indents      = 8           // deeper lists and quotations are not indented further
+	Nodes           = 1_200_000   // of one tree, reopened formatting tags included
+	Depth           = 512         // of nested elements
+	ParseSteps      = 150_000_000 // tags, each times the elements that are open around it
+	XHTMLAttributes = 800_000     // counted by their equals signs
+	Blocks          = 400_000     // paragraphs, cells and withheld passages of one page
+	TextBytes       = 32 << 20    // of the text of one page, which CSS and SVG can multiply
+	TitleBytes      = 500         // the rest of a title is withheld
+	AltBytes        = 300         // likewise, of alt text and of a form control's value
+	LinkBytes       = 2048        // a longer target is left out, and its text stays
+	DataURIBytes    = 64 << 10    // likewise, where data: URIs are kept
+	AllLinkBytes    = 24 << 20    // of all the link targets of one page
+	TableColumns    = 200         // a wider table, spans included, is read as prose
+	Indents         = 8           // deeper lists and quotations are not indented further
 
 	MarkdownParts = 600_000       // lines, blocks, inline marks and table cells of served Markdown
 	MarkdownDepth = 64            // of its nested lists and quotations
