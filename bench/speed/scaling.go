@@ -12,7 +12,11 @@ import (
 func (w workshop) scaling(pages []page, rounds int) error {
 	jobs := []job{
 		{"an empty Go program", 15, []string{w.at("empty")}},
-		{"clean, a small page", 15, w.clean("../../examples/hostile.html")},
+		{"clean, a small page", 15, w.clean(w.at("small.html"))},
+		{"clean, a small page with attacks", 15, w.clean("../../examples/hostile.html")},
+	}
+	if err := w.write("small.html", "<title>Kettles</title><h1>Three travel kettles</h1><p>We boiled a cup of water in each."); err != nil {
+		return err
 	}
 
 	const small, large = 500_000, 5_000_000
@@ -37,7 +41,9 @@ func (w workshop) scaling(pages []page, rounds int) error {
 		if err := w.write(c.name+".html", c.content); err != nil {
 			return err
 		}
-		jobs = append(jobs, job{"clean, " + c.name, 1, w.clean(w.at(c.name + ".html"))})
+		// A short run alone would find a quiet moment that a long one cannot.
+		runs := max(1, large/len(c.content))
+		jobs = append(jobs, job{"clean, " + c.name, runs, w.clean(w.at(c.name + ".html"))})
 	}
 
 	best, err := quickestCPU(jobs, rounds)
