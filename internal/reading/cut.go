@@ -7,6 +7,7 @@ import (
 	"errors"
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"example.com/plainview/internal/limit"
@@ -153,6 +154,8 @@ func opening(doc *render.Document, from int) string {
 func closing(doc *render.Document, to int) string {
 	code, split := literalAt(doc, to)
 	switch inner := code.End - len(code.Close); {
+	case !split && doc.Markdown && endsInBareSigns(doc.Text, to):
+		return "…" // or "###" of "###x" would be a heading, and "==" would make one
 	case !split:
 		return ""
 	case to < code.Start+len(code.Open):
@@ -165,6 +168,12 @@ func closing(doc *render.Document, to int) string {
 		return strings.TrimPrefix(code.Close, "\n")
 	}
 	return code.Close
+}
+
+// endsInBareSigns reports whether a cut leaves a part of a line that has no letter.
+func endsInBareSigns(text string, to int) bool {
+	line := text[strings.LastIndexByte(text[:to], '\n')+1 : to]
+	return line != "" && to < len(text) && text[to] != '\n' && !strings.ContainsFunc(line, unicode.IsLetter) && !endsInEscape(line)
 }
 
 // contextAt restates the label and the table header that hold at an offset.
