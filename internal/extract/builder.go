@@ -58,6 +58,9 @@ func (b *builder) space() {
 // endName keeps the last name or number from running into another.
 func (b *builder) endName() { b.gap = max(b.gap, nameGap) }
 
+// endNumber keeps the last number from running into another.
+func (b *builder) endNumber() { b.gap = max(b.gap, numberGap) }
+
 // lastShown returns the last character of the block being written.
 func (b *builder) lastShown() rune {
 	last, _ := utf8.DecodeLastRune(b.line)

@@ -161,7 +161,7 @@ func (w *walker) fraction(above, below *view.Node, s scope) {
 		w.sign("(", above, &s)
 	}
 	if isDigit(w.lastShown()) {
-		w.gap = max(w.gap, numberGap)
+		w.endNumber()
 	}
 	w.operand("", above, s)
 	w.operand("/", below, s)

@@ -66,7 +66,7 @@ func (w *walker) subscript(n *view.Node, s scope) {
 	}
 	w.children(n, s)
 	if isDigit(first) {
-		w.gap = max(w.gap, numberGap)
+		w.endNumber()
 	}
 }
 

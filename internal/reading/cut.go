@@ -172,8 +172,11 @@ func closing(doc *render.Document, to int) string {
 
 // endsInBareSigns reports whether a cut leaves a part of a line that has no letter.
 func endsInBareSigns(text string, to int) bool {
+	if to == len(text) || text[to] == '\n' {
+		return false
+	}
 	line := text[strings.LastIndexByte(text[:to], '\n')+1 : to]
-	return line != "" && to < len(text) && text[to] != '\n' && !strings.ContainsFunc(line, unicode.IsLetter) && !endsInEscape(line)
+	return line != "" && !strings.ContainsFunc(line, unicode.IsLetter) && !endsInEscape(line)
 }
 
 // contextAt restates the label and the table header that hold at an offset.

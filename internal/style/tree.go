@@ -148,24 +148,14 @@ func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, k
 	switch {
 	case box.Display == property.Contents:
 	case box.Display == property.Inline:
-		box.Node.Apart = apart(style)
+		room := func(side int) float64 { return style.Margin[side].Of(0) + style.Padding[side].Of(0) }
+		box.Node.SetRoom(room(property.Left), room(property.Right), style.FontPx(), style.RTL)
 	case box.Display.IsInlineLevel():
 		box.Node.Display = view.InlineBlock
 	default:
 		box.Node.Display = view.Block
 	}
 	return box
-}
-
-func apart(style *cascade.Computed) (sides [2]bool) {
-	for i, side := range [...]int{property.Left, property.Right} {
-		room := style.Margin[side].Of(0) + style.Padding[side].Of(0)
-		sides[i] = room > 0 && room >= view.WordSpace*style.FontPx()
-	}
-	if style.RTL {
-		slices.Reverse(sides[:])
-	}
-	return sides
 }
 
 // isControl reports whether n is a box of its own on a line, even as display: inline.

@@ -43,12 +43,20 @@ type Node struct {
 	Entered bool
 	// Struck marks an element that draws a line through its text.
 	Struck bool
-	// Apart tells on which sides, before and after, an inline element keeps [WordSpace] clear.
+	// Apart tells on which sides, before and after, an inline element keeps words apart.
 	Apart [2]bool
 }
 
-// WordSpace is the margin and padding, in ems, that parts words as a space does.
-const WordSpace = 0.25
+// SetRoom sets Apart from the margin and padding on each side of an inline element, in pixels.
+func (n *Node) SetRoom(left, right, fontSize float64, rtl bool) {
+	const wordSpace = 0.25 // in ems
+	if rtl {
+		left, right = right, left
+	}
+	for i, room := range [...]float64{left, right} {
+		n.Apart[i] = room > 0 && room >= wordSpace*fontSize
+	}
+}
 
 // Append makes child the last child of n.
 func (n *Node) Append(child *Node) {

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -54,7 +53,8 @@ func emitElement(n *node, into *view.Node) {
 	n.view.Display, n.view.WhiteSpace = n.display(), n.whiteSpace()
 	n.view.Struck = n.style.mentions(decorationLine, "line-through")
 	if n.style.get(display) == "inline" {
-		n.view.Apart = n.apart()
+		px := func(p property) float64 { return n.style.number(p, 0) }
+		n.view.SetRoom(px(marginLeft)+px(paddingLeft), px(marginRight)+px(paddingRight), px(fontSize), n.style.get(direction) == "rtl")
 	}
 	// Styles can put on the screen what extraction would skip by its tag.
 	if n.boxed && (n.is("style", "script", "template", "noembed", "noframes") || n.is("title") && !n.parent.is("head")) {
@@ -130,17 +130,6 @@ func (n *node) display() view.Display {
 		return view.Inline
 	}
 	return view.Block
-}
-
-func (n *node) apart() (sides [2]bool) {
-	for i, side := range [...][2]property{{marginLeft, paddingLeft}, {marginRight, paddingRight}} {
-		room := n.style.number(side[0], 0) + n.style.number(side[1], 0)
-		sides[i] = room > 0 && room >= view.WordSpace*n.style.number(fontSize, 0)
-	}
-	if n.style.get(direction) == "rtl" {
-		slices.Reverse(sides[:])
-	}
-	return sides
 }
 
 func (n *node) whiteSpace() view.WhiteSpace {
