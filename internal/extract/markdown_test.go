@@ -82,6 +82,7 @@ func TestFrames(t *testing.T) {
 
 func TestTables(t *testing.T) {
 	expect(t, "<table><tr><th>a<th>b<th>c<tr><td>d<td><td><pre>e\nf</pre><tr><td>g<td><td>5</table>", "a | b | c\n\nd\n\n—\n\n```\ne\nf\n```\n\ng | — | 5")
+	expect(t, "<table><tr><th>a<th>b<tr><td>c<td><input type=checkbox checked><tr><td><h1>d</h1></table>", "a | b\n\nc | ☑\n\n# d")
 	expect(t, "<table><tr><th>a<th>b<tr><td>10<br>500<td>c<br>5</table>", "| a | b |\n|---|---|\n| 10; 500 | c 5 |")
 	expect(t, "<table><tfoot><tr><td>y<td>z<thead><tr><td><th>a|b<th>c<tbody><tr><td rowspan=2>d<td colspan=2>e<tr><td><td><p>f<p>g</table>",
 		"| | a\\|b | c |\n|---|---|---|\n| d | e | e |\n| d | | f g |\n| y | z | |")

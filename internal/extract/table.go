@@ -230,12 +230,16 @@ func (w *walker) looseRow(tr *view.Node, s scope) {
 			if cells++; cells > 1 && s.inRow {
 				w.sign(" | ", n, &s)
 			}
-			if !isLarge(n) && findNear(n, hasWords) == nil {
+			if !isLarge(n) && findNear(n, fillsCell) == nil {
 				w.sign(" — ", n, &s)
 			}
 		}
 		w.node(n, s)
 	}
+}
+
+func fillsCell(n *view.Node) bool {
+	return hasWords(n) || tagOf(n) == atom.Input || tagOf(n) == atom.Img
 }
 
 // isShortRow reports whether a row of a layout table reads well as one line.
