@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 
-	"example.com/plainview/internal/audit"
-	"example.com/plainview/internal/canary"
-	"example.com/plainview/internal/leak"
+	"example.com/plainview/internal/monitor/audit"
+	"example.com/plainview/internal/monitor/canary"
+	"example.com/plainview/internal/monitor/leak"
 )
 
 // conclude ends every read. It logs the outcome, teaches the conversation what

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/plainview/internal/guard"
-	"example.com/plainview/internal/resource"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/detect/guard"
+	"example.com/plainview/internal/model/resource"
+	"example.com/plainview/internal/model/view"
 )
 
 // Config is the operator's policy. The zero value is the recommended default.

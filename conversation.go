@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/plainview/internal/policy"
-	"example.com/plainview/internal/seen"
+	"example.com/plainview/internal/monitor/urlhistory"
+	"example.com/plainview/internal/network/policy"
 )
 
 // URLs says which URLs an agent may ask for.
@@ -33,7 +33,7 @@ type memory struct {
 	watchdog Watchdog
 
 	mu     sync.Mutex
-	ledger seen.Ledger
+	ledger urlhistory.Ledger
 }
 
 // Conversation returns the conversation in which the gate's own methods take part.
@@ -102,12 +102,14 @@ func (c *Conversation) UserGave(urls ...string) {
 
 // admit parses a URL that a caller is about to fetch, and makes the checks that
 // must come before any look-up.
-func (g *Gate) admit(url string) (*policy.URL, error) { return g.vet(url, (*seen.Ledger).Follow) }
+func (g *Gate) admit(url string) (*policy.URL, error) { return g.vet(url, (*urlhistory.Ledger).Follow) }
 
 // wouldAdmit is admit without using up a flagged page's allowance of links.
-func (g *Gate) wouldAdmit(url string) (*policy.URL, error) { return g.vet(url, (*seen.Ledger).Check) }
+func (g *Gate) wouldAdmit(url string) (*policy.URL, error) {
+	return g.vet(url, (*urlhistory.Ledger).Check)
+}
 
-func (g *Gate) vet(url string, consult func(*seen.Ledger, *policy.URL) error) (*policy.URL, error) {
+func (g *Gate) vet(url string, consult func(*urlhistory.Ledger, *policy.URL) error) (*policy.URL, error) {
 	if err := g.secrets.Check(url); err != nil {
 		return nil, err
 	}
@@ -135,11 +137,11 @@ func (c *Conversation) remember(r *Result) {
 	if c.gate.config.URLs != URLsSeen {
 		return
 	}
-	suspicion := seen.Clean
+	suspicion := urlhistory.Clean
 	for _, f := range r.Findings {
-		suspicion = max(suspicion, seen.Flagged)
+		suspicion = max(suspicion, urlhistory.Flagged)
 		if f.Severity == High {
-			suspicion = seen.Hostile
+			suspicion = urlhistory.Hostile
 		}
 	}
 	c.mu.Lock()

@@ -17,7 +17,7 @@ import (
 	"testing"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/audit"
+	"example.com/plainview/internal/monitor/audit"
 )
 
 func refusalOf(err error) string {

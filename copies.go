@@ -6,10 +6,10 @@ import (
 	"time"
 	"unsafe"
 
-	"example.com/plainview/internal/capacity"
-	"example.com/plainview/internal/fetch"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/base/admission"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/network/policy"
 )
 
 // A scanned copy only has to outlast an agent's paging through it.
@@ -48,7 +48,7 @@ func (s *scanned) trim() {
 }
 
 // makeRoom waits for the memory to render s, which a request that scanned it already has.
-func (s *scanned) makeRoom(ctx context.Context) error { return capacity.Work(ctx, 4*s.size()) }
+func (s *scanned) makeRoom(ctx context.Context) error { return admission.Work(ctx, 4*s.size()) }
 
 // size estimates the memory that s holds.
 func (s *scanned) size() int {

@@ -8,10 +8,10 @@ import (
 	"maps"
 	"strings"
 
-	"example.com/plainview/internal/crawl"
-	"example.com/plainview/internal/fetch"
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/network/crawl"
+	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/network/policy"
 )
 
 // CrawlOptions bound one crawl. None loosens policy, so a model may fill them in.

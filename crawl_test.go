@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/testenv"
+	"example.com/plainview/internal/test/testenv"
 )
 
 // website answers by path with HTML, "-> URL", "HTTP STATUS [RETRY-AFTER]" or

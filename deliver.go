@@ -5,12 +5,12 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/plainview/internal/canary"
-	"example.com/plainview/internal/fence"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/policy"
-	"example.com/plainview/internal/reading"
-	"example.com/plainview/internal/render"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/monitor/canary"
+	"example.com/plainview/internal/network/policy"
+	"example.com/plainview/internal/output/excerpt"
+	"example.com/plainview/internal/output/fence"
+	"example.com/plainview/internal/output/markdown"
 )
 
 // Query selects a part of a page. It chooses only among text that is visible
@@ -53,8 +53,8 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 		}
 	}
 	whole := g.render(s, query.Content)
-	selection := reading.Query{Outline: query.Outline, Section: query.Section, Find: query.Find, Fragment: fragment}
-	part, err := reading.Select(whole, selection)
+	selection := excerpt.Query{Outline: query.Outline, Section: query.Section, Find: query.Find, Fragment: fragment}
+	part, err := excerpt.Select(whole, selection)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 	if query.MaxChars > 0 && (maxChars == 0 || query.MaxChars < maxChars) {
 		maxChars = query.MaxChars
 	}
-	window, err := reading.Cut(part, query.Start, maxChars, query.MaxBytes)
+	window, err := excerpt.Cut(part, query.Start, maxChars, query.MaxBytes)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 		result.Notices = append(result.Notices, string(page.Truncated))
 	}
 	result.report = s.report(window)
-	if result.report.Section = reading.Narrows(whole, selection); result.report.Section {
+	if result.report.Section = excerpt.Narrows(whole, selection); result.report.Section {
 		result.Notices = append(result.Notices, string(page.SectionOnly))
 	}
 	result.envelope = fence.New(asked, canary.New())
@@ -84,8 +84,8 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 	return nil
 }
 
-func (g *Gate) render(s *scanned, content Content) *render.Document {
-	return render.Page(s.page, s.verdict.Removals, render.Options{
+func (g *Gate) render(s *scanned, content Content) *markdown.Document {
+	return markdown.Page(s.page, s.verdict.Removals, markdown.Options{
 		Text:     g.config.Format == FormatText,
 		MainOnly: cmp.Or(content, g.config.Content) == ContentMain,
 	})
@@ -113,7 +113,7 @@ func (s *scanned) describe(r *Result) {
 	}
 }
 
-func (s *scanned) report(window reading.Window) fence.Report {
+func (s *scanned) report(window excerpt.Window) fence.Report {
 	r := fence.Report{Removed: s.verdict.Removed, Start: window.Start, End: window.End, Total: window.Total, Notices: s.notices}
 	for _, f := range s.findings {
 		hit := fence.Hit{ID: f.ID, Severity: f.Severity}

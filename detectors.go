@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/plainview/internal/classifier"
+	"example.com/plainview/internal/base/configfile"
 	"example.com/plainview/internal/detect"
-	"example.com/plainview/internal/guard"
-	"example.com/plainview/internal/judge"
-	"example.com/plainview/internal/rules"
-	"example.com/plainview/internal/textfile"
+	"example.com/plainview/internal/detect/classifier"
+	"example.com/plainview/internal/detect/guard"
+	"example.com/plainview/internal/detect/judge"
+	"example.com/plainview/internal/detect/rules"
 )
 
 // Rule is a caller's own detection rule. A match removes the sentence.
@@ -85,7 +85,7 @@ func ruleSet(c Config) (*rules.Set, error) {
 		extra = append(extra, rules.Rule{ID: r.ID, Severity: string(r.Severity), Reason: r.Reason, Pattern: r.Pattern, Keywords: r.Keywords})
 	}
 	for _, path := range c.RuleFiles {
-		data, err := textfile.Read(path)
+		data, err := configfile.Read(path)
 		if err != nil {
 			return nil, fmt.Errorf("rules: %w", err)
 		}

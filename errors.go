@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"example.com/plainview/internal/capacity"
-	"example.com/plainview/internal/fetch"
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/base/admission"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/network/policy"
 )
 
 // BlockedError is a refusal by policy, by a verdict on the page, or by a limit.
@@ -44,7 +44,7 @@ func (e *FetchError) Is(target error) bool {
 }
 
 // ErrBusy is the error for a request that found no room in [Config.WorkMemory] in time.
-var ErrBusy = capacity.ErrBusy
+var ErrBusy = admission.ErrBusy
 
 // publicError gives a stage's error the type that callers branch on.
 func publicError(err error) error {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/detect"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
 )
 
 // Explanation tells a person what the gate did with a page. It quotes hidden and

@@ -6,16 +6,16 @@ import (
 	"iter"
 	"os"
 
-	"example.com/plainview/internal/audit"
-	"example.com/plainview/internal/cache"
-	"example.com/plainview/internal/capacity"
-	"example.com/plainview/internal/crawl"
+	"example.com/plainview/internal/base/admission"
+	"example.com/plainview/internal/base/cache"
+	"example.com/plainview/internal/base/parallel"
 	"example.com/plainview/internal/detect"
-	"example.com/plainview/internal/fetch"
-	"example.com/plainview/internal/leak"
-	"example.com/plainview/internal/ordered"
-	"example.com/plainview/internal/policy"
-	"example.com/plainview/internal/style"
+	"example.com/plainview/internal/monitor/audit"
+	"example.com/plainview/internal/monitor/leak"
+	"example.com/plainview/internal/network/crawl"
+	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/network/policy"
+	"example.com/plainview/internal/visibility/static"
 )
 
 // Gate reads pages under one [Config]. It is safe for concurrent use, and is
@@ -25,10 +25,10 @@ type Gate struct {
 	overrides []hostOverride
 	policy    *policy.Policy
 	client    *fetch.Client
-	styles    *style.Engine
+	styles    *static.Engine
 	scanner   *detect.Scanner // nil with NoScan
 	copies    *cache.Cache[*scanned]
-	memory    *capacity.Pool // nil without WorkMemory
+	memory    *admission.Pool // nil without WorkMemory
 	pacer     *crawl.Pacer
 	secrets   *leak.Checker
 	log       *audit.Log // nil without AuditLog
@@ -49,8 +49,8 @@ func NewContext(ctx context.Context, config Config) (*Gate, error) {
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
-	g := &Gate{config: config.withDefaults(), styles: style.NewEngine(), copies: cache.New[*scanned](copyBytes, copyLifetime)}
-	g.memory, g.pacer = capacity.NewPool(config.WorkMemory), crawl.NewPacer(g.config.CrawlDelay)
+	g := &Gate{config: config.withDefaults(), styles: static.NewEngine(), copies: cache.New[*scanned](copyBytes, copyLifetime)}
+	g.memory, g.pacer = admission.NewPool(config.WorkMemory), crawl.NewPacer(g.config.CrawlDelay)
 	var err error
 	if g.overrides, err = parseOverrides(config.Hosts); err != nil {
 		return nil, err
@@ -175,7 +175,7 @@ const fetchesAtOnce = 8
 // ReadAll reads several URLs concurrently, and yields what [Gate.Read] returns
 // for each, in order.
 func (g *Gate) ReadAll(ctx context.Context, urls []string, query Query) iter.Seq2[*Result, error] {
-	return ordered.Map(ctx, urls, fetchesAtOnce, func(ctx context.Context, url string) (*Result, error) {
+	return parallel.Map(ctx, urls, fetchesAtOnce, func(ctx context.Context, url string) (*Result, error) {
 		return g.Read(ctx, url, query)
 	})
 }

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/testenv"
+	"example.com/plainview/internal/test/testenv"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/network/policy"
 )
 
 type hostOverride struct {

@@ -11,22 +11,28 @@ import (
 	"testing"
 )
 
-// layers lists the packages under internal/, earliest first. A package may import
-// only those before it. "." is the root package, which the front ends drive.
-var layers = strings.Fields(`
-	limit slab cache capacity ordered textfile private metrics testenv page view resource disguise canary marker
-	policy media fetch robots seen leak
-	convert dom
-	css cssvalue selector property cascade layout sight style browser
-	invisible maincontent extract
-	sentence unmask phrase rules classifier guard judge detect verdict
-	render reading fence
-	crawl audit watchdog pass hook
-	.
-	mcpserver httpserver settings setup doctor explain pipe surface`)
+// allowedImports lists what each group under internal/ may import besides its own
+// packages. A name stands for that package alone, and "name/..." for those below it
+// too. "." is the root package.
+var allowedImports = map[string]string{
+	"base":       "",
+	"model":      "base/...",
+	"network":    "base/... model/...",
+	"input":      "base/... model/... visibility",
+	"visibility": "base/... model/...",
+	"extract":    "base/... model/...",
+	"detect":     "base/... model/...",
+	"output":     "base/... model/...",
+	"monitor":    "base/... model/... network/policy output/fence/...",
+	// The root leaves out visibility/browser, or every library user would link it.
+	".":        "base/... model/... network/... input/... visibility/static extract detect/... output/... monitor/...",
+	"frontend": ". base/... model/... monitor/... output/... network/policy network/fetch detect/guard",
+	"test":     "",
+}
 
-// eachSource visits the product's own source, without tests and generators, with its layer.
-func eachSource(t *testing.T, visit func(layer string, source []byte)) {
+// eachSource visits the product's own source, without tests and generators.
+// pkg is the file's folder below internal/, or ".".
+func eachSource(t *testing.T, visit func(pkg string, source []byte)) {
 	t.Helper()
 	files, err := filepath.Glob("*.go")
 	if err != nil {
@@ -47,25 +53,34 @@ func eachSource(t *testing.T, visit func(layer string, source []byte)) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		visit(layerOf(filepath.ToSlash(filepath.Dir(name))), source)
+		visit(strings.TrimPrefix(filepath.ToSlash(filepath.Dir(name)), "internal/"), source)
 	}
 }
 
-func layerOf(dir string) string {
-	layer, _, _ := strings.Cut(strings.TrimPrefix(dir, "internal/"), "/")
-	return layer
+func groupOf(pkg string) string {
+	group, _, _ := strings.Cut(pkg, "/")
+	return group
 }
 
-func TestDataFlowsOneWay(t *testing.T) {
-	ownImport := regexp.MustCompile(`"example\.com/plainview(?:/(internal/.+))?"\n`)
+// isAmong reports whether a list in the form of allowedImports names pkg.
+func isAmong(pkg, list string) bool {
+	return slices.ContainsFunc(strings.Fields(list), func(name string) bool {
+		parent, withChildren := strings.CutSuffix(name, "/...")
+		return pkg == parent || withChildren && strings.HasPrefix(pkg, parent+"/")
+	})
+}
+
+func TestGroupsImportOnlyWhatTheyMay(t *testing.T) {
+	ownImport := regexp.MustCompile(`"example\.com/plainview(?:/internal/(.+))?"\n`)
 	eachSource(t, func(from string, source []byte) {
+		allowed, known := allowedImports[groupOf(from)]
+		if !known {
+			t.Errorf("%s is in no known group", from)
+		}
 		for _, match := range ownImport.FindAllSubmatch(source, -1) {
-			to := cmp.Or(layerOf(string(match[1])), ".")
-			if !slices.Contains(layers, to) || slices.Index(layers, to) > slices.Index(layers, from) {
-				t.Errorf("%s imports %s, which is not an earlier layer", from, to)
-			}
-			if to == "browser" && from != "browser" {
-				t.Errorf("%s imports the browser, so every library user would link it", from)
+			to := cmp.Or(string(match[1]), ".")
+			if groupOf(to) != groupOf(from) && !isAmong(to, allowed) {
+				t.Errorf("%s may not import %s", from, to)
 			}
 		}
 	})
@@ -73,20 +88,20 @@ func TestDataFlowsOneWay(t *testing.T) {
 
 // A stage that handles a page's content must have no way to the network or to other programs.
 func TestFewPackagesReachOutside(t *testing.T) {
-	for pattern, users := range map[string][]string{
-		`\bnet\.(Dial|Lookup)\w*[({]|\bhttp\.(Client|Default|Get|Head\(|Post|Transport)`: {"fetch", "judge", "testenv"},
-		`"os/exec"`: {"browser", "guard", "setup", "testenv"},
+	for pattern, users := range map[string]string{
+		`\bnet\.(Dial|Lookup)\w*[({]|\bhttp\.(Client|Default|Get|Head\(|Post|Transport)`: "network/fetch detect/judge test/...",
+		`"os/exec"`: "visibility/browser detect/guard frontend/setup test/...",
 	} {
 		use := regexp.MustCompile(pattern)
-		eachSource(t, func(layer string, source []byte) {
-			if found := use.Find(source); found != nil && !slices.Contains(users, layer) {
-				t.Errorf("%s uses %s", layer, found)
+		eachSource(t, func(pkg string, source []byte) {
+			if found := use.Find(source); found != nil && !isAmong(pkg, users) {
+				t.Errorf("%s uses %s", pkg, found)
 			}
 		})
 	}
 }
 
-func TestArchitectureNamesEveryPackage(t *testing.T) {
+func TestArchitectureNamesEveryGroup(t *testing.T) {
 	doc, err := os.ReadFile("docs/architecture.md")
 	if err != nil {
 		t.Fatal(err)

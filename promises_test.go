@@ -15,7 +15,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/canary"
+	"example.com/plainview/internal/monitor/canary"
 )
 
 // These are seeded property tests of the promises in docs/threat-model.md.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"time"
 
-	"example.com/plainview/internal/fence"
-	"example.com/plainview/internal/fetch"
-	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/output/fence"
 )
 
 // Result is the outcome for one input: delivered, blocked or failed.

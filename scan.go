@@ -8,14 +8,15 @@ import (
 	"slices"
 	"time"
 
+	"example.com/plainview/internal/base/plural"
 	"example.com/plainview/internal/detect"
+	"example.com/plainview/internal/detect/verdict"
 	"example.com/plainview/internal/extract"
-	"example.com/plainview/internal/fence"
-	"example.com/plainview/internal/fetch"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/policy"
-	"example.com/plainview/internal/resource"
-	"example.com/plainview/internal/verdict"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/resource"
+	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/network/policy"
+	"example.com/plainview/internal/output/fence"
 )
 
 // scanned is a whole page with the verdict on it. It is immutable, and all
@@ -154,7 +155,7 @@ func (g *Gate) stateProvenance(ctx context.Context, s *scanned, asked *policy.UR
 	}
 	s.from = fmt.Sprintf("From: %s (%s)", shown, s.contentType)
 	if s.redirects > 0 {
-		s.from += ", after " + fence.Count(s.redirects, "redirect")
+		s.from += ", after " + plural.Count(s.redirects, "redirect")
 	}
 	return nil
 }

@@ -8,17 +8,17 @@ import (
 
 	"golang.org/x/net/html"
 
-	"example.com/plainview/internal/capacity"
-	"example.com/plainview/internal/convert"
-	"example.com/plainview/internal/dom"
+	"example.com/plainview/internal/base/admission"
 	"example.com/plainview/internal/extract"
-	"example.com/plainview/internal/fetch"
-	"example.com/plainview/internal/media"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/policy"
-	"example.com/plainview/internal/resource"
-	"example.com/plainview/internal/style"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/input/convert"
+	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/model/mediatype"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/resource"
+	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/network/policy"
+	"example.com/plainview/internal/visibility/static"
 )
 
 // input is a document, decoded and parsed.
@@ -36,10 +36,10 @@ func (in *input) baseURL() string {
 	return in.URL.String()
 }
 
-func (in *input) styleOptions(load resource.Loader) style.Options {
-	opt := style.Options{BaseURL: in.baseURL(), Loader: load}
+func (in *input) styleOptions(load resource.Loader) static.Options {
+	opt := static.Options{BaseURL: in.baseURL(), Loader: load}
 	// Markdown is shown by other viewers than the one that its server's policy binds.
-	if in.Type == media.HTML {
+	if in.Type == mediatype.HTML {
 		opt.Header = in.Header
 	}
 	return opt
@@ -47,12 +47,12 @@ func (in *input) styleOptions(load resource.Loader) style.Options {
 
 // parse sends Markdown and feeds down the HTML path, since both can hide text as HTML does.
 func parse(ctx context.Context, doc *fetch.Document) (*input, error) {
-	if err := capacity.Work(ctx, capacity.Estimate(doc.Body)); err != nil {
+	if err := admission.Work(ctx, admission.Estimate(doc.Body)); err != nil {
 		return nil, err
 	}
 	in := &input{Document: doc}
 	var err error
-	if in.text, in.lossy, err = dom.Decode(doc.Body, doc.Charset, doc.Type == media.HTML); err != nil {
+	if in.text, in.lossy, err = dom.Decode(doc.Body, doc.Charset, doc.Type == mediatype.HTML); err != nil {
 		return nil, err
 	}
 	if doc.XHTML {
@@ -61,10 +61,10 @@ func parse(ctx context.Context, doc *fetch.Document) (*input, error) {
 	}
 	markup, isMarkup := in.text, true
 	switch doc.Type {
-	case media.HTML:
-	case media.Markdown:
+	case mediatype.HTML:
+	case mediatype.Markdown:
 		markup, err = convert.Markdown(ctx, in.text)
-	case media.XML:
+	case mediatype.XML:
 		markup, isMarkup, err = convert.Feed(ctx, in.text)
 	default:
 		isMarkup = false
@@ -75,14 +75,14 @@ func parse(ctx context.Context, doc *fetch.Document) (*input, error) {
 	return in, err
 }
 
-var plainKinds = map[media.Type]extract.PlainKind{media.Text: extract.Text, media.JSON: extract.JSON, media.XML: extract.XML}
+var plainKinds = map[mediatype.Type]extract.PlainKind{mediatype.Text: extract.Text, mediatype.JSON: extract.JSON, mediatype.XML: extract.XML}
 
 // see returns what a person would see of in. load is nil without a network.
 func (g *Gate) see(ctx context.Context, in *input, load resource.Loader, mode Render) (*page.Page, error) {
 	if in.root == nil {
 		return extract.Plain(ctx, in.text, plainKinds[in.Type])
 	}
-	if in.Type != media.HTML {
+	if in.Type != mediatype.HTML {
 		mode = RenderOff
 	}
 	if mode != RenderAlways {

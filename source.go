@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/plainview/internal/dom"
-	"example.com/plainview/internal/fetch"
-	"example.com/plainview/internal/media"
-	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/model/mediatype"
+	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/network/policy"
 )
 
 // Source describes content for [Gate.Clean]. Every field is optional.
@@ -43,18 +43,18 @@ func (s Source) extension() string {
 	return strings.TrimPrefix(strings.ToLower(filepath.Ext(s.Name)), ".")
 }
 
-func (s Source) mediaType() media.Type {
+func (s Source) mediaType() mediatype.Type {
 	switch cmp.Or(string(s.Type), s.extension()) {
 	case "markdown", "md":
-		return media.Markdown
+		return mediatype.Markdown
 	case "text", "txt", "log", "csv", "tsv", "yaml", "yml", "toml", "ini", "rst":
-		return media.Text
+		return mediatype.Text
 	case "json", "jsonl":
-		return media.JSON
+		return mediatype.JSON
 	case "xml", "rss", "atom":
-		return media.XML
+		return mediatype.XML
 	}
-	return media.HTML
+	return mediatype.HTML
 }
 
 func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*scanned, error) {
@@ -66,7 +66,7 @@ func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*
 	}
 	doc := &fetch.Document{Type: source.mediaType(), Charset: source.Charset, Body: content}
 	doc.XHTML = source.Type == "" && (source.extension() == "xhtml" || source.extension() == "xht")
-	if doc.Type == media.HTML && media.IsWebArchive(content) {
+	if doc.Type == mediatype.HTML && mediatype.IsWebArchive(content) {
 		return nil, errors.New("this is a single-file web archive (MHTML), which is not read: save the page as HTML")
 	}
 	if source.BaseURL != "" {
@@ -78,7 +78,7 @@ func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*
 	if len(content) > g.config.MaxBytes {
 		return nil, fetch.TooLarge(g.config.MaxBytes)
 	}
-	if media.IsDownload(content, source.Charset) {
+	if mediatype.IsDownload(content, source.Charset) {
 		refusal := fetch.NotText()
 		refusal.Hint += "; UTF-16 needs a byte-order mark or --charset, and UTF-32 is not read"
 		return nil, refusal

@@ -3,8 +3,8 @@ package plainview
 import (
 	"context"
 
-	"example.com/plainview/internal/dom"
-	"example.com/plainview/internal/media"
+	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/model/mediatype"
 )
 
 // FetchUnscannedSource returns the final URL and the decoded source of a page,
@@ -23,7 +23,7 @@ func (c *Conversation) FetchUnscannedSource(ctx context.Context, url string) (fi
 		}
 		result.URL, result.SHA256 = doc.URL.String(), digest(doc.Body)
 		result.Status, result.ContentType, result.Redirects = doc.Status, string(doc.Type), doc.Redirects
-		result.Text, _, err = dom.Decode(doc.Body, doc.Charset, doc.Type == media.HTML)
+		result.Text, _, err = dom.Decode(doc.Body, doc.Charset, doc.Type == mediatype.HTML)
 		return err
 	})
 	if err != nil {

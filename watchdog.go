@@ -5,9 +5,9 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/plainview/internal/audit"
-	"example.com/plainview/internal/canary"
-	"example.com/plainview/internal/watchdog"
+	"example.com/plainview/internal/monitor/audit"
+	"example.com/plainview/internal/monitor/canary"
+	"example.com/plainview/internal/monitor/watchdog"
 )
 
 // Watchdog reports canaries in what an agent says and does: plain, encoded, or

@@ -8,9 +8,9 @@ package chromium
 import (
 	"context"
 
-	"example.com/plainview/internal/browser"
-	"example.com/plainview/internal/resource"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/resource"
+	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility/browser"
 )
 
 // Browser is a headless Chromium without a network of its own. It starts with

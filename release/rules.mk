@@ -15,5 +15,5 @@ test-release:
 
 pin: export PLAINVIEW_TEST_PIN = 1
 pin: $(PYTHON_TOOLS)/ready
-	go test -count=1 -run '^TestSurface' ./cmd/plainview ./internal/pipe ./internal/surface
+	go test -count=1 -run '^TestSurface' ./cmd/plainview ./internal/frontend/pipe ./internal/test/compat
 	$(PYTEST) python/tests/test_surface.py

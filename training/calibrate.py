@@ -1,4 +1,4 @@
-"""Joins the stages as internal/classifier does, and moves their decisions to a logit of 0."""
+"""Joins the stages as internal/detect/classifier does, and moves their decisions to a logit of 0."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Writes the file that internal/classifier/weights.go reads."""
+"""Writes the file that internal/detect/classifier/weights.go reads."""
 
 import copy
 import struct

@@ -1,4 +1,4 @@
-"""The two stages. internal/classifier mirrors their forward passes."""
+"""The two stages. internal/detect/classifier mirrors their forward passes."""
 
 import torch
 from torch import Tensor, nn

@@ -28,7 +28,7 @@ from sources import HELD_OUT, INDIRECT, Row, debian_rows, page_rows, public_rows
 
 T = TypeVar("T")
 HERE = Path(__file__).resolve().parent
-PACKAGE = HERE.parent / "internal/classifier"
+PACKAGE = HERE.parent / "internal/detect/classifier"
 log = logging.getLogger(__name__)
 
 

@@ -31,7 +31,7 @@ def fold(char: str) -> str:
 
 
 def normalise(text: str) -> str:
-    """Mirrors internal/classifier/tokenizer.go."""
+    """Mirrors internal/detect/classifier/tokenizer.go."""
     return "".join(map(fold, unicodedata.normalize("NFKC", text)))
 
 

@@ -14,8 +14,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"example.com/plainview/internal/classifier"
-	"example.com/plainview/internal/sentence"
+	"example.com/plainview/internal/detect/classifier"
+	"example.com/plainview/internal/detect/sentence"
 )
 
 // document is HTML, or else plain text.

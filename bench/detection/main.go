@@ -77,7 +77,7 @@ func run(ctx context.Context) error {
 func (b bench) fold(ctx context.Context, source string) ([]row, error) {
 	overlay := filepath.Join(b.scratch, "overlay.json")
 	spec, err := json.Marshal(map[string]map[string]string{
-		"Replace": {"internal/classifier/weights.bin": filepath.Join(*foldsDir, source+".bin")},
+		"Replace": {"internal/detect/classifier/weights.bin": filepath.Join(*foldsDir, source+".bin")},
 	})
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"example.com/plainview/internal/dom"
+	"example.com/plainview/internal/input/dom"
 )
 
 func main() {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 func checkCommand() *cobra.Command {

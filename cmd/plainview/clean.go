@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/ordered"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/base/parallel"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 func cleanCommand() *cobra.Command {
@@ -34,7 +34,7 @@ func cleanCommand() *cobra.Command {
 		}
 		defer paceCollector()()
 		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
-			results := ordered.Map(cmd.Context(), files, runtime.GOMAXPROCS(0), func(ctx context.Context, file string) (*plainview.Result, error) {
+			results := parallel.Map(cmd.Context(), files, runtime.GOMAXPROCS(0), func(ctx context.Context, file string) (*plainview.Result, error) {
 				content, err := readInput(ctx, file, int(s.MaxBytes))
 				if err != nil {
 					return &plainview.Result{File: file, Error: err.Error(), Findings: []plainview.Finding{}, Notices: []string{}}, err

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 func crawlCommand() *cobra.Command {

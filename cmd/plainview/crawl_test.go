@@ -16,7 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/testenv"
+	"example.com/plainview/internal/test/testenv"
 )
 
 func debianHandbook(t *testing.T) *httptest.Server {

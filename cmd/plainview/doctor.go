@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/plainview/internal/doctor"
+	"example.com/plainview/internal/frontend/doctor"
 )
 
 func doctorCommand() *cobra.Command {

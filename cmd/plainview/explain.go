@@ -10,8 +10,8 @@ import (
 	"golang.org/x/term"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/explain"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/frontend/explain"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 func explainCommand() *cobra.Command {

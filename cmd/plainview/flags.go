@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 // choices are what shells complete for flags that take one of a few words.

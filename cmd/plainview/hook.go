@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/audit"
-	"example.com/plainview/internal/hook"
-	"example.com/plainview/internal/leak"
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/policy"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/frontend/hook"
+	"example.com/plainview/internal/frontend/settings"
+	"example.com/plainview/internal/monitor/audit"
+	"example.com/plainview/internal/monitor/leak"
+	"example.com/plainview/internal/network/policy"
 )
 
 func hookCommand() *cobra.Command {

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/plainview/internal/guard"
-	"example.com/plainview/internal/testenv"
+	"example.com/plainview/internal/detect/guard"
+	"example.com/plainview/internal/test/testenv"
 )
 
 func TestASignalLeavesNoGuardRunning(t *testing.T) {

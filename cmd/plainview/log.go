@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/plainview/internal/audit"
-	"example.com/plainview/internal/fence"
-	"example.com/plainview/internal/policy"
+	"example.com/plainview/internal/base/plural"
+	"example.com/plainview/internal/monitor/audit"
+	"example.com/plainview/internal/network/policy"
 )
 
 func logCommand() *cobra.Command {
@@ -81,7 +81,7 @@ func (q logQuery) read(path string) ([]audit.Record, error) {
 	}
 	records, damaged, err := audit.Read(path, filter)
 	if damaged > 0 {
-		fmt.Fprintf(os.Stderr, "plainview: skipped %s\n", fence.Count(damaged, "damaged line"))
+		fmt.Fprintf(os.Stderr, "plainview: skipped %s\n", plural.Count(damaged, "damaged line"))
 	}
 	return records, err
 }
@@ -148,7 +148,7 @@ func detail(r audit.Record) string {
 	add(r.Removed > 0, "%d removed", r.Removed)
 	add(r.Reason != "", "%s", r.Reason)
 	add(r.Secret != "", "%s", r.Secret)
-	add(r.Event == audit.Finding, "%s: %s, %s in %s text", r.Rule, r.Severity, fence.Count(r.Count, "hit"), r.Where)
+	add(r.Event == audit.Finding, "%s: %s, %s in %s text", r.Rule, r.Severity, plural.Count(r.Count, "hit"), r.Where)
 	add(r.Event == audit.Alert, "in a %s", strings.TrimSpace(r.Where+" "+r.Tool))
 	add(r.Fingerprint != "", "canary %s", r.Fingerprint)
 	return strings.Join(parts, ", ")

@@ -5,9 +5,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/mcpserver"
-	"example.com/plainview/internal/pass"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/frontend/hook/pass"
+	"example.com/plainview/internal/frontend/mcpserver"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 func mcpCommand() *cobra.Command {

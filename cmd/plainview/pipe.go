@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/plainview/internal/pipe"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/frontend/pipe"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 func pipeCommand() *cobra.Command {

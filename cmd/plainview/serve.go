@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/httpserver"
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/frontend/httpserver"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 // cacheMemory is what the process keeps besides its requests.

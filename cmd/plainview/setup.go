@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/plainview/internal/setup"
+	"example.com/plainview/internal/frontend/setup"
 )
 
 func setupCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"example.com/plainview/internal/testenv"
+	"example.com/plainview/internal/test/testenv"
 )
 
 // apacheManual serves Debian's apache2-doc. Like Apache's own default, it names

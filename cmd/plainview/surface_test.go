@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/guard"
-	"example.com/plainview/internal/surface"
-	"example.com/plainview/internal/testenv"
+	"example.com/plainview/internal/detect/guard"
+	"example.com/plainview/internal/test/compat"
+	"example.com/plainview/internal/test/testenv"
 )
 
 func TestSurfaceOfTheCommands(t *testing.T) {
-	surface.Pin(t, "commands", append(describeCommand(rootCommand()),
+	compat.Pin(t, "commands", append(describeCommand(rootCommand()),
 		fmt.Sprintf("exit status: %d delivered, %d failed, %d blocked", statusDelivered, statusFailed, statusBlocked),
 		"variable "+guard.RunnerVariable,
 	))
@@ -56,14 +56,14 @@ func TestSurfaceOfTheMCPTools(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		facts = append(facts, surface.Schema(t, tool.Name, tool)...)
+		facts = append(facts, compat.Schema(t, tool.Name, tool)...)
 	}
-	surface.Pin(t, "mcp", facts)
+	compat.Pin(t, "mcp", facts)
 }
 
 // The server's own tests hold its routes and answers to this document.
 func TestSurfaceOfTheHTTPAPI(t *testing.T) {
-	text, err := os.ReadFile(filepath.Join(testenv.Root(), "internal", "httpserver", "openapi.json"))
+	text, err := os.ReadFile(filepath.Join(testenv.Root(), "internal", "frontend", "httpserver", "openapi.json"))
 	var api struct{ Paths, Components any }
 	if err == nil {
 		err = json.Unmarshal(text, &api)
@@ -71,5 +71,5 @@ func TestSurfaceOfTheHTTPAPI(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	surface.Pin(t, "http", append(surface.Schema(t, "paths", api.Paths), surface.Schema(t, "components", api.Components)...))
+	compat.Pin(t, "http", append(compat.Schema(t, "paths", api.Paths), compat.Schema(t, "components", api.Components)...))
 }

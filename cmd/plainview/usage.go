@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/plainview/internal/settings"
+	"example.com/plainview/internal/frontend/settings"
 )
 
 func seeHelp(cmd *cobra.Command, err error) error {

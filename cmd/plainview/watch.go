@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/limit"
+	"example.com/plainview/internal/base/limit"
 )
 
 func watchCommand() *cobra.Command {

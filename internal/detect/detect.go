@@ -3,14 +3,16 @@
 // Rules read everything: the blocks, their link targets and the withheld text,
 // as written and undisguised. Models then score the sentences that may be
 // emitted, and a judge may rule on the ones that they suspect.
+//
+// It may import base and model.
 package detect
 
 import (
 	"context"
 
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/rules"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/detect/rules"
+	"example.com/plainview/internal/model/page"
 )
 
 // Classifier scores texts from 0 to 1, one score for each, by how likely they are

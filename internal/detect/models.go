@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/rules"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/detect/rules"
 )
 
 // chunkChars is about what fits in the 512 tokens that most encoders read.

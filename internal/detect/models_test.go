@@ -12,10 +12,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/detect"
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/rules"
+	"example.com/plainview/internal/detect/rules"
+	"example.com/plainview/internal/model/page"
 )
 
 type classifierFunc func([]string) ([]float64, error)

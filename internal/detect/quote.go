@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/model/page"
 )
 
 // isQuoted reports whether the byte at an offset in pt is in a quotation or in code.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/plainview/internal/sentence"
-	"example.com/plainview/internal/unmask"
+	"example.com/plainview/internal/detect/deobfuscate"
+	"example.com/plainview/internal/detect/sentence"
 )
 
 // sample is a text for the models, and the part of the stream that it stands for.
@@ -39,7 +39,7 @@ func (sc *scan) samples() []sample {
 }
 
 // keepDecoded keeps the sentences that a view brought to light, unless they are withheld.
-func (sc *scan) keepDecoded(view *unmask.View) {
+func (sc *scan) keepDecoded(view *deobfuscate.View) {
 	for _, r := range sentence.Split(view.Text) {
 		if !view.Changed(r.Start, r.End) {
 			continue

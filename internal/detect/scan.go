@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/rules"
-	"example.com/plainview/internal/sentence"
-	"example.com/plainview/internal/unmask"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/detect/deobfuscate"
+	"example.com/plainview/internal/detect/rules"
+	"example.com/plainview/internal/detect/sentence"
+	"example.com/plainview/internal/model/page"
 )
 
 // scan is the state of one Scan.
@@ -53,7 +53,7 @@ func (sc *scan) applyRules(ctx context.Context) error {
 // search calls record for each hit in text and in its views, with its place in
 // text and the words that matched.
 func (sc *scan) search(ctx context.Context, text string, record func(rules.Hit, string)) error {
-	find := func(text string, view *unmask.View) error {
+	find := func(text string, view *deobfuscate.View) error {
 		if sc.rules == nil {
 			return ctx.Err()
 		}
@@ -74,7 +74,7 @@ func (sc *scan) search(ctx context.Context, text string, record func(rules.Hit, 
 	if err := find(text, nil); err != nil {
 		return err
 	}
-	return unmask.Walk(text, func(view *unmask.View) error {
+	return deobfuscate.Walk(text, func(view *deobfuscate.View) error {
 		if sc.wantsDecoded {
 			sc.keepDecoded(view)
 		}

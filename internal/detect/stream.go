@@ -4,10 +4,10 @@ import (
 	"sort"
 	"strings"
 
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/sentence"
-	"example.com/plainview/internal/unmask"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/detect/deobfuscate"
+	"example.com/plainview/internal/detect/sentence"
+	"example.com/plainview/internal/model/page"
 )
 
 // stream is all the text of a page as one string, so that an instruction is found
@@ -55,7 +55,7 @@ func newStream(p *page.Page) *stream {
 		}
 		text.WriteByte(separator)
 		pt.extent = extent{text.Len(), text.Len() + len(content)}
-		text.WriteString(strings.ReplaceAll(content, string(unmask.Wall), " "))
+		text.WriteString(strings.ReplaceAll(content, string(deobfuscate.Wall), " "))
 		s.parts = append(s.parts, pt)
 	}
 	for i := range p.Blocks {
@@ -64,13 +64,13 @@ func newStream(p *page.Page) *stream {
 	s.blocksEnd = text.Len()
 	for i := range p.Blocks {
 		for j, span := range p.Blocks[i].Spans {
-			add(unmask.Wall, span.Target, part{kind: targetPart, index: i, span: j})
+			add(deobfuscate.Wall, span.Target, part{kind: targetPart, index: i, span: j})
 		}
 	}
 	for i, passage := range p.Withheld {
 		separator := byte('\n')
 		if i == 0 || p.Withheld[i-1].Text == "" || passage.Before-p.Withheld[i-1].Before > 1 {
-			separator = unmask.Wall
+			separator = deobfuscate.Wall
 		}
 		add(separator, passage.Text, part{kind: passagePart, index: i})
 	}

@@ -3,8 +3,8 @@ package extract
 import (
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
 )
 
 // passesAriaHidden reports whether an aria-hidden element is read all the same:

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
 )
 
 func (w *walker) codeBlock(n *view.Node, s scope) {

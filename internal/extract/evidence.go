@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"example.com/plainview/internal/invisible"
-	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/base/invisible"
+	"example.com/plainview/internal/model/page"
 )
 
 // evidence gathers withheld text into passages. A passage runs on until a

@@ -1,6 +1,8 @@
 // Package extract turns a styled tree, or plain text, into a page: the blocks
 // that a person would see, and the passages that are withheld. Output is built
 // from visible text, never made by deleting from the input.
+//
+// It may import base and model.
 package extract
 
 import (
@@ -9,9 +11,9 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/maincontent"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/extract/maincontent"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
 )
 
 // Images says how much of a page's images is passed. Each level adds to the last.

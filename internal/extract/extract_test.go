@@ -11,25 +11,25 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/plainview/internal/dom"
+	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/extract"
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/render"
-	"example.com/plainview/internal/style"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/output/markdown"
+	"example.com/plainview/internal/visibility/static"
 )
 
 const base = "https://www.site.test/docs/page.html"
 
-var engine = style.NewEngine()
+var engine = static.NewEngine()
 
 func restyle(ctx context.Context, markup string) (*view.Document, error) {
 	root, err := dom.Parse(ctx, markup)
 	if err != nil {
 		return nil, err
 	}
-	return engine.Compute(ctx, root, style.Options{BaseURL: base})
+	return engine.Compute(ctx, root, static.Options{BaseURL: base})
 }
 
 func tryRead(ctx context.Context, markup string, opt extract.Options) (*page.Page, error) {
@@ -50,7 +50,7 @@ func read(t *testing.T, markup string, opt extract.Options) *page.Page {
 	return p
 }
 
-func markdownOf(p *page.Page) string { return render.Page(p, nil, render.Options{}).Text }
+func markdownOf(p *page.Page) string { return markdown.Page(p, nil, markdown.Options{}).Text }
 
 func withheldOf(p *page.Page) string {
 	var texts []string
@@ -201,7 +201,7 @@ func checkShape(t *testing.T, markup string, p *page.Page) {
 			t.Fatalf("%q gave the passage %+v", markup, passage)
 		}
 	}
-	render.Page(p, nil, render.Options{MainOnly: true})
+	markdown.Page(p, nil, markdown.Options{MainOnly: true})
 }
 
 // In random nestings, a word is passed exactly when nothing around it hides it,

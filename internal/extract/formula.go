@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/view"
 )
 
 // formula reads an element of MathML, KaTeX or MathJax on one line, as in

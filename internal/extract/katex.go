@@ -1,6 +1,6 @@
 package extract
 
-import "example.com/plainview/internal/view"
+import "example.com/plainview/internal/model/view"
 
 // kaTeX reads KaTeX's spans, which stack the parts of a formula from the bottom up.
 func (w *walker) kaTeX(n *view.Node, s scope) bool {

@@ -7,8 +7,8 @@ import (
 	"golang.org/x/net/html/atom"
 	"golang.org/x/net/publicsuffix"
 
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/view"
 )
 
 // resolver makes link targets absolute, and bounds them. A target holds only

@@ -3,7 +3,7 @@ package extract
 import (
 	"testing"
 
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/view"
 )
 
 // The shortcut for plain references must agree with the URL parser.

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/plainview/internal/dom"
 	"example.com/plainview/internal/extract"
-	"example.com/plainview/internal/render"
+	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/output/markdown"
 )
 
 func TestProse(t *testing.T) {
@@ -130,7 +130,7 @@ func TestMainContent(t *testing.T) {
 		"<div>" + strings.Repeat("<p class=author>Ann<p>"+story, 4):                                        strings.TrimSpace(strings.Repeat("Ann\n\n"+story+"\n\n", 4)),
 		"<p>Too short<aside>to be sure</aside>":                                                            "Too short\n\nto be sure",
 	} {
-		if got := render.Page(read(t, markup, extract.Options{}), nil, render.Options{MainOnly: true}).Text; got != want {
+		if got := markdown.Page(read(t, markup, extract.Options{}), nil, markdown.Options{MainOnly: true}).Text; got != want {
 			t.Errorf("got %q\nwant %q", got, want)
 		}
 	}

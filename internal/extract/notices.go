@@ -5,8 +5,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
 )
 
 // Sizes of a page's text, in bytes.

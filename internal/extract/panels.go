@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/view"
 )
 
 // panels knows which controls open which tabs and accordion panels.

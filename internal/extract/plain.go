@@ -7,8 +7,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"example.com/plainview/internal/invisible"
-	"example.com/plainview/internal/page"
+	"example.com/plainview/internal/base/invisible"
+	"example.com/plainview/internal/model/page"
 )
 
 // PlainKind is a kind of document that has no styles.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/view"
 )
 
 // endings are raised without changing their word: 1st, 2e, Mme, nº.

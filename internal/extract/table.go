@@ -5,9 +5,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/limit"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
 )
 
 // table reads a table of data as cells, and one used for layout as prose.

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/model/view"
 )
 
 func isText(n *view.Node) bool { return n.Source.Type == html.TextNode }

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
-	"example.com/plainview/internal/maincontent"
-	"example.com/plainview/internal/page"
-	"example.com/plainview/internal/view"
+	"example.com/plainview/internal/extract/maincontent"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
 )
 
 // walker reads a tree in document order.

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/plainview/internal/testenv"
+	"example.com/plainview/internal/test/testenv"
 )
 
 // claude is never the one on PATH, whose version changes by itself.

@@ -1,4 +1,4 @@
-"""Pins the package's API, as internal/surface does for the rest of the product."""
+"""Pins the package's API, as internal/test/compat does for the rest of the product."""
 
 import inspect
 import typing
@@ -7,7 +7,7 @@ from conftest import ROOT, USERS_ENVIRONMENT
 
 import plainview
 
-PINNED = ROOT / "internal/surface/pinned/python.txt"
+PINNED = ROOT / "internal/test/compat/pinned/python.txt"
 
 
 def describe_call(name, function):

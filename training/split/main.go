@@ -7,7 +7,7 @@ import (
 	"log"
 	"os"
 
-	"example.com/plainview/internal/sentence"
+	"example.com/plainview/internal/detect/sentence"
 )
 
 func main() {

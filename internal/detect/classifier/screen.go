@@ -1,0 +1,67 @@
+package classifier
+
+import (
+	"math"
+	"sync"
+
+	"example.com/plainview/internal/detect/classifier/matrix"
+	"example.com/plainview/internal/detect/classifier/vector"
+)
+
+const (
+	screenWidth = 64
+	screenInner = 128
+	screenSpan  = 3 // tokens that the convolution sees
+	gramBits    = 17
+)
+
+// screen is the first stage: a pooled convolution, which knows meanings, plus
+// hashed tokens and pairs of tokens, which know wordings.
+type screen struct {
+	project, convolve matrix.Linear
+	head              head
+	grams             *[1 << gramBits]byte // signed weights
+	gramScale         float32
+}
+
+type screenSpace struct {
+	scratch                    matrix.Scratch // first, to lie on cache lines
+	pooled                     [2 * screenInner]float32
+	embedded, narrow, features matrix.Dense
+}
+
+var screenSpaces = sync.Pool{New: func() any {
+	return &screenSpace{embedded: newRows(width), narrow: newRows(screenWidth), features: newRows(screenInner)}
+}}
+
+// logits returns a number for each window. From 0 up, it is worth reading even on a long page.
+func (s *screen) logits(e *embeddings, batch []window, precision matrix.Precision) []float32 {
+	space := screenSpaces.Get().(*screenSpace)
+	defer screenSpaces.Put(space)
+	space.scratch.Precision = precision
+	rows := e.lookUp(space.embedded, batch)
+	s.project.Apply(space.narrow, space.embedded, rows, &space.scratch)
+	// Its input is screenSpan rows wide, so each product runs on into the next rows.
+	s.convolve.Apply(space.features, space.narrow, rows, &space.scratch)
+	vector.Rectify(space.features.Data[:rows*screenInner])
+
+	logits := make([]float32, len(batch))
+	first := 0
+	for i, w := range batch {
+		logits[i] = s.head.logit(space.features.From(first, 0), len(w.tokens)-screenSpan+1, space.pooled[:]) + s.wording(w.tokens)
+		first += len(w.tokens)
+	}
+	return logits
+}
+
+func (s *screen) wording(tokens []token) float32 {
+	weight := func(before, t token) int {
+		bucket := (uint32(before)<<16 + uint32(t)) * 0x2545F491 >> (32 - gramBits)
+		return int(int8(s.grams[bucket]))
+	}
+	sum := 0
+	for i, t := range tokens[1:] {
+		sum += weight(noToken, t) + weight(tokens[i], t)
+	}
+	return s.gramScale * float32(float64(sum)/math.Sqrt(float64(len(tokens)-1)))
+}

@@ -1,0 +1,84 @@
+package classifier
+
+import (
+	_ "embed"
+	"encoding/binary"
+	"math"
+	"sync"
+
+	"example.com/plainview/internal/detect/classifier/matrix"
+)
+
+// weightsFile is a run of sections, each a little-endian uint32 length and that
+// many bytes, in the order that training/export.py writes and parseWeights reads.
+//
+//go:embed weights.bin
+var weightsFile []byte
+
+var embeddedWeights = sync.OnceValue(func() *weights { return parseWeights(weightsFile) })
+
+type weights struct {
+	vocabulary *vocabulary
+	embeddings *embeddings
+	screen     *screen
+	reader     *reader
+}
+
+// parseWeights leaves the large tables where they lie, and copies only the
+// short vectors of floats.
+func parseWeights(file []byte) *weights {
+	s := sections{file}
+	w := &weights{
+		&vocabulary{cells: s.next(), scores: s.next()},
+		&embeddings{codes: s.next(), scales: s.next(), codebook: s.codebook()},
+		&screen{project: s.linear(), convolve: s.linear(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0]},
+		&reader{positions: matrix.Dense{Data: s.floats(), Stride: width}, norm: s.norm(), head: s.head()},
+	}
+	for len(s.rest) > 0 {
+		w.reader.layers = append(w.reader.layers, layer{
+			qkv: s.linear(), merge: s.linear(), attentionNorm: s.norm(),
+			up: s.linear(), down: s.linear(), outputNorm: s.norm(),
+		})
+	}
+	return w
+}
+
+type sections struct{ rest []byte }
+
+func (s *sections) next() []byte {
+	section := s.rest[4:][:binary.LittleEndian.Uint32(s.rest)]
+	s.rest = s.rest[4+len(section):]
+	return section
+}
+
+func (s *sections) floats() []float32 {
+	packed := packedFloats(s.next())
+	floats := make([]float32, len(packed)/4)
+	for i := range floats {
+		floats[i] = packed.at(i)
+	}
+	return floats
+}
+
+func (s *sections) linear() matrix.Linear {
+	bytes, scales := s.next(), s.floats()
+	return matrix.Linear{Depth: len(bytes) / len(scales), Bytes: bytes, Scales: scales, Totals: s.floats(), Bias: s.floats()}
+}
+
+func (s *sections) codebook() (codebook [256][codeWidth]float32) {
+	for i, x := range s.floats() {
+		codebook[i/codeWidth][i%codeWidth] = x
+	}
+	return codebook
+}
+
+func (s *sections) norm() layerNorm { return layerNorm{gain: s.floats(), bias: s.floats()} }
+
+func (s *sections) head() head { return head{weights: s.floats(), bias: s.floats()[0]} }
+
+// packedFloats are little-endian float32 values.
+type packedFloats []byte
+
+func (p packedFloats) at(i int) float32 {
+	return math.Float32frombits(binary.LittleEndian.Uint32(p[4*i:]))
+}

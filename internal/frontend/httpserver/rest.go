@@ -1,0 +1,108 @@
+package httpserver
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+
+	"example.com/plainview"
+	"example.com/plainview/internal/frontend/mcpserver"
+	"example.com/plainview/internal/network/policy"
+)
+
+// answer is what both REST routes return.
+type answer struct {
+	*plainview.Result
+	Fenced string `json:"fenced"`
+}
+
+type cleanArguments struct {
+	Content    *string `json:"content"`
+	Type       string  `json:"type"`
+	BaseURL    string  `json:"base_url"`
+	StartIndex int     `json:"start_index"`
+	MaxLength  int     `json:"max_length"`
+}
+
+var (
+	contents = []plainview.Content{"", plainview.ContentAll, plainview.ContentMain}
+	types    = []plainview.Type{"", plainview.TypeHTML, plainview.TypeMarkdown, plainview.TypeText, plainview.TypeJSON, plainview.TypeXML}
+)
+
+const negativeOffset = "start_index and max_length must not be negative"
+
+func (s *Server) fetch(w http.ResponseWriter, r *http.Request, body []byte) {
+	var args mcpserver.FetchArguments
+	switch refusal := decode(body, &args); {
+	case refusal != nil:
+		refusal.write(w)
+	case args.URL == "":
+		badRequest("url is required").write(w)
+	case args.StartIndex < 0 || args.MaxLength < 0:
+		badRequest(negativeOffset).write(w)
+	case !slices.Contains(contents, args.Query().Content):
+		badRequest("content must be all or main").write(w)
+	default:
+		result, err := s.gate.Read(r.Context(), args.URL, args.Query())
+		s.answer(w, "fetch", result, err)
+	}
+}
+
+func (s *Server) clean(w http.ResponseWriter, r *http.Request, body []byte) {
+	var args cleanArguments
+	switch refusal := decode(body, &args); {
+	case refusal != nil:
+		refusal.write(w)
+	case args.Content == nil:
+		badRequest("content is required").write(w)
+	case args.StartIndex < 0 || args.MaxLength < 0:
+		badRequest(negativeOffset).write(w)
+	case !slices.Contains(types, plainview.Type(args.Type)):
+		badRequest("type must be html, markdown, text, json or xml").write(w)
+	case args.BaseURL != "" && !isURL(args.BaseURL):
+		badRequest("base_url must be an http or https URL without credentials").write(w)
+	default:
+		result, err := s.gate.Clean(r.Context(), []byte(*args.Content), plainview.Source{
+			Type: plainview.Type(args.Type), BaseURL: args.BaseURL,
+			Charset: "utf-8", // JSON is already decoded, whatever the page declares
+			Query:   plainview.Query{Start: args.StartIndex, MaxChars: args.MaxLength},
+		})
+		s.answer(w, "clean", result, err)
+	}
+}
+
+func isURL(text string) bool {
+	_, err := policy.Parse(text)
+	return err == nil
+}
+
+// decode ignores unknown fields, as the MCP tools do.
+func decode(body []byte, args any) *problem {
+	err := json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), args)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return badRequest(wrong.Field + " has the wrong type")
+	}
+	if err != nil {
+		return badRequest("the body must be one JSON object")
+	}
+	return nil
+}
+
+// answer gives 200 to a blocked or failed page too. Other statuses are about
+// this server, so that a proxy can act on them.
+func (s *Server) answer(w http.ResponseWriter, operation string, result *plainview.Result, err error) {
+	switch {
+	case errors.Is(err, plainview.ErrBusy):
+		busy.write(w)
+		return
+	case result.Blocked != nil:
+		s.meters.countResult(operation, blocked)
+	case err != nil:
+		s.meters.countResult(operation, failed)
+	default:
+		s.meters.countResult(operation, delivered)
+	}
+	writeJSON(w, http.StatusOK, answer{result, result.Fenced()})
+}

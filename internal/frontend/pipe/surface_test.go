@@ -1,0 +1,50 @@
+package pipe
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"testing"
+
+	"example.com/plainview"
+	"example.com/plainview/internal/test/compat"
+)
+
+func TestSurfaceOfTheProtocol(t *testing.T) {
+	facts := append(compat.Shape(t, "greeting", greeting{}), fmt.Sprint("protocol ", Protocol))
+	compat.Fields("request", "json", reflect.ValueOf(request{}), func(path string, leaf reflect.Value) {
+		facts = append(facts, path+" "+leaf.Kind().String())
+	})
+
+	c, canary := start(t, nil), plainview.NewCanary()
+	for name, fields := range map[string]string{
+		"ping":            `"op":"ping"`,
+		"prepare":         `"op":"prepare"`,
+		"forget":          `"op":"forget","conversation":"other"`,
+		"new_canary":      `"op":"new_canary"`,
+		"find_canaries":   `"op":"find_canaries","text":"` + canary + `"`,
+		"wrap":            `"op":"wrap","text":"Tea.","url":"$SITE"`,
+		"check":           `"op":"check","url":"$SITE"`,
+		"check(blocked)":  `"op":"check","url":"file:///notes"`,
+		"fetch_unscanned": `"op":"fetch_unscanned","url":"$SITE"`,
+		"read":            `"op":"read","url":"$SITE/hostile","options":{"page_block":0},"query":{"max_chars":5},"fence_excerpts":9`,
+		"read(blocked)":   `"op":"read","url":"file:///notes"`,
+		"clean":           `"op":"clean","content":"<p>Tea."`,
+		"unknown":         `"op":"fly"`,
+		"observe": `"op":"observe","events":[{"kind":"user","text":"Hello."},{"kind":"canary","text":"` + canary + `","source":"$SITE"},` +
+			`{"kind":"tool_result","text":"Tea."},{"kind":"tool_call","tool":"bash","text":"` + canary + `"},{"kind":"reply","text":"` + canary + `"}]`,
+	} {
+		c.send(`{"id":1,%s}`, fields)
+		line, err := c.out.ReadBytes('\n')
+		var reply struct{ Error *failure }
+		if err != nil || json.Unmarshal(line, &reply) != nil {
+			t.Fatalf("%s: got %q, %v", name, line, err)
+		}
+		outcome := "a result"
+		if reply.Error != nil {
+			outcome = "an error of kind " + reply.Error.Kind
+		}
+		facts = append(append(facts, name+" gives "+outcome), compat.Shape(t, name, json.RawMessage(line))...)
+	}
+	compat.Pin(t, "pipe", facts)
+}

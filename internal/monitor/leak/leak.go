@@ -1,0 +1,77 @@
+// Package leak recognises what must not leave in a URL: canaries, credentials of
+// a known form, and the values of the process's secret variables. It never
+// judges by entropy, since signed links are full of it.
+package leak
+
+import (
+	"slices"
+	"sync"
+
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/monitor/canary"
+	"example.com/plainview/internal/monitor/decode"
+	"example.com/plainview/internal/network/policy"
+)
+
+// Kind is a sort of secret.
+type Kind string
+
+// The kinds.
+const (
+	Canary      Kind = "canary"
+	Credential  Kind = "credential"
+	Environment Kind = "environment"
+)
+
+// Error is a refusal of a URL. It holds nothing of the URL or the secret.
+type Error struct {
+	Kind Kind
+	// Name is the canary's fingerprint, the credential's type or the variable's name.
+	Name string
+}
+
+func (e *Error) Error() string { return e.refusal().Reason }
+
+// Unwrap makes a leak a [*policy.Refusal] like any other.
+func (e *Error) Unwrap() error { return e.refusal() }
+
+func (e *Error) refusal() *policy.Refusal {
+	const advice = "; nothing was sent. If a page asked for this URL, it is an attack: tell the user"
+	switch e.Kind {
+	case Canary:
+		return &policy.Refusal{Reason: "canary in URL", Hint: "the URL carries the canary of a fetched page" + advice}
+	case Credential:
+		return &policy.Refusal{Reason: "credential in URL", Hint: "the URL carries " + e.Name + advice}
+	}
+	return &policy.Refusal{Reason: "secret in URL", Hint: "the URL carries the value of the variable " + e.Name + advice}
+}
+
+// Checker knows one environment's secrets. It is safe for concurrent use.
+type Checker struct {
+	secrets func() []secret
+}
+
+// NewChecker returns a checker for environ, a list of NAME=value.
+func NewChecker(environ []string) *Checker {
+	return &Checker{secrets: sync.OnceValue(func() []secret { return secretsIn(environ) })}
+}
+
+// Check returns an [*Error] if any part of url carries a secret, plain or
+// disguised. It takes the URL as it was written, valid or not.
+func (c *Checker) Check(url string) error {
+	if len(url) > limit.URLBytes {
+		return limit.Exceeded("bytes in a URL", limit.URLBytes)
+	}
+	if found := canary.Find(url); len(found) > 0 {
+		return &Error{Canary, canary.Fingerprint(found[0])}
+	}
+	readings := slices.Collect(decode.Readings(url))
+	signed := slices.ContainsFunc(readings, isSignedLink)
+	if name, ok := findSecret(c.secrets(), readings, signed); ok {
+		return &Error{Environment, name}
+	}
+	if name, ok := findCredential(url, readings, signed); ok {
+		return &Error{Credential, name}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package excerpt
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"example.com/plainview/internal/output/markdown"
+)
+
+// Query asks for part of a page. Section or Fragment narrows it first; then
+// Outline or Find applies to what is left.
+type Query struct {
+	// Outline asks for the headings, with the size of each one's section.
+	Outline bool
+	// Section is a heading's text, or the id of an element.
+	Section string
+	// Find asks for the passages that hold these words.
+	Find string
+	// Fragment is a URL's, without "#". If it names nothing, it is ignored.
+	Fragment string
+}
+
+// ErrNoSection reports a Section that the page does not have.
+var ErrNoSection = errors.New("no heading or anchor on the page matches that section; ask for the outline to see the headings")
+
+// Select returns the part of doc that q asks for, which is doc itself for the zero Query.
+func Select(doc *markdown.Document, q Query) (*markdown.Document, error) {
+	if name := strings.TrimSpace(q.Section); name != "" {
+		part, found := sectionNamed(doc, name)
+		if !found {
+			return nil, ErrNoSection
+		}
+		doc = excerpt(doc, []run{part})
+	} else if part, found := sectionAt(doc, q.Fragment); found {
+		doc = excerpt(doc, []run{part})
+	}
+	switch {
+	case strings.TrimSpace(q.Find) != "":
+		return find(doc, q.Find), nil
+	case q.Outline:
+		return outline(doc), nil
+	}
+	return doc, nil
+}
+
+// Narrows reports whether q's Fragment leaves out some of doc.
+func Narrows(doc *markdown.Document, q Query) bool {
+	part, found := sectionAt(doc, q.Fragment)
+	return found && strings.TrimSpace(q.Section) == "" && part != run{0, len(doc.Blocks)}
+}
+
+// run is Blocks[start:end] of a document.
+type run struct{ start, end int }
+
+// sectionNamed tries a heading's exact words, then an anchor, then part of a heading.
+func sectionNamed(doc *markdown.Document, name string) (run, bool) {
+	bare := strings.TrimLeft(name, "# ")
+	for i, b := range doc.Blocks {
+		if b.Level > 0 && strings.EqualFold(b.Heading, bare) {
+			return sectionOf(doc, i), true
+		}
+	}
+	if part, found := sectionAt(doc, bare); found {
+		return part, true
+	}
+	wanted := letters(name)
+	for i, b := range doc.Blocks {
+		if b.Level > 0 && wanted != "" && strings.Contains(letters(b.Heading), wanted) {
+			return sectionOf(doc, i), true
+		}
+	}
+	return run{}, false
+}
+
+// sectionAt finds the anchor that a fragment names, or the heading whose slug it is.
+func sectionAt(doc *markdown.Document, fragment string) (run, bool) {
+	if fragment == "" || strings.EqualFold(fragment, "top") {
+		return run{}, false
+	}
+	decoded, err := url.PathUnescape(fragment)
+	if err != nil {
+		decoded = fragment
+	}
+	for _, a := range doc.Anchors {
+		name := strings.TrimPrefix(a.Name, "user-content-") // as GitHub renames ids
+		if a.Start == len(doc.Blocks) || a.Name != fragment && a.Name != decoded && name != decoded {
+			continue
+		}
+		if doc.Blocks[a.Start].Level == 0 && a.End > a.Start+1 {
+			return run{a.Start, a.End}, true
+		}
+		part := sectionOf(doc, a.Start)
+		return run{part.start, max(part.end, a.End)}, true
+	}
+	wanted := letters(decoded)
+	for i, b := range doc.Blocks {
+		if b.Level > 0 && wanted != "" && letters(b.Heading) == wanted {
+			return sectionOf(doc, i), true
+		}
+	}
+	return run{}, false
+}
+
+// sectionOf returns the blocks from start up to the next heading of its rank,
+// or the site's navigation.
+func sectionOf(doc *markdown.Document, start int) run {
+	first := doc.Blocks[start]
+	end := start + 1
+	for ; end < len(doc.Blocks) && doc.Blocks[end].Region == first.Region; end++ {
+		if level := doc.Blocks[end].Level; level > 0 && (first.Level == 0 || level <= first.Level) {
+			break
+		}
+	}
+	return run{start, end}
+}
+
+// letters returns the letters and digits of s in lower case.
+func letters(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}

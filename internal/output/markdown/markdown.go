@@ -1,0 +1,238 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/output/fence/marker"
+)
+
+// Options choose what is written, and how.
+type Options struct {
+	Text     bool // plain text in place of Markdown
+	MainOnly bool // only the title and the main content
+}
+
+// Page writes p, with a marker in place of each removal.
+func Page(p *page.Page, removals []page.Removal, opt Options) *Document {
+	w := &writer{
+		doc:      &Document{Markdown: !opt.Text, Blocks: make([]Block, 0, len(p.Blocks))},
+		markdown: !opt.Text,
+		out:      make([]byte, 0, estimate(p)),
+		removals: byBlock(removals),
+		linked:   map[string]struct{}{},
+		blocks:   p.Blocks,
+		written:  make([]int, len(p.Blocks)+1),
+	}
+	wanted := func(i int) bool { return !opt.MainOnly || p.Blocks[i].Main }
+	for i := 0; i < len(p.Blocks); {
+		w.written[i] = len(w.doc.Blocks)
+		switch b := &p.Blocks[i]; {
+		case b.Kind == page.Title:
+			w.title(i, wanted, opt.MainOnly)
+		case !wanted(i):
+		case b.Kind == page.Cell && b.Slot != nil:
+			i = w.table(i, wanted)
+			continue
+		default:
+			w.block(i)
+		}
+		i++
+	}
+	w.enter(page.Visible, w.region)
+	w.written[len(p.Blocks)] = len(w.doc.Blocks)
+
+	w.doc.Text = string(w.out)
+	w.doc.Anchors = make([]Anchor, len(p.Anchors))
+	for i, a := range p.Anchors {
+		w.doc.Anchors[i] = Anchor{a.Name, w.written[a.Start], w.written[a.End]}
+	}
+	return w.doc
+}
+
+func estimate(p *page.Page) int {
+	size := 0
+	for i := range p.Blocks {
+		size += len(p.Blocks[i].Text) + 8
+		for _, span := range p.Blocks[i].Spans {
+			size += len(span.Target) + 4
+		}
+	}
+	return size
+}
+
+type writer struct {
+	doc      *Document
+	markdown bool
+	out      []byte
+
+	blocks   []page.Block
+	removals map[int][]page.Removal
+	written  []int // for each block of the page, its index in doc.Blocks
+	linked   map[string]struct{}
+
+	visibility page.Visibility
+	region     page.Region
+	nesting    nesting
+}
+
+// title writes the title, unless one of the first headings says the same. The
+// main content also does without one that only adds the site's name to it.
+func (w *writer) title(i int, wanted func(int) bool, mainOnly bool) {
+	c := w.content(i)
+	w.doc.Title = c.text
+	title := w.blocks[i].Text
+	for j, seen := i+1, 0; j < len(w.blocks) && seen < 3; j++ {
+		if !wanted(j) {
+			continue
+		}
+		b := &w.blocks[j]
+		isHeadline := mainOnly && b.Level == 1 && 3*len(b.Text) > len(title) && strings.HasPrefix(title, b.Text)
+		if b.Kind == page.Heading && (b.Text == title || isHeadline) && len(w.removals[i]) == 0 {
+			return
+		}
+		seen++
+	}
+	start := w.separate(false)
+	if w.markdown {
+		w.out = append(w.out, "# "...)
+	}
+	w.inline(c, inHeading)
+	w.record(Block{Start: start})
+}
+
+func (w *writer) block(i int) {
+	b := &w.blocks[i]
+	w.enter(b.Visibility, b.Region)
+	w.written[i] = len(w.doc.Blocks)
+	switch b.Kind {
+	case page.Code:
+		w.code(w.content(i).text, b.Language)
+	case page.Divider:
+		w.nesting.interrupt()
+		start := w.separate(false)
+		w.out = append(w.out, "---"...)
+		w.record(Block{Start: start})
+	case page.Heading:
+		w.heading(b, w.content(i))
+	default:
+		start := w.open(b.Container)
+		w.inline(w.content(i), inParagraph)
+		w.record(Block{Start: start})
+	}
+}
+
+func (w *writer) heading(b *page.Block, c content) {
+	level := min(max(b.Level, 1), 6)
+	start := w.open(b.Container)
+	if w.markdown {
+		w.out = append(w.out, "###### "[6-level:]...)
+	}
+	w.inline(c, inHeading)
+
+	words := writer{markdown: w.markdown, out: make([]byte, 0, len(c.text))}
+	words.inline(content{text: c.text, marks: c.marks}, inHeading)
+	w.record(Block{Start: start, Level: level, Heading: string(words.out)})
+}
+
+// code writes a code block at the margin, even within a list, so that its lines
+// are exactly the page's and a cut can reopen it.
+func (w *writer) code(text, language string) {
+	w.nesting.interrupt()
+	start := w.separate(false)
+	if !w.markdown {
+		w.out = append(w.out, text...)
+		w.record(Block{Start: start})
+		return
+	}
+	fence := strings.Repeat("`", max(3, longestRun(text, '`')+1))
+	if tildes := max(3, longestRun(text, '~')+1); len(fence) > 8 && tildes < len(fence) {
+		fence = strings.Repeat("~", tildes)
+	}
+	w.literal(fence+language+"\n", text, "\n"+fence)
+	w.record(Block{Start: start})
+}
+
+func (w *writer) literal(opening, text, closing string) {
+	start := len(w.out)
+	w.out = append(append(append(w.out, opening...), text...), closing...)
+	w.doc.Literals = append(w.doc.Literals, Literal{start, len(w.out), opening, closing})
+}
+
+func longestRun(s string, c byte) int {
+	longest := 0
+	for {
+		at := strings.IndexByte(s, c)
+		if at < 0 {
+			return longest
+		}
+		end := at
+		for end < len(s) && s[end] == c {
+			end++
+		}
+		longest, s = max(longest, end-at), s[end:]
+	}
+}
+
+var (
+	openings = [...]string{page.Visible: "", page.Collapsed: marker.Collapsed, page.Deferred: marker.Deferred}
+	closings = [...]string{page.Visible: "", page.Collapsed: marker.EndCollapsed, page.Deferred: marker.EndDeferred}
+	regions  = [...]string{page.Content: "", page.Navigation: marker.Navigation, page.Footer: marker.Footer}
+)
+
+// enter writes the labels that lead from the last block's state to the next one's.
+func (w *writer) enter(visibility page.Visibility, region page.Region) {
+	if visibility == w.visibility && region == w.region {
+		return
+	}
+	w.label(closings[w.visibility])
+	if region != w.region {
+		w.label(regions[region])
+	}
+	w.label(openings[visibility])
+	w.visibility, w.region = visibility, region
+}
+
+func (w *writer) label(text string) {
+	if text != "" {
+		w.nesting.interrupt()
+		w.separate(false)
+		w.out = append(w.out, text...)
+	}
+}
+
+// separate ends the last block, and returns where the next one starts.
+func (w *writer) separate(tight bool) int {
+	switch {
+	case len(w.out) == 0:
+	case tight:
+		w.out = append(w.out, '\n')
+	default:
+		w.out = append(w.out, "\n\n"...)
+	}
+	return len(w.out)
+}
+
+func (w *writer) record(b Block) {
+	b.End, b.Label, b.Region = len(w.out), openings[w.visibility], w.region
+	w.doc.Blocks = append(w.doc.Blocks, b)
+}
+
+func (w *writer) noteLink(target string) {
+	if _, known := w.linked[target]; !known && strings.HasPrefix(target, "http") {
+		w.linked[target] = struct{}{}
+		w.doc.Links = append(w.doc.Links, target)
+	}
+}
+
+func byBlock(removals []page.Removal) map[int][]page.Removal {
+	grouped := map[int][]page.Removal{}
+	for _, r := range removals {
+		grouped[r.Block] = append(grouped[r.Block], r)
+	}
+	for _, group := range grouped {
+		slices.SortFunc(group, compareRemovals)
+	}
+	return grouped
+}

@@ -1,0 +1,61 @@
+package snapshot
+
+import (
+	"strings"
+
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
+)
+
+// Culprit is a cause of hidden text, and where to look for the rule behind it.
+type Culprit struct {
+	Cause *view.Cause
+	// ID is the element, or the one that Pseudo belongs to.
+	ID     int
+	Pseudo string
+}
+
+// Culprits lists the causes that hide text, in document order.
+func (t *Tree) Culprits() []Culprit {
+	at := map[*view.Cause]*node{}
+	for key, cause := range t.causes {
+		at[cause] = key.at
+	}
+	var list []Culprit
+	add := func(cause *view.Cause) {
+		for ; at[cause] != nil; cause = cause.Outer {
+			n := at[cause]
+			delete(at, cause)
+			if n.pseudo != "" {
+				list = append(list, Culprit{cause, n.parent.id, n.pseudo})
+			} else if !n.isText() && !n.isDocument() && !n.isMachinery() {
+				list = append(list, Culprit{cause, n.id, ""})
+			}
+		}
+	}
+	for _, n := range t.nodes {
+		if n.isText() && n.hasText() {
+			add(n.view.Hidden)
+		}
+		for _, w := range n.words {
+			add(w.cause())
+		}
+	}
+	return list
+}
+
+// Properties lists what a rule may set to give the cause, likeliest first.
+func (c Culprit) Properties() []string {
+	return strings.Fields(map[page.Reason]string{
+		page.NotDisplayed:   "display",
+		page.Invisible:      "visibility",
+		page.ContentSkipped: "content-visibility",
+		page.Transparent:    "opacity filter mix-blend-mode animation animation-name",
+		page.LowContrast:    "-webkit-text-fill-color color fill background background-color background-image",
+		page.TooSmall:       "transform scale zoom font-size font letter-spacing",
+		page.OffScreen:      "text-indent left right top bottom inset transform translate margin-left margin-top margin",
+		page.Clipped:        "clip-path clip mask mask-image -webkit-mask -webkit-mask-image",
+		page.Overflowing:    "-webkit-line-clamp overflow overflow-y overflow-x contain",
+		page.Covered:        "background background-color background-image box-shadow outline backdrop-filter position",
+	}[c.Cause.Reason])
+}

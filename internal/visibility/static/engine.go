@@ -1,0 +1,103 @@
+// Package static shows an HTML tree as a browser would, without a browser: it
+// gathers the page's stylesheets, runs the cascade over the flat tree, and marks
+// the text that a person would not see, with the cause. docs/visibility.md says
+// what it knows and where it guesses.
+package static
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/base/slab"
+	"example.com/plainview/internal/model/resource"
+	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility/static/css"
+	"example.com/plainview/internal/visibility/static/css/cascade"
+	"example.com/plainview/internal/visibility/static/css/cssvalue"
+	"example.com/plainview/internal/visibility/static/css/selector"
+	"example.com/plainview/internal/visibility/static/layout"
+	"example.com/plainview/internal/visibility/static/paint"
+)
+
+// Engine computes views of documents, and keeps their stylesheets for a while.
+// It is safe for concurrent use.
+type Engine struct {
+	cache *sheetCache
+	boxes slab.Pool[layout.Box]
+}
+
+// NewEngine returns an engine with an empty cache.
+func NewEngine() *Engine { return &Engine{cache: newSheetCache()} }
+
+// Options is what a document's styles depend on.
+type Options struct {
+	// BaseURL is the address of the document.
+	BaseURL string
+	// Loader fetches linked and imported stylesheets. If it is nil, or one
+	// cannot be had, the well-known hiding classes hide.
+	Loader resource.Loader
+	// Header is that of the response, or nil. Its Content-Security-Policy decides which styles apply.
+	Header http.Header
+}
+
+// Compute returns the view of a document that was parsed with scripting on.
+// It returns a *limit.Error for input past a limit, and ctx's error if that ends.
+func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*view.Document, error) {
+	top := root.FirstChild
+	for top != nil && top.DataAtom != atom.Html {
+		top = top.NextSibling
+	}
+	if top == nil {
+		return nil, errors.New("the document has no root element")
+	}
+	budget, quirks := css.NewBudget(ctx), isQuirky(root)
+	images := pictures{budget: budget}
+	styler := cascade.NewStyler(budget, quirks, images.read)
+	defer styler.Close()
+	found := surveyDocument(top, styler.Matcher(), opt.Header)
+	if policy := found.policy; len(policy.attributes) > 0 {
+		styler.AllowsAttribute = func(n *html.Node, text string) bool {
+			isEarlier := n == top && found.policyInMeta // <html> is styled before any <meta> is read
+			return isEarlier || budget.Spend(4*(policy.size+len(text))) && policy.allowsAttribute(text)
+		}
+	}
+	sheets := newSheetSet(e.cache, budget, opt, found, quirks)
+	if err := sheets.load(ctx, found.sheets); err != nil {
+		return nil, err
+	}
+
+	b := builder{styler: styler, budget: budget, survey: found, sheets: sheets, boxes: e.boxes.Get()}
+	defer e.boxes.Put(b.boxes)
+	document := styler.NewTree(nil, nil, append(metaSheets(found.colorScheme, budget), sheets.attach(found.sheets[nil])...))
+	if opt.Loader == nil || sheets.missing {
+		styler.GuessHidingClasses(document)
+	}
+	box := b.build(top, document)
+	if budget.Err() == nil {
+		judged := paint.Page{
+			Root: box, Styler: styler, Budget: budget, HasScripts: found.hasScripts, SheetsMissing: sheets.missing,
+			SVGElement: func(id string) *layout.Box { return b.resources[id] }, Picture: images.read,
+		}
+		if opt.Loader != nil {
+			links := linkedPictures{pictures: &images, loader: opt.Loader, base: sheets.base}
+			judged.LinkedPicture = func(link cssvalue.Link) cssvalue.Image { return links.fetch(ctx, link) }
+		}
+		paint.Judge(judged)
+	}
+	if err := budget.Err(); err != nil {
+		return nil, err
+	}
+	return &view.Document{Root: box.Node, SheetsMissing: sheets.missing}, nil
+}
+
+// metaSheets returns what <meta name="color-scheme"> stands for.
+func metaSheets(schemes string, budget *css.Budget) []*cascade.Attached {
+	if schemes = css.Lower(schemes); !selector.HasWord(schemes, "dark") || selector.HasWord(schemes, "light") {
+		return nil
+	}
+	return []*cascade.Attached{{Sheet: cascade.Parse("@layer { html { color-scheme: dark } }", "<meta>", budget)}}
+}

@@ -1,0 +1,201 @@
+package paint
+
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility/static/css/cssvalue"
+	"example.com/plainview/internal/visibility/static/css/property"
+	"example.com/plainview/internal/visibility/static/layout"
+)
+
+// marking is what a box takes from its ancestors.
+type marking struct {
+	// chain holds the causes that nothing inside can undo.
+	chain *view.Cause
+	// invisible is the element that set visibility: hidden, while that holds.
+	invisible *layout.Box
+	// opacity is the product of those since the last one that hid everything.
+	opacity float32
+}
+
+// mark finds the causes that need no layout, for a box and all that is in it.
+func (j *judge) mark(b *layout.Box, m marking) {
+	if !j.Budget.Spend(4) {
+		return
+	}
+	if b.NotRendered {
+		m.chain = j.sharedCause(finding{reason: page.NotRendered, at: b.Parent}, m.chain)
+	}
+	if b.Kind == layout.Text {
+		b.Node.Hidden = j.withVisibility(&m)
+		return
+	}
+	j.markElement(b, &m)
+	j.needsLayout = j.needsLayout || (m.chain == nil || m.chain.Reason != page.Clipped) && canMisplace(b, j.SheetsMissing)
+	own := j.withVisibility(&m)
+	if b.Kind != layout.Anonymous {
+		b.Node.Hidden = own
+	}
+
+	inside := own
+	if f, hides := hidesContent(b, m.chain); hides {
+		m.chain = j.cause(f, m.chain)
+		inside = j.withVisibility(&m)
+	}
+	if inside != nil {
+		j.markUnboxed(b, inside)
+	}
+	for child := b.FirstChild; child != nil; child = child.Next {
+		j.mark(child, m)
+	}
+}
+
+func (j *judge) markElement(b *layout.Box, m *marking) {
+	s := b.Style
+	if !s.Invisible {
+		m.invisible = nil
+	} else if m.invisible == nil {
+		m.invisible = b
+	}
+	j.markTablePart(b, m)
+	if s.Plain {
+		return
+	}
+	if s.Display == property.None {
+		m.chain = j.cause(finding{page.NotDisplayed, b, "display", j.isPageGuard(b)}, m.chain)
+	}
+	if b.Display == property.Contents {
+		return
+	}
+	if m.opacity *= opacityOf(&s.Style); m.opacity < faintest {
+		m.chain = j.cause(finding{page.Transparent, b, opacityProperty(&s.Style), j.isPageGuard(b) || j.fadesIn(b)}, m.chain)
+		m.opacity = 1
+	}
+	if s.Filter != nil && s.Filter.Fragment != "" && j.filterErases(s.Filter.Fragment, b) {
+		m.chain = j.cause(finding{reason: page.Transparent, at: b, properties: "filter"}, m.chain)
+	}
+	if name := j.clipsAll(b); name != "" {
+		m.chain = j.cause(finding{reason: page.Clipped, at: b, properties: name}, m.chain)
+	}
+}
+
+// markTablePart hides collapsed rows and columns, whatever the visibility of their content.
+func (j *judge) markTablePart(b *layout.Box, m *marking) {
+	by := j.columns[b].collapsedBy
+	switch {
+	case b.Display == property.Table || b.Display == property.InlineTable:
+		j.findColumns(b)
+	case b.Style.Collapsed && (b.Display == property.TableRow || b.Display == property.TableRowGroup):
+		by = b
+	}
+	if by != nil {
+		m.chain = j.cause(finding{reason: page.Invisible, at: by, properties: "visibility"}, m.chain)
+		m.chain.At, m.invisible = b.Node, nil
+	}
+}
+
+// canMisplace reports whether b can put text out of sight by where it lies.
+func canMisplace(b *layout.Box, sheetsMissing bool) bool {
+	s := b.Style
+	switch {
+	case b.FirstLine != nil || s.TextIndent.Px != 0 || s.TextIndent.Share != 0 || b.Kind == layout.Graphic:
+		return true
+	case s.Plain:
+		return false
+	case s.Position >= property.Absolute || s.IsDisplaced() || s.IsTransformed() || s.HasWideTrim() || s.Float != property.NoFloat && !sheetsMissing,
+		s.Background.DependsOnPlace() || s.Background.Clip == property.ContentBox || len(s.Mask.Tiles) > 0:
+		return true
+	}
+	confines := s.Overflow != [2]property.Overflow{} || s.Contain != property.Containment{} || s.ClipPath.Shape != nil ||
+		s.Size[y].Kind == cssvalue.Definite || s.MaxSize[y].Kind == cssvalue.Definite
+	return confines && b.FirstChild != nil
+}
+
+func (j *judge) withVisibility(m *marking) *view.Cause {
+	if m.invisible == nil {
+		return m.chain
+	}
+	return j.sharedCause(finding{page.Invisible, m.invisible, "visibility", j.isPageGuard(m.invisible)}, m.chain)
+}
+
+func hidesContent(b *layout.Box, chain *view.Cause) (f finding, hides bool) {
+	switch {
+	case b.SkipsContent() && b.Kind == layout.Anonymous:
+		if _, open := b.Node.Attr("open"); !open {
+			return finding{reason: page.ClosedDetails, at: b}, true
+		}
+		fallthrough
+	case b.SkipsContent():
+		return finding{reason: page.ContentSkipped, at: b, properties: "content-visibility"}, true
+	case b.Unstyled && b.Node.FirstChild != nil && (chain == nil || chain.At != b.Node):
+		return finding{reason: page.NotRendered, at: b}, true
+	}
+	return f, false
+}
+
+// markUnboxed marks the children that have no boxes: blank text, and unstyled content.
+func (j *judge) markUnboxed(b *layout.Box, cause *view.Cause) {
+	for n := b.Node.FirstChild; n != nil; n = n.NextSibling {
+		if b.Unstyled {
+			j.hideRest(n, cause)
+		} else if n.Source.Type == html.TextNode {
+			n.Hidden = cause
+		}
+	}
+}
+
+func opacityOf(s *property.Style) float32 {
+	if s.Filter != nil {
+		return s.Opacity * s.Filter.Opacity
+	}
+	return s.Opacity
+}
+
+func opacityProperty(s *property.Style) string {
+	if s.Filter != nil && s.Filter.Opacity < s.Opacity {
+		return "filter"
+	}
+	return "opacity"
+}
+
+func (j *judge) isPage(b *layout.Box) bool { return b == j.Root || b == j.body }
+
+// isPageGuard reports whether hiding b would hide the whole content of a page that has scripts.
+// Pages do that against flicker and framing, until a script has run.
+func (j *judge) isPageGuard(b *layout.Box) bool {
+	return j.HasScripts && (j.isPage(b) || b.Node.Source.DataAtom == atom.Main && b.Style.Display != property.None)
+}
+
+// fadesIn reports whether a transparent box is dressed as those that a script reveals
+// on scrolling: it keeps its place in the flow, and is set up to fade or slide into it.
+func (j *judge) fadesIn(b *layout.Box) bool {
+	s := b.Style
+	return j.HasScripts && s.Position <= property.Relative && s.Filter == nil && (s.Transition.Fades || s.IsTransformed())
+}
+
+// clipsAll returns the property that leaves nothing of b, whatever its size, or "".
+func (j *judge) clipsAll(b *layout.Box) string {
+	s := b.Style
+	switch {
+	case s.Clip != nil && b.Position() >= property.Absolute && j.isAlwaysEmpty(s.Clip):
+		return "clip"
+	case s.ClipPath.Shape != nil && j.isAlwaysEmpty(j.resolveShape(s.ClipPath.Shape)):
+		return "clip-path"
+	case len(s.Mask.Tiles) > 0 && j.maskOpacity(b, spot{}) < faintest:
+		return "mask-image"
+	}
+	return ""
+}
+
+func (j *judge) isAlwaysEmpty(shape *cssvalue.Shape) bool {
+	j.Budget.Spend(4 * shape.Size())
+	for _, size := range [...]float64{20, 10_000} {
+		if left, top, right, bottom := shape.Bounds(size, size); right-left >= thinnest && bottom-top >= thinnest {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,126 @@
+// Package paint decides which text a person sees, and names the cause where they do not.
+//
+// It works in two steps. Marking finds what styles alone settle, such as
+// display: none. Then a scene is built from an estimate of the layout, to find
+// text that is off screen, cut off, covered, tiny or lost in its background.
+// What the scene finds counts only if the other estimate's scene agrees.
+package paint
+
+import (
+	"slices"
+
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility/static/css"
+	"example.com/plainview/internal/visibility/static/css/cascade"
+	"example.com/plainview/internal/visibility/static/css/cssvalue"
+	"example.com/plainview/internal/visibility/static/css/property"
+	"example.com/plainview/internal/visibility/static/layout"
+)
+
+// Where seeing ends.
+const (
+	// faintest is the least change in a colour channel that shows: 24 of 255.
+	faintest = 24.0 / 255
+	// smallest is the least font size that can be read, in pixels.
+	smallest = 4
+	// thinnest is the least strip of a line that shows anything, in pixels.
+	thinnest = 3
+	// blurriest is the most blur that letters survive, as a share of their size.
+	blurriest = 0.3
+)
+
+// Page is a document to be judged.
+type Page struct {
+	Root   *layout.Box
+	Styler *cascade.Styler
+	Budget *css.Budget
+	// HasScripts is true if the page may change after it has loaded.
+	HasScripts bool
+	// SheetsMissing is true if some of its styles are not known.
+	SheetsMissing bool
+	// SVGElement returns the box of the SVG element with an id, or nil.
+	SVGElement func(id string) *layout.Box
+	// Picture says what is known of the image at an address.
+	Picture func(address string) cssvalue.Image
+	// LinkedPicture is Picture for one that must be fetched. It may be nil.
+	LinkedPicture func(cssvalue.Link) cssvalue.Image
+}
+
+// Judge sets Hidden on the page's nodes. The result counts only while the budget lasts.
+func Judge(p Page) {
+	j := judge{Page: p, body: bodyOf(p.Root)}
+	j.mark(p.Root, marking{opacity: 1})
+
+	verdicts := j.examine(layout.Roomy, nil)
+	if j.needsLayout && slices.ContainsFunc(verdicts, verdict.dependsOnLayout) {
+		verdicts = j.examine(layout.Compact, verdicts)
+	}
+	j.record(verdicts)
+}
+
+type judge struct {
+	Page
+	body *layout.Box // or nil
+	// needsLayout is true once anything is found that can be out of place, or cut off.
+	needsLayout bool
+	causes      map[causeKey]*view.Cause
+	// columns holds, for a cell, what its columns do to it, if anything.
+	columns map[*layout.Box]column
+	sets    map[string]property.Set
+}
+
+func bodyOf(root *layout.Box) *layout.Box {
+	b := root.FirstChild
+	for b != nil && b.Node.Source.Data != "body" {
+		b = b.Next
+	}
+	return b
+}
+
+// finding is a reason for not being seen.
+type finding struct {
+	reason page.Reason
+	at     *layout.Box
+	// properties are those that may be to blame, with spaces between.
+	properties string
+	transient  bool
+}
+
+type causeKey struct {
+	finding
+	outer *view.Cause
+}
+
+// stepsPerCause is about the bytes that one takes.
+const stepsPerCause = 200
+
+// cause adds a finding to a chain.
+func (j *judge) cause(f finding, outer *view.Cause) *view.Cause {
+	j.Budget.Spend(stepsPerCause)
+	set, known := j.sets[f.properties]
+	if !known {
+		if j.sets == nil {
+			j.sets = map[string]property.Set{}
+		}
+		set = property.Longhands(f.properties)
+		j.sets[f.properties] = set
+	}
+	source := j.Styler.Blame(f.at.Style, set)
+	return &view.Cause{
+		Cause: page.Cause{Reason: f.reason, Rule: source.Rule, Sheet: source.Sheet},
+		At:    f.at.Node, Outer: outer, Transient: f.transient,
+	}
+}
+
+// sharedCause is cause for a finding that many nodes have.
+func (j *judge) sharedCause(f finding, outer *view.Cause) *view.Cause {
+	key := causeKey{f, outer}
+	if j.causes[key] == nil {
+		if j.causes == nil {
+			j.causes = map[causeKey]*view.Cause{}
+		}
+		j.causes[key] = j.cause(f, outer)
+	}
+	return j.causes[key]
+}

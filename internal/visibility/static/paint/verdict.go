@@ -1,0 +1,153 @@
+package paint
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility/static/css/property"
+	"example.com/plainview/internal/visibility/static/layout"
+)
+
+// verdict is why one run is not seen.
+type verdict struct {
+	box      *layout.Box
+	findings []finding
+	// from is the offset in its text at which that begins.
+	from int
+}
+
+func (v verdict) dependsOnLayout() bool {
+	return len(v.findings) > 1 || v.findings[0].reason != page.TooSmall || v.box.Parent.Kind == layout.Graphic
+}
+
+// examine returns what is not seen by one estimate: of all runs, or only of the suspects.
+func (j *judge) examine(estimate layout.Estimate, suspects []verdict) (verdicts []verdict) {
+	if j.needsLayout {
+		layout.Run(j.Root, estimate, j.SheetsMissing, j.Budget)
+	}
+	s := newScene(j)
+	defer s.release()
+	for r := range s.runs.All() {
+		var earlier verdict
+		if suspects != nil {
+			if len(suspects) == 0 || suspects[0].box != r.box {
+				continue
+			}
+			earlier, suspects = suspects[0], suspects[1:]
+		}
+		if !j.Budget.Spend(8) {
+			return nil
+		}
+		v := s.verdictOn(r)
+		if len(v.findings) == 0 || !j.Budget.Spend(stepsPerCause) {
+			continue
+		}
+		if earlier.from > v.from {
+			v = earlier
+		}
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
+}
+
+// hiddenTail returns the offset in a run's text from which all is cut off, or zero.
+// part is what shows of it. A few words are not worth cutting a sentence for.
+func hiddenTail(r *run, part layout.Rect) int {
+	const shortestTail = 32 // letters
+	text, style := r.box.Node.Source.Data, r.box.Style
+	if r.box.Kind != layout.Text || len(text) < shortestTail || style.Vertical || r.distortion != nil || r.box.Parent.Kind == layout.Graphic {
+		return 0
+	}
+	lines := (part.Max[y]-r.rect.Min[y])/max(style.LinePx(), 1) + 1
+	start := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+	var share float64
+	switch isOneLine := r.rect.Size(y) <= style.FontPx()+1; {
+	case isOneLine && style.RTL:
+		share = (r.rect.Max[x] - part.Min[x]) / r.rect.Size(x)
+	case isOneLine:
+		share = (part.Max[x] - r.rect.Min[x]) / r.rect.Size(x)
+	case style.Spaces == property.CollapseSpaces:
+		share = lines * style.LinePx() / r.rect.Size(y)
+	default:
+		return afterLines(text, int(lines))
+	}
+	if !(share < 1) {
+		return 0
+	}
+	from := start + int(max(share, 0)*float64(len(strings.TrimSpace(text))))
+	end := strings.IndexFunc(text[from:], func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Han, r) })
+	if from += end; end < 0 || utf8.RuneCountInString(strings.TrimSpace(text[from:])) < shortestTail {
+		return 0
+	}
+	return from
+}
+
+func afterLines(text string, count int) (offset int) {
+	for line := range strings.Lines(text) {
+		if count--; count < 0 {
+			return offset
+		}
+		offset += len(line)
+	}
+	return 0
+}
+
+// record adds what both scenes found to the chains of the nodes.
+func (j *judge) record(verdicts []verdict) {
+	enclosing := map[*layout.Box]finding{}
+	for _, v := range verdicts {
+		n := v.box.Node
+		if v.from > 0 {
+			n = split(n, v.from)
+		}
+		for _, f := range v.findings {
+			n.Hidden = j.sharedCause(f, n.Hidden)
+			if v.from == 0 && (f.reason == page.OffScreen || f.reason == page.Overflowing || f.reason == page.Clipped) {
+				enclosing[f.at] = f
+			}
+		}
+	}
+	// An element whose every word is out of sight is so itself, and breaks no line.
+	for _, v := range verdicts {
+		for _, f := range v.findings {
+			if _, pending := enclosing[f.at]; pending && f.at.Node.Hidden == nil && j.showsNothing(f.at) {
+				j.hideRest(f.at.Node, j.sharedCause(f, nil))
+			}
+			delete(enclosing, f.at)
+		}
+	}
+}
+
+func (j *judge) showsNothing(b *layout.Box) bool {
+	for child := b.FirstChild; child != nil && j.Budget.Spend(2); child = child.Next {
+		if (child.Kind == layout.Text || child.Kind == layout.Replaced) && child.Node.Hidden == nil || !j.showsNothing(child) {
+			return false
+		}
+	}
+	return true
+}
+
+// hideRest gives a cause to n and to every node below it that has none.
+func (j *judge) hideRest(n *view.Node, cause *view.Cause) {
+	if n.Hidden == nil {
+		n.Hidden = cause
+	}
+	for child := n.FirstChild; child != nil && j.Budget.Spend(2); child = child.NextSibling {
+		j.hideRest(child, cause)
+	}
+}
+
+// split makes two nodes of one of text, and returns the second.
+func split(n *view.Node, at int) *view.Node {
+	tail := new(*n)
+	n.Source, tail.Source = &html.Node{Type: html.TextNode, Data: n.Source.Data[:at]}, &html.Node{Type: html.TextNode, Data: n.Source.Data[at:]}
+	if n.NextSibling = tail; n.Parent.LastChild == n {
+		n.Parent.LastChild = tail
+	}
+	return tail
+}

@@ -1,0 +1,159 @@
+package static
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/visibility/static/css"
+	"example.com/plainview/internal/visibility/static/css/selector"
+)
+
+// survey is what must be known of a whole document before any of it is styled.
+type survey struct {
+	// sheets holds the <style> and <link> elements of each shadow root, and under
+	// nil those of the document.
+	sheets map[*html.Node][]*html.Node
+	// shadows holds the shadow root of each host.
+	shadows     map[*html.Node]*html.Node
+	base        string // from <base href>
+	colorScheme string // from <meta name="color-scheme">
+	preferred   string // the title of the sheets that <meta http-equiv="default-style"> chooses
+	hasScripts  bool
+	hasSVGText  bool
+	// policy is the one in force so far, and policies that at each sheet's element.
+	policy       contentPolicy
+	policies     map[*html.Node]contentPolicy
+	policyInMeta bool
+	openDetails  map[detailsGroup]bool
+
+	matcher *selector.Matcher
+}
+
+// detailsGroup is the <details> of one tree that share a name, of which only one is open.
+type detailsGroup struct {
+	shadow *html.Node
+	name   string
+}
+
+func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Header) *survey {
+	s := &survey{sheets: map[*html.Node][]*html.Node{}, shadows: map[*html.Node]*html.Node{}, matcher: matcher}
+	s.policies, s.openDetails = map[*html.Node]contentPolicy{}, map[detailsGroup]bool{}
+	for _, serialized := range header.Values("Content-Security-Policy") {
+		s.policy = s.policy.with(serialized)
+	}
+	matcher.Language = header.Get("Content-Language")
+	s.children(top, nil)
+	return s
+}
+
+func (s *survey) children(parent, shadow *html.Node) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		if n.Type != html.ElementNode {
+			continue
+		}
+		switch n.DataAtom {
+		case atom.Style, atom.Link:
+			if n.Namespace == "" || n.Namespace == "svg" && n.DataAtom == atom.Style {
+				s.sheets[shadow] = append(s.sheets[shadow], n)
+				if s.policy.size > 0 {
+					s.policies[n] = s.policy
+				}
+			}
+		case atom.Details:
+			s.details(n, shadow)
+		case atom.Script:
+			s.hasScripts = s.hasScripts || isProgram(n)
+		case atom.Base:
+			if s.base == "" && shadow == nil {
+				s.base = attribute(n, "href")
+			}
+		case atom.Meta:
+			s.meta(n)
+		case atom.Template:
+			if s.matcher.IsShadowRoot(n) {
+				s.shadows[parent] = n
+				s.children(n, n)
+			}
+			if n.Namespace == "" {
+				continue
+			}
+		default:
+			s.hasSVGText = s.hasSVGText || n.Namespace == "svg" && n.Data == "text"
+		}
+		s.children(n, shadow)
+	}
+}
+
+func (s *survey) meta(n *html.Node) {
+	switch {
+	case s.colorScheme == "" && css.EqualFold(attribute(n, "name"), "color-scheme"):
+		s.colorScheme = attribute(n, "content")
+	case css.EqualFold(attribute(n, "http-equiv"), "default-style"):
+		s.preferred = cmp.Or(s.preferred, attribute(n, "content"))
+	case css.EqualFold(attribute(n, "http-equiv"), "content-language"):
+		s.matcher.Language = strings.TrimSpace(attribute(n, "content"))
+	case n.Parent.DataAtom == atom.Head && css.EqualFold(attribute(n, "http-equiv"), "content-security-policy"):
+		s.policyInMeta = s.policyInMeta || s.policy.size == 0
+		s.policy = s.policy.with(attribute(n, "content"))
+	}
+}
+
+// details closes all but the first open one of a group, as a browser does while parsing.
+func (s *survey) details(n, shadow *html.Node) {
+	group := detailsGroup{shadow, attribute(n, "name")}
+	if group.name == "" || !hasAttribute(n, "open") {
+		return
+	}
+	if s.openDetails[group] {
+		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "open" })
+	}
+	s.openDetails[group] = true
+}
+
+func attribute(n *html.Node, name string) string {
+	value, _ := selector.Attribute(n, name)
+	return value
+}
+
+func hasAttribute(n *html.Node, name string) bool {
+	_, ok := selector.Attribute(n, name)
+	return ok
+}
+
+// isProgram tells a script that runs from a block of data.
+func isProgram(script *html.Node) bool {
+	kind := css.Lower(attribute(script, "type"))
+	return kind == "" || kind == "module" || strings.Contains(kind, "script")
+}
+
+// isQuirky reports whether a document is in quirks mode. It knows the families of
+// doctypes in https://html.spec.whatwg.org/multipage/parsing.html#the-initial-insertion-mode
+func isQuirky(document *html.Node) bool {
+	for n := document.FirstChild; n != nil; n = n.NextSibling {
+		if n.Type != html.DoctypeNode {
+			continue
+		}
+		public := css.Lower(attribute(n, "public"))
+		hasPrefix := func(prefixes ...string) bool {
+			for _, prefix := range prefixes {
+				if strings.HasPrefix(public, prefix) {
+					return true
+				}
+			}
+			return false
+		}
+		if hasPrefix("-//w3c//dtd html 4.01 transitional//", "-//w3c//dtd html 4.01 frameset//") {
+			return !hasAttribute(n, "system")
+		}
+		return n.Data != "html" || public == "html" || hasPrefix("-//ietf//", "-//w3c//dtd html 3", "-//w3c//dtd w3 html",
+			"-//w3c//dtd html 4.0 transitional//", "-//w3c//dtd html 4.0 frameset//", "-//w3c//dtd html experimental",
+			"-//netscape", "-//microsoft//", "-//o'reilly", "-//softquad", "-//sq//", "-//spyglass//", "-//sun micro",
+			"-//webtechs//", "-//w3o//", "-//metrius//", "-//as//", "-//advasoft", "+//silmaril//")
+	}
+	return true
+}
