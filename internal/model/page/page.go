@@ -65,11 +65,19 @@ type Block struct {
 	Spans []Span
 	// Language is that of a code block, from a fixed list of names, or empty.
 	Language string
+	// Values are set on a code block of structured data, such as JSON or CSV.
+	Values []Value
 	// Container is the innermost list item or quotation around the block, or nil.
 	Container *Container
 	// Slot is where a cell lies in its table.
 	Slot *Slot
 }
+
+// Value is the text of one string, key, field or text node in structured data:
+// Text[Start:End], without its quotes. Values are in order and do not overlap.
+// Each is scanned as a paragraph of prose, and a removal never reaches past its
+// ends or splits an escape, so the data still parses.
+type Value struct{ Start, End int }
 
 // SpanKind is what a span does to its text.
 type SpanKind uint8
