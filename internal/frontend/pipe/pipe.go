@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/base/jsonl"
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/frontend/settings"
 )
@@ -86,7 +87,7 @@ func (s *server) open(ctx context.Context, load func() (settings.Settings, error
 
 func (s *server) readRequests(ctx context.Context, in *bufio.Reader) error {
 	for ctx.Err() == nil {
-		line, err := readLine(in, limit.PipeLineBytes)
+		line, err := jsonl.ReadLine(in, limit.PipeLineBytes)
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/plainview/internal/base/jsonl"
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/detect/guard"
 	"example.com/plainview/internal/frontend/settings"
@@ -296,7 +297,7 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		const maxBytes = 100
 		for in := bufio.NewReaderSize(bytes.NewReader(data), 16); ; {
-			line, err := readLine(in, maxBytes)
+			line, err := jsonl.ReadLine(in, maxBytes)
 			if errors.Is(err, io.EOF) {
 				return
 			}

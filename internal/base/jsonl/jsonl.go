@@ -1,4 +1,5 @@
-package pipe
+// Package jsonl reads streams that hold one JSON message on each line.
+package jsonl
 
 import (
 	"bufio"
@@ -9,9 +10,9 @@ import (
 	"example.com/plainview/internal/base/limit"
 )
 
-// readLine returns the next line that is not blank, or io.EOF. Of a line over
+// ReadLine returns the next line that is not blank, or io.EOF. Of a line over
 // maxBytes it returns the start, with a *limit.Error, and skips the rest.
-func readLine(in *bufio.Reader, maxBytes int) ([]byte, error) {
+func ReadLine(in *bufio.Reader, maxBytes int) ([]byte, error) {
 	var parts [][]byte
 	size := 0
 	for {
