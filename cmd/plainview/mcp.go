@@ -1,7 +1,8 @@
 package main
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"example.com/plainview"
@@ -24,11 +25,7 @@ func mcpCommand() *cobra.Command {
 func serveMCP(cmd *cobra.Command, flags *settings.Flags) error {
 	return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
 		noteUnusedProxy(s)
-		err := mcpserver.New(gate).Run(cmd.Context(), &mcp.StdioTransport{})
-		if cmd.Context().Err() != nil {
-			return nil // hosts stop their servers with a signal
-		}
-		return err
+		return mcpserver.Serve(cmd.Context(), gate, os.Stdin, os.Stdout)
 	}, acceptPasses)
 }
 

@@ -27,7 +27,7 @@ func (s *Server) mcpHandler() func(http.ResponseWriter, *http.Request, []byte) {
 			badRequest("JSON-RPC batches are not accepted: send one message in each request").write(w)
 			return
 		}
-		r = r.Clone(r.Context())
+		r = r.Clone(mcpserver.WithConnection(r.Context()))
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		handler.ServeHTTP(w, r)
 	}

@@ -24,6 +24,7 @@ func New(gate *plainview.Gate) *mcp.Server {
 		// The tools never change, so no client needs to hold a stream open for news of them.
 		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
+	server.AddReceivingMiddleware(cancelWithConnection, dropNullArguments)
 	addFetch(server, gate)
 	addCrawl(server, gate)
 	return server
