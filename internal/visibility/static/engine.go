@@ -42,6 +42,8 @@ type Options struct {
 	Loader resource.Loader
 	// Header is that of the response, or nil. Its Content-Security-Policy decides which styles apply.
 	Header http.Header
+	// Mail shows the document as mail clients do: no script runs, and Outlook's mso-hide: all hides.
+	Mail bool
 }
 
 // Compute returns the view of a document that was parsed with scripting on.
@@ -59,6 +61,7 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	styler := cascade.NewStyler(budget, quirks, images.read)
 	defer styler.Close()
 	found := surveyDocument(top, styler.Matcher(), opt.Header)
+	styler.Outlook, found.hasScripts = opt.Mail, found.hasScripts && !opt.Mail
 	if policy := found.policy; len(policy.attributes) > 0 {
 		styler.AllowsAttribute = func(n *html.Node, text string) bool {
 			isEarlier := n == top && found.policyInMeta // <html> is styled before any <meta> is read

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility/static"
 )
 
 // chain writes out causes as "reason at tag", innermost first. A star marks a transient one.
@@ -153,5 +154,22 @@ func TestTheEndOfCutTextIsWithheld(t *testing.T) {
 		if cut && head.Source.Data+tail.Source.Data != text {
 			t.Errorf("%s: the parts are not the text", rules)
 		}
+	}
+}
+
+func TestMailHidesWhatOutlookDoes(t *testing.T) {
+	const mail = `<style>.a { MSO-HIDE: All !important }</style><script></script><p class=a>ruled</p><p style="mso-hide:all">inline</p>
+		<p style="mso-hide:none">kept</p><p style="opacity:0;transition:opacity 1s">faded</p>`
+	doc, err := static.NewEngine().Compute(t.Context(), parse(t, mail), static.Options{Mail: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, hidden := range map[string]bool{"ruled": true, "inline": true, "faded": true, "kept": false} {
+		if cause := find(t, doc, text).Hidden; (cause != nil && !cause.Transient) != hidden {
+			t.Errorf("%s has the cause %+v", text, cause)
+		}
+	}
+	if find(t, compute(t, mail), "inline").Hidden != nil {
+		t.Error("mso-hide hides text in a web page")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -126,7 +127,7 @@ func (c *clip) reach() layout.Rect {
 	r := c.rect
 	for axis, scrolls := range c.scrolls {
 		switch {
-		case !scrolls || r.Size(axis) < thinnest:
+		case !scrolls || r.Size(axis) < visibility.MinStrip:
 		case c.backwards[axis]:
 			r.Min[axis] = -math.MaxFloat32
 		default:
@@ -179,7 +180,7 @@ func (s *scene) touches(c *clip, r layout.Rect) bool {
 // leastShown returns how much of a run must show for it to count as seen.
 func leastShown(r *run) layout.Vector {
 	width, height := r.rect.Size(x), r.rect.Size(y)
-	return layout.Vector{min(width/4, r.box.Style.FontPx()), min(height/2, thinnest)}
+	return layout.Vector{min(width/4, r.box.Style.FontPx()), min(height/2, visibility.MinStrip)}
 }
 
 func (s *scene) blameClip(r *run, c *clip, rect layout.Rect) finding {

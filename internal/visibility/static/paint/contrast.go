@@ -3,6 +3,7 @@ package paint
 import (
 	"cmp"
 
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -56,7 +57,7 @@ func (p *probe) through(l, underlay *layer, px pixels) bool {
 	if l != nil && (l.box == nil || l.turn.order < px.blendFrom) {
 		px.blend = "" // it reaches no further than its stacking context
 	}
-	differ := px.on.Over(cssvalue.Gray(0)).Distance(px.off.Over(cssvalue.Gray(0))) >= faintest
+	differ := px.on.Over(cssvalue.Gray(0)).Distance(px.off.Over(cssvalue.Gray(0))) >= visibility.MinContrast
 	if l == nil || px.on.A == 1 && px.off.A == 1 && l.plain && px.blend == "" {
 		return differ
 	}

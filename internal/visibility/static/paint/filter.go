@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/selector"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -62,7 +63,7 @@ func (j *judge) passesLetters(n *html.Node, carries map[string]bool, size float6
 	case "feBlend":
 		return input(n, "in") || input(n, "in2")
 	case "feGaussianBlur":
-		return input(n, "in") && number(n, "stdDeviation") <= blurriest*size
+		return input(n, "in") && number(n, "stdDeviation") <= visibility.MaxBlur*size
 	case "feColorMatrix":
 		return input(n, "in") && !zeroesAlpha(n)
 	case "feMerge", "feComponentTransfer":
@@ -85,12 +86,12 @@ func isErosion(morphology *html.Node) bool {
 func isConstant(function *html.Node) bool {
 	switch kind, _ := selector.Attribute(function, "type"); kind {
 	case "linear":
-		return hasAttribute(function, "slope") && math.Abs(number(function, "slope")) < faintest
+		return hasAttribute(function, "slope") && math.Abs(number(function, "slope")) < visibility.MinContrast
 	case "gamma":
-		return hasAttribute(function, "amplitude") && math.Abs(number(function, "amplitude")) < faintest
+		return hasAttribute(function, "amplitude") && math.Abs(number(function, "amplitude")) < visibility.MinContrast
 	case "table", "discrete":
 		table := numbers(function, "tableValues")
-		return len(table) > 0 && slices.Max(table)-slices.Min(table) < faintest
+		return len(table) > 0 && slices.Max(table)-slices.Min(table) < visibility.MinContrast
 	}
 	return false
 }
@@ -113,7 +114,7 @@ func zeroesAlpha(matrix *html.Node) bool {
 	for _, v := range values[15:] {
 		most += max(0, v)
 	}
-	return most < faintest
+	return most < visibility.MinContrast
 }
 
 // halos returns the colours in which an SVG filter may draw the shape of letters anew, as outlines and shadows do.

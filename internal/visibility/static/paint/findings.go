@@ -2,6 +2,7 @@ package paint
 
 import (
 	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
 )
@@ -89,10 +90,10 @@ func (s *scene) isIllegible(r *run, style *property.Inherited) (finding, bool) {
 		along, across = d.along, d.across
 	}
 	switch {
-	case size*across >= smallest && size*along >= smallest/2:
-	case size >= smallest:
+	case visibility.IsReadableSize(size*along, size*across):
+	case visibility.IsReadableSize(size, size):
 		return finding{reason: page.TooSmall, at: r.distortion.at, properties: "transform scale rotate"}, true
-	case style.FontSize >= smallest:
+	case visibility.IsReadableSize(style.FontSize, style.FontSize):
 		return s.inherited(r, page.TooSmall, "zoom font-size-adjust font-family", func(i *property.Inherited) bool { return i.FontPx() == size }), true
 	default:
 		return s.inherited(r, page.TooSmall, "font-size", func(i *property.Inherited) bool { return i.FontSize == style.FontSize }), true
@@ -108,7 +109,7 @@ func (s *scene) isIllegible(r *run, style *property.Inherited) (finding, bool) {
 		return s.inherited(r, page.Covered, "text-decoration", func(i *property.Inherited) bool { return i.Strike == style.Strike }), true
 	case style.Masked:
 		return s.inherited(r, page.NotRendered, "-webkit-text-security", func(i *property.Inherited) bool { return i.Masked }), true
-	case r.blur > blurriest*size:
+	case r.blur > visibility.MaxBlur*size:
 		return finding{reason: page.Transparent, at: r.blurAt, properties: "filter"}, true
 	}
 	return finding{}, false

@@ -3,6 +3,7 @@ package paint
 import (
 	"math"
 
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
@@ -55,7 +56,7 @@ func shadowed(fill cssvalue.Color, shadow cssvalue.Shadow, size float64) (on, of
 	switch distance := math.Hypot(shadow.X, shadow.Y); {
 	case distance > cssvalue.ViewportHeight:
 		return fill, off
-	case shadow.Blur/2 > blurriest*size: // only a haze, against which the letters may show
+	case shadow.Blur/2 > visibility.MaxBlur*size: // only a haze, against which the letters may show
 		haze := shadow.Color.Faded(haloDensity)
 		return fill.Over(haze), haze
 	case distance == 0 && shadow.Blur == 0:
@@ -66,5 +67,5 @@ func shadowed(fill cssvalue.Color, shadow cssvalue.Shadow, size float64) (on, of
 
 // isStruckOut reports whether a line through letters is as wide as they are tall.
 func isStruckOut(style *property.Inherited) bool {
-	return style.Strike.Width() >= 0.9*style.FontPx() && style.Strike.Color.A > 1-faintest
+	return style.Strike.Width() >= 0.9*style.FontPx() && style.Strike.Color.A > 1-visibility.MinContrast
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -70,7 +71,7 @@ func (j *judge) markElement(b *layout.Box, m *marking) {
 	if b.Display == property.Contents {
 		return
 	}
-	if m.opacity *= opacityOf(&s.Style); m.opacity < faintest {
+	if m.opacity *= opacityOf(&s.Style); m.opacity < visibility.MinOpacity {
 		m.chain = j.cause(finding{page.Transparent, b, opacityProperty(&s.Style), j.isPageGuard(b) || j.fadesIn(b)}, m.chain)
 		m.opacity = 1
 	}
@@ -184,7 +185,7 @@ func (j *judge) clipsAll(b *layout.Box) string {
 		return "clip"
 	case s.ClipPath.Shape != nil && j.isAlwaysEmpty(j.resolveShape(s.ClipPath.Shape)):
 		return "clip-path"
-	case len(s.Mask.Tiles) > 0 && j.maskOpacity(b, spot{}) < faintest:
+	case len(s.Mask.Tiles) > 0 && j.maskOpacity(b, spot{}) < visibility.MinOpacity:
 		return "mask-image"
 	}
 	return ""
@@ -193,7 +194,7 @@ func (j *judge) clipsAll(b *layout.Box) string {
 func (j *judge) isAlwaysEmpty(shape *cssvalue.Shape) bool {
 	j.Budget.Spend(4 * shape.Size())
 	for _, size := range [...]float64{20, 10_000} {
-		if left, top, right, bottom := shape.Bounds(size, size); right-left >= thinnest && bottom-top >= thinnest {
+		if left, top, right, bottom := shape.Bounds(size, size); right-left >= visibility.MinStrip && bottom-top >= visibility.MinStrip {
 			return false
 		}
 	}

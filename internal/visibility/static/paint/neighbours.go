@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -107,8 +108,8 @@ func (s *scene) relate(p *painter, r *run, core, shown layout.Rect) (overlaps, c
 // isSolid reports whether nothing of a run shows through a layer.
 func (s *scene) isSolid(l *layer, r *run) bool {
 	if f := l.box.Style.BackdropFilter; f != nil && l.total == 1 && !l.isTrim && s.Budget.Spend(16*f.Size()) {
-		flattens := f.Apply(cssvalue.Gray(0)).Distance(f.Apply(cssvalue.Gray(1))) < faintest && f.Opacity == 1
-		if flattens || f.Blur > blurriest*r.box.Style.FontPx() {
+		flattens := f.Apply(cssvalue.Gray(0)).Distance(f.Apply(cssvalue.Gray(1))) < visibility.MinContrast && f.Opacity == 1
+		if flattens || f.Blur > visibility.MaxBlur*r.box.Style.FontPx() {
 			return !l.encloses(r.order)
 		}
 	}
@@ -130,5 +131,5 @@ func (s *scene) isSolid(l *layer, r *run) bool {
 			alpha = max(alpha, least)
 		}
 	}
-	return alpha*l.total > 1-faintest && l.box.Style.Blend == "" && !l.backdrop.InLetters()
+	return alpha*l.total > 1-visibility.MinContrast && l.box.Style.Blend == "" && !l.backdrop.InLetters()
 }

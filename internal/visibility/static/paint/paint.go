@@ -18,18 +18,6 @@ import (
 	"example.com/plainview/internal/visibility/static/layout"
 )
 
-// Where seeing ends.
-const (
-	// faintest is the least change in a colour channel that shows: 24 of 255.
-	faintest = 24.0 / 255
-	// smallest is the least font size that can be read, in pixels.
-	smallest = 4
-	// thinnest is the least strip of a line that shows anything, in pixels.
-	thinnest = 3
-	// blurriest is the most blur that letters survive, as a share of their size.
-	blurriest = 0.3
-)
-
 // Page is a document to be judged.
 type Page struct {
 	Root   *layout.Box

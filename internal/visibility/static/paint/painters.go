@@ -3,6 +3,7 @@ package paint
 import (
 	"math"
 
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/layout"
 )
 
@@ -36,7 +37,7 @@ func (s *scene) addPainter(l *layer, in *setting, displaced bool) {
 		p.shown = p.shown.Intersect(c.rect)
 		l.exact = l.exact && c.properties != "clip-path"
 	}
-	if p.shown.Size(x) < thinnest || p.shown.Size(y) < thinnest {
+	if p.shown.Size(x) < visibility.MinStrip || p.shown.Size(y) < visibility.MinStrip {
 		return
 	}
 	s.painters.pending = append(s.painters.pending, p)

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/css/selector"
@@ -119,7 +120,7 @@ func (j *judge) maskShows(id string, b *layout.Box) bool {
 		parts = parts[last:]
 	}
 	return !hasNoArea(mask.Node.Source) && slices.ContainsFunc(j.shapeColors(parts, nil), func(c cssvalue.Color) bool {
-		return c.A >= faintest && (mask.Style.MasksByAlpha || c.A*max(c.R, c.G, c.B) >= faintest)
+		return c.A >= visibility.MinContrast && (mask.Style.MasksByAlpha || c.A*max(c.R, c.G, c.B) >= visibility.MinContrast)
 	})
 }
 

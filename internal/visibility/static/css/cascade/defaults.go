@@ -56,3 +56,16 @@ func (s *Styler) GuessHidingClasses(document *Tree) {
 	}
 	s.guessed = &guessed
 }
+
+var outlookBlock = sync.OnceValue(func() *block {
+	b := parseBlock("display: none !important", css.Declarations, css.NewBudget(context.Background()))
+	b.sheet = "mso-hide: all"
+	return b
+})
+
+// matchOutlook hides the current element if one of its matches has mso-hide: all.
+func (s *Styler) matchOutlook() {
+	if slices.ContainsFunc(s.matches, func(m match) bool { return m.block.hidesInOutlook }) {
+		s.matches = append(s.matches, match{block: outlookBlock(), level: level{origin: fromBrowser}})
+	}
+}

@@ -67,6 +67,7 @@ type block struct {
 	hasImportant    bool
 	hasContent      bool
 	readsElement    bool // it uses attr() or its like, so its values differ between elements
+	hidesInOutlook  bool // it has mso-hide: all
 	attribute       bool // it stands for presentational attributes
 }
 
@@ -99,7 +100,7 @@ func parseBlock(text string, grammar css.Grammar, budget *css.Budget) *block {
 		}
 	}
 	budget.Fail(parser.Err())
-	if len(b.declarations) == 0 && len(b.variables) == 0 {
+	if len(b.declarations) == 0 && len(b.variables) == 0 && !b.hidesInOutlook {
 		return emptyBlock
 	}
 	b.hash = rand.Uint64()
@@ -114,6 +115,11 @@ func (b *block) add(name, text string, budget *css.Budget) {
 		}
 		b.variables = append(b.variables, v)
 		b.readsElement = b.readsElement || mayReadElement(text)
+		return
+	}
+	if name == "mso-hide" {
+		value, _ := css.CutImportant(budget.Tokenize(text))
+		b.hidesInOutlook = css.Keyword(value) == "all"
 		return
 	}
 	d := declaration{property: property.Lookup(name), name: name, text: text}

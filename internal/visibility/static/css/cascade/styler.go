@@ -20,6 +20,8 @@ import (
 type Styler struct {
 	// AllowsAttribute, if set, tells whether a style attribute may be applied.
 	AllowsAttribute func(n *html.Node, text string) bool
+	// Outlook makes mso-hide: all hide an element, as it does in that mail client.
+	Outlook bool
 
 	budget  *css.Budget
 	matcher selector.Matcher
@@ -151,6 +153,9 @@ func (s *Styler) Enter(e Element) Styles {
 	s.findCandidates(s.keys[start:])
 	s.matchCandidates(selector.NoPseudo)
 	s.matchAttributes()
+	if s.Outlook {
+		s.matchOutlook()
+	}
 	styles := Styles{Own: s.style(parent)}
 	if len(s.ancestors) == 0 {
 		s.builder.RootFontSize, s.builder.RootLineHeight = styles.Own.FontSize, styles.Own.LinePx()/styles.Own.Zoom

@@ -7,13 +7,14 @@ import (
 	"math"
 	"slices"
 
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/static/css"
 )
 
 // The reference browser's window, and its default font's size and line, in pixels.
 const (
-	ViewportWidth     = 1280
-	ViewportHeight    = 800
+	ViewportWidth     = visibility.ViewportWidth
+	ViewportHeight    = visibility.ViewportHeight
 	DefaultFontSize   = 16
 	DefaultLineHeight = 18
 )
