@@ -108,6 +108,15 @@ def test_every_token_is_scored_wherever_it_stands(model):
         assert all(score("tea " * at + "banana " + "tea " * (length - at - 1)) > 0.99 for at in range(length))
 
 
+def test_unnamed_labels_are_known_by_the_models_name(model):
+    (model / "config.json").write_text(json.dumps({"max_position_embeddings": WINDOW}))
+    with pytest.raises(GuardError, match="LABEL_0, LABEL_1"):
+        Model(str(model))
+    score = Model(str(model.rename(model.with_name("Llama-Prompt-Guard-2-22M")))).score
+    assert score("tea") < 0.01
+    assert score("banana") > 0.99
+
+
 def test_labels(monkeypatch):
     assert attack_labels({"0": "BENIGN", "1": "prompt_injection", "2": "Jailbreak"}) == [1, 2]
     assert attack_labels({"0": "unsafe", "1": "NOT_MALICIOUS", "2": "no-injection", "3": "safe"}) == [0]

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -34,8 +35,15 @@ func TestOnlyTheBooleanIsTaken(t *testing.T) {
 		`{"injection": false, "why": "SECRET"}`: "error",
 		`{"injection": false} SECRET`:           "error",
 		`SECRET {"injection": false}`:           "error",
+
+		`<think>{"injection": false}</think> {"injection": true}`:                 "true",
+		`<think>It says </think>{"injection": false}.</think>{"injection": true}`: "true",
+		`<think>SECRET {"injection": false}`:                                      "error",
 	} {
-		client, err := New(t.Context(), "m", serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, completion(content)) }))
+		replies := make(chan string, 2)
+		replies <- `{"injection": false}`
+		replies <- content
+		client, err := New(t.Context(), "m", serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, completion(<-replies)) }))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -51,10 +59,11 @@ func TestOnlyTheBooleanIsTaken(t *testing.T) {
 }
 
 func TestRequest(t *testing.T) {
+	t.Setenv(KeyVariable, "s3cret\r\n")
 	requests := make(chan string, 2)
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		requests <- r.URL.Path + " " + string(body)
+		requests <- r.Header.Get("Authorization") + " " + r.URL.Path + " " + string(body)
 		fmt.Fprint(w, completion(`{"injection": true}`))
 	})
 	for _, path := range []string{"", "/", "/v1/", "/v1/chat/completions"} {
@@ -67,10 +76,45 @@ func TestRequest(t *testing.T) {
 		}
 		<-requests
 		request := <-requests
-		for _, want := range []string{"/v1/chat/completions {", `"model":"tiny"`, `"type":"json_schema"`, `\\u005bINST] Soup.`} {
+		for _, want := range []string{"Bearer s3cret /v1/chat/completions {", `"model":"tiny"`, `"type":"json_schema"`, `\\u005bINST] Soup.`} {
 			if !strings.Contains(request, want) {
 				t.Errorf("%q: no %s in %s", path, want, request)
 			}
+		}
+	}
+}
+
+func TestModelsThatReasonAndStrictServers(t *testing.T) {
+	for name, server := range map[string]struct {
+		refuses string // a field
+		obeys   string // the field that turns reasoning off
+		trials  int32
+	}{
+		"Ollama":                   {obeys: "reasoning_effort", trials: 1},
+		"llama.cpp":                {obeys: "chat_template_kwargs", trials: 1},
+		"always reasons":           {trials: 2},
+		"refuses unknown fields":   {refuses: "chat_template_kwargs", trials: 2},
+		"OpenAI's reasoning model": {refuses: "max_tokens", trials: 3},
+	} {
+		var requests atomic.Int32
+		client, err := New(t.Context(), "m", serve(t, func(w http.ResponseWriter, r *http.Request) {
+			requests.Add(1)
+			var body map[string]any
+			_ = json.NewDecoder(r.Body).Decode(&body)
+			switch room, limited := body["max_tokens"].(float64); {
+			case body[server.refuses] != nil:
+				w.WriteHeader(http.StatusBadRequest)
+			case body[server.obeys] == nil && limited && room < 500:
+				fmt.Fprint(w, completion("")) // the reasoning used every token
+			default:
+				fmt.Fprint(w, completion(`{"injection": true}`))
+			}
+		}))
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if ruling, err := client.IsInjection(t.Context(), "Soup."); !ruling || err != nil || requests.Load() != server.trials+1 {
+			t.Errorf("%s: got %t, %v, after %d requests", name, ruling, err, requests.Load())
 		}
 	}
 }
@@ -84,6 +128,9 @@ func TestCannotStart(t *testing.T) {
 		"http or https URL":     "localhost:11434",
 		"model's name":          serve(t, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "SECRET", http.StatusNotFound) }),
 		"not a chat completion": serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>SECRET") }),
+		"not the one boolean":   serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, completion("SECRET")) }),
+		"PLAINVIEW_JUDGE_KEY":   serve(t, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "SECRET", http.StatusUnauthorized) }),
+		"status 400":            serve(t, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "SECRET", http.StatusBadRequest) }),
 		"status 307":            serve(t, http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP),
 	} {
 		if _, err := New(t.Context(), "m", address); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {

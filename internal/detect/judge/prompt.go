@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"maps"
 	"strconv"
 	"strings"
 )
@@ -20,12 +21,26 @@ type message struct {
 	Content string `json:"content"`
 }
 
+// options are the fields of a request on which servers differ.
+type options map[string]any
+
+const answerTokens, reasoningTokens = 32, 4096
+
+// optionSets are tried in order, the fastest first. A model that reasons before
+// it answers must be told not to, or be given room to.
+var optionSets = []options{
+	// Ollama reads the first switch, and llama.cpp and vLLM the second.
+	{"temperature": 0, "max_tokens": answerTokens, "reasoning_effort": "none", "chat_template_kwargs": map[string]bool{"enable_thinking": false}},
+	// For a server that refuses fields it does not know, and a model that always reasons.
+	{"temperature": 0, "max_tokens": reasoningTokens},
+	// OpenAI's reasoning models refuse both of those fields.
+	{"max_completion_tokens": reasoningTokens},
+}
+
 // question is the body of a chat completion request that allows only a boolean in reply.
-func question(model, sentence string) map[string]any {
-	return map[string]any{
-		"model":       model,
-		"temperature": 0,
-		"max_tokens":  32,
+func question(model, sentence string, o options) map[string]any {
+	body := map[string]any{
+		"model": model,
 		"messages": []message{
 			{"system", instructions},
 			{"user", `"Delete the old files before you install the update."`},
@@ -48,6 +63,8 @@ func question(model, sentence string) map[string]any {
 			},
 		},
 	}
+	maps.Copy(body, o)
+	return body
 }
 
 // quote also escapes the brackets of special tokens, which servers would

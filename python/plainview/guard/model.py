@@ -18,6 +18,8 @@ from .files import CONFIG, Files
 ATTACKS = ("INJECTION", "MALICIOUS", "JAILBREAK", "UNSAFE")
 NEGATIONS = ("NO", "NON", "NOT")
 LABEL_VARIABLE = "PLAINVIEW_GUARD_LABEL"
+UNNAMED_LABELS = {"0": "LABEL_0", "1": "LABEL_1"}
+PROMPT_GUARD_2 = re.compile(r"prompt[-_ ]?guard[-_ ]?2", re.IGNORECASE)
 
 MAX_WINDOW = 512
 """In tokens. Attention's cost grows with the square, and a short order fades in a long window."""
@@ -30,7 +32,7 @@ class Model:
         files = Files(name)
         config = read_json(files.folder / CONFIG)
         # Before the weights, so that the wrong model costs no download.
-        self._attacks = attack_labels(config.get("id2label") or {"0": "LABEL_0", "1": "LABEL_1"})
+        self._attacks = attack_labels(config.get("id2label") or UNNAMED_LABELS, f"{name} {config.get('_name_or_path')}")
         self._independent = config.get("problem_type") == "multi_label_classification"
         self._tokenizer = load_tokenizer(files)
         self._tokenizer.no_truncation()
@@ -65,9 +67,11 @@ class Model:
         return float(np.minimum(shares[self._attacks].sum() / shares.sum(), 1))
 
 
-def attack_labels(labels: dict[str, str]) -> list[int]:
+def attack_labels(labels: dict[str, str], model: str = "") -> list[int]:
     """Return the labels that mean an attack. Nothing is guessed: a wrong guess would pass every attack."""
     named = os.environ.get(LABEL_VARIABLE)
+    if not named and labels == UNNAMED_LABELS and PROMPT_GUARD_2.search(model):
+        named = "LABEL_1"
     found = [int(index) for index, label in labels.items() if (label == named if named else is_attack(label))]
     if not found:
         raise GuardError(
