@@ -45,6 +45,8 @@ type Node struct {
 	Struck bool
 	// Apart tells on which sides, before and after, an inline element keeps words apart.
 	Apart [2]bool
+	// Typography is set on elements only.
+	Typography
 }
 
 // SetRoom sets Apart from the margin and padding on each side of an inline element, in pixels.

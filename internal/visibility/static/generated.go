@@ -40,7 +40,7 @@ func (b *builder) addGenerated(p *parent, style *cascade.Computed, text string) 
 	owner, last := p.box.Node, p.box.Node.LastChild
 	box := b.addElement(p, &html.Node{Type: html.ElementNode, DataAtom: atom.Span, Data: "span"}, style, layout.Element)
 	box.Node.Generated = true
-	if b.budget.Spend(stepsPerGeneratedByte*len(text)) && (hasWord(text) || isFormulaGlyph(owner)) {
+	if b.budget.Spend(stepsPerGeneratedByte*len(text)) && (hasWord(text) || hasSign(text) || isFormulaGlyph(owner)) {
 		b.child(&parent{box: box}, &html.Node{Type: html.TextNode, Data: text})
 	} else if owner.LastChild = last; last == nil {
 		owner.FirstChild = nil
@@ -59,4 +59,12 @@ func isFormulaGlyph(n *view.Node) bool { return n.Source.Data == "mjx-c" }
 func hasWord(text string) bool {
 	first := strings.IndexFunc(text, unicode.IsLetter)
 	return first >= 0 && strings.LastIndexFunc(text, unicode.IsLetter) > first
+}
+
+// hasSign reports whether text has a digit or a sign that may change what stands
+// beside it: a currency, the mark of a line in a diff, a tick or a cross.
+func hasSign(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool {
+		return unicode.In(r, unicode.Nd, unicode.Sc) || strings.ContainsRune("+-−%✓✔✅✗✘✕✖×❌", r)
+	})
 }

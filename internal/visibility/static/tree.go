@@ -145,6 +145,7 @@ func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, k
 	}
 	box.Node.WhiteSpace = view.WhiteSpace(style.Spaces)
 	box.Node.Struck = style.StrikesThrough()
+	box.Node.Typography = typographyOf(&style.Style, box.Display)
 	switch {
 	case box.Display == property.Contents:
 	case box.Display == property.Inline:

@@ -52,6 +52,7 @@ func emitChildren(n *node, into *view.Node) {
 func emitElement(n *node, into *view.Node) {
 	n.view.Display, n.view.WhiteSpace = n.display(), n.whiteSpace()
 	n.view.Struck = n.style.mentions(decorationLine, "line-through")
+	n.view.Typography = n.typography()
 	if n.style.get(display) == "inline" {
 		px := func(p property) float64 { return n.style.number(p, 0) }
 		n.view.SetRoom(px(marginLeft)+px(paddingLeft), px(marginRight)+px(paddingRight), px(fontSize), n.style.get(direction) == "rtl")
@@ -140,4 +141,20 @@ func (n *node) whiteSpace() view.WhiteSpace {
 		return view.PreserveBreaks
 	}
 	return view.Collapse
+}
+
+func (n *node) typography() view.Typography {
+	size := n.style.number(fontSize, 0)
+	var down float64
+	if n.display() != view.Block {
+		down = view.AlignedDown(n.style.get(verticalAlign))*size - n.style.number(verticalAlign, 0)
+	}
+	if n.style.get(position) == "relative" {
+		down += n.style.number(top, 0)
+	}
+	return view.Typography{
+		FontSize: float32(size), Shift: view.ShiftOf(down, size),
+		Monospace: view.IsMonospace(strings.ToLower(n.style.get(fontFamily))), NoWrap: n.style.get(textWrapMode) == "nowrap",
+		Unselectable: n.style.get(userSelect) == "none", Numerals: view.NumeralsOf(n.style.get(listStyleType)),
+	}
 }

@@ -72,6 +72,10 @@ const (
 	textSecurity
 	direction
 	writingMode
+	textWrapMode
+	verticalAlign
+	userSelect
+	listStyleType
 	propertyCount
 )
 
@@ -95,6 +99,7 @@ func Properties() []string {
 		backgroundSize: "background-size", borderWidth: "border-width", boxShadow: "box-shadow", outlineStyle: "outline-style", outlineWidth: "outline-width",
 		whiteSpaceCollapse: "white-space-collapse", textSecurity: "-webkit-text-security",
 		direction: "direction", writingMode: "writing-mode",
+		textWrapMode: "text-wrap-mode", verticalAlign: "vertical-align", userSelect: "user-select", listStyleType: "list-style-type",
 	}
 }
 

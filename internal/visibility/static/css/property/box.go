@@ -3,6 +3,7 @@ package property
 import (
 	"strings"
 
+	"example.com/plainview/internal/model/view"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 )
@@ -27,7 +28,9 @@ func (t *table) defineBox() {
 		l, ok := b.nonNegativeLength(&value[len(value)-1])
 		return l.Px, ok || strings.HasSuffix(css.Keyword(value), "-box")
 	})
-	longhand(t, "vertical-align", func(s *Style) *float32 { return &s.Lowered }, one((*Builder).lowered))
+	longhand(t, "vertical-align", func(s *Style) *VerticalAlign { return &s.VerticalAlign }, one((*Builder).verticalAlign))
+	longhand(t, "user-select", func(s *Style) *bool { return &s.Unselectable }, toggle("auto text all", "none"))
+	t.prefixed("user-select")
 	longhand(t, "table-layout", func(s *Style) *bool { return &s.FixedTable }, toggle("auto", "fixed"))
 	longhand(t, "-webkit-line-clamp", func(s *Style) *int32 { return &s.LineClamp }, one((*Builder).lineClamp))
 
@@ -50,13 +53,13 @@ func (b *Builder) zIndex(t *css.Token) (ZIndex, bool) {
 	return ZIndex{level, ok}, ok || t.Keyword() == "auto"
 }
 
-func (b *Builder) lowered(t *css.Token) (float32, bool) {
+func (b *Builder) verticalAlign(t *css.Token) (VerticalAlign, bool) {
 	switch t.Keyword() {
 	case "baseline", "sub", "super", "text-top", "text-bottom", "middle", "top", "bottom", "-webkit-baseline-middle":
-		return 0, true
+		return VerticalAlign{KeywordEms: float32(view.AlignedDown(t.Keyword()))}, true
 	}
 	l, ok := b.length(t)
-	return float32(max(0, -l.Of(b.values.LineHeight))), ok
+	return VerticalAlign{Lowered: float32(-l.Of(b.values.LineHeight))}, ok
 }
 
 func (b *Builder) zoom(t *css.Token) (float64, bool) {

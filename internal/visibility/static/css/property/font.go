@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/plainview/internal/model/view"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 )
@@ -103,9 +104,16 @@ func (b *Builder) font(into *Style, value []css.Token) (ok bool) {
 		into.LineHeight, ok = b.lineHeight(&value[2])
 		value = value[2:]
 	}
-	scale, isFamily := b.faceScale(value[1:])
-	into.FaceScale = scale
+	face, isFamily := b.face(value[1:])
+	into.Face = face
 	return ok && isFamily
+}
+
+// face reads a list of families.
+func (b *Builder) face(value []css.Token) (Face, bool) {
+	scale, ok := b.faceScale(value)
+	isMonospace := slices.ContainsFunc(value, func(t css.Token) bool { return view.IsMonospace(css.Lower(t.Text)) })
+	return Face{FaceScale: scale, Monospace: isMonospace}, ok
 }
 
 // faceScale reads a list of families, and returns the size-adjust of the first.

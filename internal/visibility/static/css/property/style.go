@@ -16,8 +16,7 @@ type Inherited struct {
 	// FontAspect is font-size-adjust, or negative for none.
 	FontAspect float64
 	MathDepth  int32
-	// FaceScale is the size-adjust of the font.
-	FaceScale                  float64
+	Face
 	LineHeight                 LineHeight
 	LetterSpacing, WordSpacing float64
 	TextIndent                 Indent
@@ -30,8 +29,7 @@ type Inherited struct {
 	StrokeFirst bool
 	// Strike is a line that the element or an ancestor draws through its text.
 	Strike Line
-	// Marker is the text that stands before the items of a list, if it is given as a string.
-	Marker *string
+	ListStyle
 
 	// The paints of SVG.
 	Fill, Stroke               Paint
@@ -49,6 +47,29 @@ type Inherited struct {
 	Combined bool
 	RTL      bool
 	Dark     bool
+}
+
+// Face is what is known of font-family.
+type Face struct {
+	// FaceScale is the size-adjust of the font.
+	FaceScale float64
+	Monospace bool
+}
+
+// ListStyle is the value of list-style-type.
+type ListStyle struct {
+	// Marker is the text that stands before the items of a list, if it is given as a string.
+	Marker *string
+	// Numerals is as in [view.Typography].
+	Numerals byte
+}
+
+// VerticalAlign is the value of vertical-align.
+type VerticalAlign struct {
+	// Lowered is how far a length puts an inline box below its line. It is negative for one above.
+	Lowered float32
+	// KeywordEms is about how far a keyword does, which never takes the box out of its line.
+	KeywordEms float32
 }
 
 // Visibility is the value of visibility.
@@ -74,8 +95,9 @@ type Style struct {
 	Overflow  [2]Overflow
 	// ClipMargin is how far outside the box overflow: clip cuts.
 	ClipMargin float32
-	// Lowered is how far vertical-align puts an inline box below its line.
-	Lowered float32
+	VerticalAlign
+	// Unselectable is user-select: none.
+	Unselectable bool
 	// FixedTable is table-layout: fixed.
 	FixedTable        bool
 	contentVisibility contentVisibility
@@ -348,7 +370,7 @@ func Initial() *Style {
 	line := Line{Tint: current, width: 3}
 	return &Style{
 		Inherited: &Inherited{
-			FontSize: cssvalue.DefaultFontSize, Zoom: 1, FontAspect: -1, FaceScale: 1, LineHeight: normalLineHeight(),
+			FontSize: cssvalue.DefaultFontSize, Zoom: 1, FontAspect: -1, Face: Face{FaceScale: 1}, LineHeight: normalLineHeight(),
 			Color: cssvalue.Gray(0), TextFill: current, TextStroke: current,
 			Fill: Paint{Tint: Tint{Color: cssvalue.Gray(0)}}, FillOpacity: 1, StrokeOpacity: 1, StrokeWidth: 1,
 		},

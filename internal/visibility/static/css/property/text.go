@@ -3,6 +3,7 @@ package property
 import (
 	"slices"
 
+	"example.com/plainview/internal/model/view"
 	"example.com/plainview/internal/visibility/static/css"
 )
 
@@ -19,13 +20,7 @@ func (t *table) defineText() {
 		return WritingMode{Vertical: meaning > 0, Leftward: meaning == 1, Upward: meaning == 3}, ok
 	})
 	longhand(t, "text-combine-upright", func(s *Style) *bool { return &s.Combined }, toggle("none", "all"))
-	marker := func(_ *Builder, value []css.Token) (*string, bool) {
-		if i := slices.IndexFunc(value, func(t css.Token) bool { return t.Kind == css.String }); i >= 0 {
-			return &value[i].Text, true
-		}
-		return nil, true
-	}
-	longhand(t, "list-style-type", func(s *Style) **string { return &s.Marker }, marker)
+	longhand(t, "list-style-type", func(s *Style) *ListStyle { return &s.ListStyle }, readListStyle)
 	t.byName["list-style"] = t.byName["list-style-type"]
 	longhand(t, "-webkit-text-security", func(s *Style) *bool { return &s.Masked }, toggle("none", "disc circle square"))
 
@@ -33,7 +28,7 @@ func (t *table) defineText() {
 	longhand(t, "math-depth", func(s *Style) *int32 { return &s.MathDepth }, one((*Builder).mathDepth))
 	longhand(t, "font-size-adjust", func(s *Style) *float64 { return &s.FontAspect }, (*Builder).fontAspect)
 	longhand(t, "line-height", func(s *Style) *LineHeight { return &s.LineHeight }, one((*Builder).lineHeight))
-	longhand(t, "font-family", func(s *Style) *float64 { return &s.FaceScale }, (*Builder).faceScale)
+	longhand(t, "font-family", func(s *Style) *Face { return &s.Face }, (*Builder).face)
 	t.shorthand("font", "font-size font-size-adjust line-height font-family", (*Builder).font)
 
 	longhand(t, "letter-spacing", func(s *Style) *float64 { return &s.LetterSpacing }, one((*Builder).letterSpacing))
@@ -57,6 +52,16 @@ func (t *table) defineText() {
 		return classicWhiteSpace(into, css.Keyword(value)) || modern(b, into, value)
 	}
 	t.prefixed("writing-mode")
+}
+
+func readListStyle(_ *Builder, value []css.Token) (style ListStyle, ok bool) {
+	for i := range value {
+		if value[i].Kind == css.String {
+			return ListStyle{Marker: &value[i].Text}, true
+		}
+		style.Numerals = max(style.Numerals, view.NumeralsOf(value[i].Keyword()))
+	}
+	return style, true
 }
 
 func classicWhiteSpace(into *Style, keyword string) bool {
