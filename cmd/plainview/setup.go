@@ -15,11 +15,11 @@ import (
 
 func setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "setup " + strings.Join(setup.Hosts, "|"),
+		Use:   "setup " + strings.Join(setup.Hosts(), "|"),
 		Short: "Wire plainview into an agent host",
 		Long: `Wire plainview into an agent host, for this user. It shows each change, keeps
 all other settings, and can be repeated.`,
-		ValidArgs: setup.Hosts,
+		ValidArgs: setup.Hosts(),
 		Args:      cobra.ExactArgs(1),
 	}
 	var options setup.Options
@@ -57,9 +57,22 @@ all other settings, and can be repeated.`,
 		default:
 			fmt.Printf("Done. Restart %s for it to take effect.\n", host)
 		}
+		if !options.Undo && !*dryRun {
+			warnIfNotInForce(host, options.Executable)
+		}
 		return nil
 	}
 	return cmd
+}
+
+func warnIfNotInForce(host, executable string) {
+	status, err := setup.Inspect(host, executable)
+	if err != nil {
+		status.Advice = err.Error()
+	}
+	if status.Advice != "" {
+		fmt.Fprintf(os.Stderr, "plainview: %s: %s\n", host, printable(status.Advice))
+	}
 }
 
 // lastingPath returns this program's absolute path, as a desktop host has its

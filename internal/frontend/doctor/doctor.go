@@ -26,7 +26,7 @@ type State string
 const (
 	On     State = "on"
 	Off    State = "off"    // optional, and not chosen
-	Weak   State = "weak"   // loosened by a setting or by this machine
+	Weak   State = "weak"   // loosened by a setting or by this machine, or out of date
 	Broken State = "broken" // chosen, and not working
 )
 
@@ -45,7 +45,7 @@ func Examine(ctx context.Context, s settings.Settings, target string) []Check {
 		checks = append(checks, lookUp(ctx, s, target))
 	}
 	checks = append(checks, urls(s), scanning(s), classifier(s), guard(ctx, s), judge(ctx, s), browser(ctx, s), auditLog(ctx, s))
-	for _, name := range setup.Hosts {
+	for _, name := range setup.Hosts() {
 		checks = append(checks, host(name))
 	}
 	return checks
@@ -230,9 +230,17 @@ func auditLog(ctx context.Context, s settings.Settings) Check {
 }
 
 func host(name string) Check {
-	done, err := setup.IsSetUp(name)
-	if err == nil && !done {
-		return Check{name, Off, "plainview setup " + name + " wires it in"}
+	self, err := os.Executable()
+	if err != nil {
+		return tried(name, "", err)
 	}
-	return tried(name, "set up", err)
+	switch status, err := setup.Inspect(name, self); {
+	case err != nil:
+		return Check{name, Broken, err.Error()}
+	case !status.Installed:
+		return Check{name, Off, "plainview setup " + name + " wires it in"}
+	case status.Advice != "":
+		return Check{name, Weak, status.Advice}
+	}
+	return Check{name, On, "set up"}
 }

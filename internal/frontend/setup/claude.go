@@ -2,153 +2,76 @@ package setup
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
 
-// claudeEvents is the same list as in the plugin's hooks.json. A shell's output
+// claudeHooks is the same list as in the plugin's hooks.json. A shell's output
 // is of interest because an agent may run the plainview command there.
-var claudeEvents = []struct{ name, matcher string }{
+var claudeHooks = hookSet{host: "claude-code", takesArgs: true, events: []hookEvent{
 	{"UserPromptSubmit", ""},
 	{"PreToolUse", "*"},
 	{"PostToolUse", "^Bash$|^mcp__.*plainview"},
 	{"PostToolUseFailure", "^mcp__.*plainview"},
 	{"Stop", ""},
 	{"SubagentStop", ""},
-}
+}}
 
-const hookArguments = " hook claude-code"
-
-func claudeSettingsFile() (string, error) {
+var claudeServers = serverList{key: "mcpServers", files: func() ([]string, error) {
 	home, err := os.UserHomeDir()
-	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "settings.json"), err
+	usual := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")
+	// Early versions kept this file, and the host still prefers it.
+	if legacy := filepath.Join(claudeFolder(), ".config.json"); exists(legacy) {
+		return []string{legacy, usual}, err
+	}
+	return []string{usual}, err
+}}
+
+func claudeFolder() string {
+	home, _ := os.UserHomeDir() // claudeServers reports that error
+	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
 }
+
+func claudeSettings() string { return filepath.Join(claudeFolder(), "settings.json") }
 
 func planClaudeCode(o Options) ([]Step, error) {
-	settings, err := claudeSettingsFile()
-	if err != nil {
-		return nil, err
-	}
-	if enabled, err := claudePluginIsEnabled(settings); err != nil {
-		return nil, err
-	} else if enabled && !o.Undo {
+	if !o.Undo && claudePluginIsEnabled() {
 		return nil, errors.New("the plainview plugin is enabled in Claude Code, and does the same: use one or the other")
 	}
-	servers, err := serversFile("claude-code")
-	if err != nil {
-		return nil, err
-	}
-	serverSteps, serverErr := planFile(servers, editServer(o))
-	hookSteps, hookErr := planFile(settings, editHooks(o))
+	former, _ := claudeServers.program() // even one that is gone
+	serverSteps, serverErr := claudeServers.plan(o)
+	hookSteps, hookErr := planFile(claudeSettings(), claudeHooks.edit(o, former))
 	return slices.Concat(serverSteps, hookSteps), errors.Join(serverErr, hookErr)
 }
 
-func claudeCodeIsSetUp() (bool, error) {
-	settings, err := claudeSettingsFile()
-	if err != nil {
-		return false, err
-	}
-	if enabled, err := claudePluginIsEnabled(settings); enabled || err != nil {
-		return enabled, err
-	}
-	removals, err := planFile(settings, editHooks(Options{Undo: true}))
-	if err != nil || len(removals) == 0 || len(removals[0].Lines) < len(claudeEvents) {
-		return false, err
-	}
-	return hasServer("claude-code")
-}
-
-func claudePluginIsEnabled(settings string) (bool, error) {
-	plugins, err := readAt(settings, "enabledPlugins")
+func claudePluginIsEnabled() bool {
+	plugins, _ := parseObject(valueIn(claudeSettings(), "enabledPlugins"))
 	return slices.ContainsFunc(plugins, func(m member) bool {
-		return strings.HasPrefix(m.key, serverName+"@") && string(m.value) == "true"
-	}), err
-}
-
-func editHooks(o Options) edit {
-	command := shellQuote(filepath.ToSlash(o.Executable)) + hookArguments
-	return within("hooks", func(hooks *object) (lines []string, err error) {
-		for _, event := range claudeEvents {
-			groups, removed, err := withoutOwnHooks(hooks.get(event.name))
-			if err != nil {
-				return nil, fmt.Errorf("hooks.%s: %w", event.name, err)
-			}
-			// The user may have added flags to the command.
-			if o.Undo && len(removed) == 0 || !o.Undo && len(removed) == 1 && strings.HasPrefix(removed[0], command) {
-				continue
-			}
-			flags := ""
-			for _, old := range removed {
-				_, flags, _ = strings.Cut(old, hookArguments)
-				lines = append(lines, fmt.Sprintf("- hooks.%s: %s", event.name, old))
-			}
-			if !o.Undo {
-				groups = append(groups, hookGroup(event.matcher, command+flags))
-				lines = append(lines, fmt.Sprintf("+ hooks.%s: %s", event.name, command+flags))
-			}
-			hooks.set(event.name, enclose('[', groups, ']'))
-		}
-		return lines, nil
+		return strings.HasPrefix(m.key, serverName+"@") && decode[bool](m.value)
 	})
 }
 
-func hookGroup(matcher, command string) json.RawMessage {
-	var group object
-	if matcher != "" {
-		group.set("matcher", encode(matcher))
+// claudeObstacle looks through the settings that apply in the current folder, from the highest rank down.
+func claudeObstacle() error {
+	managed := filepath.Join(cmp.Or(map[string]string{
+		"darwin":  "/Library/Application Support/ClaudeCode",
+		"windows": `C:\Program Files\ClaudeCode`,
+	}[runtime.GOOS], "/etc/claude-code"), "managed-settings.json")
+	if decode[bool](valueIn(managed, "allowManagedHooksOnly")) {
+		return fmt.Errorf("the hooks do not run, because %s sets allowManagedHooksOnly", managed)
 	}
-	handler := object{{"type", encode("command")}, {"command", encode(command)}}
-	group.set("hooks", enclose('[', []json.RawMessage{handler.json()}, ']'))
-	return group.json()
-}
-
-// withoutOwnHooks returns an event's groups without our handlers, and the
-// commands of those.
-func withoutOwnHooks(event json.RawMessage) (kept []json.RawMessage, removed []string, err error) {
-	var groups []json.RawMessage
-	if event != nil && json.Unmarshal(event, &groups) != nil {
-		return nil, nil, errors.New("not a JSON array")
-	}
-	for _, text := range groups {
-		var handlers []json.RawMessage
-		group, err := parseObject(text)
-		if err != nil || json.Unmarshal(group.get("hooks"), &handlers) != nil || len(handlers) == 0 {
-			kept = append(kept, text)
-			continue
-		}
-		handlers = slices.DeleteFunc(handlers, func(text json.RawMessage) bool {
-			handler, _ := parseObject(text)
-			command := decodeString(handler.get("command"))
-			program, _, found := strings.Cut(command, hookArguments)
-			own := found && isPlainview(program)
-			if own {
-				removed = append(removed, command)
-			}
-			return own
-		})
-		if len(handlers) > 0 {
-			group.set("hooks", enclose('[', handlers, ']'))
-			kept = append(kept, group.json())
+	for _, file := range []string{managed, filepath.Join(".claude", "settings.local.json"), filepath.Join(".claude", "settings.json"), claudeSettings()} {
+		switch string(valueIn(file, "disableAllHooks")) {
+		case "true":
+			return fmt.Errorf("the hooks do not run, because %s sets disableAllHooks", file)
+		case "false":
+			return nil
 		}
 	}
-	return kept, removed, nil
-}
-
-// isPlainview allows for a release's name, such as plainview-linux-amd64.
-func isPlainview(program string) bool {
-	return strings.Contains(program[strings.LastIndexAny(program, `/\`)+1:], serverName)
-}
-
-// shellQuote quotes for the POSIX shell in which the host runs hooks, also on Windows.
-func shellQuote(s string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:"
-	if strings.Trim(s, plain) == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	return nil
 }

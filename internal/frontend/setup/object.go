@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 )
 
@@ -65,6 +66,30 @@ func (o *object) set(key string, value json.RawMessage) {
 	}
 }
 
+// at returns the value that a path of keys leads to, or nil.
+func (o object) at(path []string) json.RawMessage {
+	if len(path) == 1 {
+		return o.get(path[0])
+	}
+	inner, _ := parseObject(o.get(path[0])) // anything else has no members
+	return inner.at(path[1:])
+}
+
+func (o *object) setAt(path []string, value json.RawMessage) error {
+	if len(path) > 1 {
+		inner, err := parseObject(o.get(path[0]))
+		if err == nil {
+			err = inner.setAt(path[1:], value)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", path[0], err)
+		}
+		value = inner.json()
+	}
+	o.set(path[0], value)
+	return nil
+}
+
 // json returns nil for an empty object, so that setting it removes it.
 func (o object) json() json.RawMessage {
 	var members []json.RawMessage
@@ -95,8 +120,11 @@ func encode[T string | []string](value T) json.RawMessage {
 	return bytes.TrimSpace(out.Bytes())
 }
 
-func decodeString(value json.RawMessage) string {
-	var s string
-	_ = json.Unmarshal(value, &s) // anything else is no string of ours
-	return s
+// decode returns the zero value for JSON of another type.
+func decode[T any](text json.RawMessage) T {
+	var value, zero T
+	if json.Unmarshal(text, &value) != nil {
+		return zero
+	}
+	return value
 }

@@ -12,7 +12,6 @@ import (
 	"runtime"
 	"slices"
 
-	"example.com/plainview/internal/base/statefile"
 	plugin "example.com/plainview/plugins/dsh"
 )
 
@@ -64,7 +63,7 @@ func writeCompressed(path string, content []byte) error {
 	if err := w.Close(); err != nil {
 		return err
 	}
-	return statefile.Replace(path, compressed.Bytes(), statefile.FileMode)
+	return replaceFile(path, compressed.Bytes())
 }
 
 // removeOthers clears away the packages of earlier versions.

@@ -1,59 +1,151 @@
 package setup
 
 import (
+	"errors"
 	"fmt"
-	"os/exec"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
 )
 
 const serverName = "plainview"
 
-// editServer adds or removes the MCP entry. In one that exists it changes only
-// the program's path, so that the user's arguments and variables stay.
-func editServer(o Options) edit {
-	const shown = "mcpServers." + serverName
-	return within("mcpServers", within(serverName, func(entry *object) ([]string, error) {
-		old := decodeString(entry.get("command"))
-		switch {
-		case o.Undo && len(*entry) > 0:
-			*entry = nil
-			return []string{"- " + shown}, nil
-		case o.Undo || old == o.Executable:
-			return nil, nil
-		case len(*entry) == 0:
-			*entry = object{{"command", encode(o.Executable)}, {"args", encode([]string{"mcp"})}}
-			return []string{fmt.Sprintf("+ %s: %s", shown, entry.json())}, nil
-		case !isPlainview(old):
-			return nil, fmt.Errorf("%s is there already, and does not run plainview itself: keep it, or remove it with --undo", shown)
-		}
-		entry.set("command", encode(o.Executable))
-		return []string{fmt.Sprintf("- %s.command: %s", shown, encode(old)), fmt.Sprintf("+ %s.command: %s", shown, encode(o.Executable))}, nil
-	}))
+var errOtherProgram = errors.New("does not run plainview itself: keep it, or remove it with --undo")
+
+// A serverList is where a host keeps its MCP servers.
+type serverList struct {
+	// files returns the file that the host reads, and then any that it ignores in favour of that one.
+	files func() ([]string, error)
+	key   string
 }
 
-func hasServer(host string) (bool, error) {
-	path, err := serversFile(host)
-	if err != nil {
-		return false, err
+var (
+	cursorServers  = serverList{inHome(".cursor", "mcp.json"), "mcpServers"}
+	desktopServers = serverList{func() ([]string, error) { return desktopFiles(runtime.GOOS) }, "mcpServers"}
+)
+
+func inHome(path ...string) func() ([]string, error) {
+	return func() ([]string, error) {
+		home, err := os.UserHomeDir()
+		return []string{filepath.Join(home, filepath.Join(path...))}, err
 	}
-	entry, err := readAt(path, "mcpServers", serverName)
-	if command := decodeString(entry.get("command")); err == nil && command != "" {
-		if _, err := exec.LookPath(command); err != nil {
-			return false, fmt.Errorf("%s names a program that is gone: run plainview setup %s", path, host)
-		}
-	}
-	return len(entry) > 0, err
 }
 
-// readAt returns the object that keys lead to in a file.
-func readAt(path string, keys ...string) (object, error) {
-	_, o, err := readObject(path)
+// desktopFiles allows for Claude Desktop's MSIX package, for which Windows keeps a
+// private copy of the application data folder.
+func desktopFiles(system string) ([]string, error) {
+	const name = "claude_desktop_config.json"
+	config, err := os.UserConfigDir()
+	var files []string
+	if system == "windows" {
+		packages := filepath.Join(os.Getenv("LOCALAPPDATA"), "Packages")
+		entries, _ := os.ReadDir(packages) // there may be none
+		for _, entry := range entries {
+			folder := filepath.Join(packages, entry.Name(), "LocalCache", "Roaming", "Claude")
+			if strings.HasPrefix(entry.Name(), "Claude_") && exists(folder) {
+				files = append(files, filepath.Join(folder, name))
+			}
+		}
+	}
+	return append(files, filepath.Join(config, "Claude", name)), err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (l *serverList) plan(o Options) ([]Step, error) { return l.planWith(o) }
+
+// planWith also makes other edits to the file that the host reads.
+func (l *serverList) planWith(o Options, edits ...edit) ([]Step, error) {
+	files, err := l.files()
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range keys {
-		if o, err = parseObject(o.get(key)); err != nil {
-			return nil, fmt.Errorf("%s: %s: %w", path, key, err)
+	steps, err := planFile(files[0], append([]edit{l.editEntry(o, files[1:])}, edits...)...)
+	if err != nil || !o.Undo {
+		return steps, err
+	}
+	for _, ignored := range files[1:] {
+		more, err := planFile(ignored, l.editEntry(o, nil))
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, more...)
+	}
+	return steps, nil
+}
+
+// editEntry adds or removes our entry. In one that exists it changes only the
+// program's path, so that the user's arguments and variables stay.
+func (l *serverList) editEntry(o Options, ignoredFiles []string) edit {
+	shown := l.key + "." + serverName
+	return func(doc document) ([]string, error) {
+		present := doc.get(l.key, serverName) != nil
+		old := l.commandOf(doc, l.key, serverName)
+		switch {
+		case o.Undo && present:
+			return []string{"- " + shown}, doc.set(nil, l.key, serverName)
+		case o.Undo || present && old.program == o.Executable:
+			return nil, nil
+		case present && !old.servesMCP():
+			return nil, fmt.Errorf("%s is there already, and %w", shown, errOtherProgram)
+		case present:
+			lines := []string{fmt.Sprintf("- %s.command: %s", shown, encode(old.program)), fmt.Sprintf("+ %s.command: %s", shown, encode(o.Executable))}
+			return lines, l.setCommand(doc, command{o.Executable, old.args}, l.key, serverName)
+		}
+		for _, file := range ignoredFiles {
+			if entry := valueIn(file, l.key, serverName); entry != nil {
+				if err := doc.set(entry, l.key, serverName); err != nil {
+					return nil, err
+				}
+				lines, err := l.editEntry(o, nil)(doc)
+				return append([]string{fmt.Sprintf("+ %s, as in %s, which the host ignores", shown, file)}, lines...), err
+			}
+		}
+		line := fmt.Sprintf(`+ %s: {"command":%s,"args":["mcp"]}`, shown, encode(o.Executable))
+		return []string{line}, l.setCommand(doc, command{o.Executable, []string{"mcp"}}, l.key, serverName)
+	}
+}
+
+func (l *serverList) commandOf(doc document, entry ...string) command {
+	fields, _ := parseObject(doc.get(entry...)) // anything else runs no command
+	return command{decode[string](fields.get("command")), decode[[]string](fields.get("args"))}
+}
+
+func (l *serverList) setCommand(doc document, c command, entry ...string) error {
+	if err := doc.set(encode(c.program), append(entry, "command")...); err != nil {
+		return err
+	}
+	if len(c.args) == 0 {
+		return doc.set(nil, append(entry, "args")...)
+	}
+	return doc.set(encode(c.args), append(entry, "args")...)
+}
+
+// program returns what our entry runs, or "" if there is no entry. It returns the
+// name with an error if that program is gone.
+func (l *serverList) program() (string, error) {
+	files, err := l.files()
+	if err != nil {
+		return "", err
+	}
+	for i, file := range files {
+		doc, err := readDocument(file)
+		if err != nil {
+			return "", err
+		}
+		switch program := l.commandOf(doc, l.key, serverName).program; {
+		case program == "":
+		case i > 0:
+			return program, fmt.Errorf("the host ignores %s, because it reads %s", file, files[0])
+		case isGone(program):
+			return program, fmt.Errorf("%s names a program that is gone", file)
+		default:
+			return program, nil
 		}
 	}
-	return o, nil
+	return "", nil
 }

@@ -3,16 +3,44 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 )
 
+// A host is a program that runs an agent.
+type host struct {
+	name string
+	plan func(Options) ([]Step, error)
+	// servers is where the host lists its MCP servers, or nil.
+	servers *serverList
+	// obstacle returns why a complete set-up is not in force. It may be nil.
+	obstacle func() error
+}
+
+var hosts = []host{
+	{"claude-code", planClaudeCode, &claudeServers, claudeObstacle},
+	{"claude-desktop", desktopServers.plan, &desktopServers, nil},
+	{"cursor", cursorServers.plan, &cursorServers, nil},
+	{"dsh", planDSH, nil, nil},
+}
+
 // Hosts lists the hosts that can be set up.
-var Hosts = []string{"claude-code", "claude-desktop", "cursor", "dsh"}
+func Hosts() (names []string) {
+	for _, h := range hosts {
+		names = append(names, h.name)
+	}
+	return names
+}
+
+func hostNamed(name string) (host, error) {
+	i := slices.Index(Hosts(), name)
+	if i < 0 {
+		return host{}, fmt.Errorf("host must be one of %s", strings.Join(Hosts(), ", "))
+	}
+	return hosts[i], nil
+}
 
 // Options says what to set up.
 type Options struct {
@@ -34,44 +62,10 @@ type Step struct {
 func (s Step) Apply(ctx context.Context) error { return s.apply(ctx) }
 
 // Plan returns the steps that remain, which are none if all is as o asks.
-func Plan(host string, o Options) ([]Step, error) {
-	switch host {
-	case "claude-code":
-		return planClaudeCode(o)
-	case "dsh":
-		return planDSH(o)
-	}
-	path, err := serversFile(host)
+func Plan(name string, o Options) ([]Step, error) {
+	h, err := hostNamed(name)
 	if err != nil {
 		return nil, err
 	}
-	return planFile(path, editServer(o))
-}
-
-// IsSetUp reports whether host is wired to a plainview, this one or another. It
-// returns an error if the host's settings cannot be read, or name a program
-// that is gone.
-func IsSetUp(host string) (bool, error) {
-	switch host {
-	case "claude-code":
-		return claudeCodeIsSetUp()
-	case "dsh":
-		return dshIsSetUp()
-	}
-	return hasServer(host)
-}
-
-// serversFile returns the file in which host lists its MCP servers.
-func serversFile(host string) (string, error) {
-	home, err := os.UserHomeDir()
-	switch host {
-	case "claude-code":
-		return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json"), err
-	case "claude-desktop":
-		config, err := os.UserConfigDir()
-		return filepath.Join(config, "Claude", "claude_desktop_config.json"), err
-	case "cursor":
-		return filepath.Join(home, ".cursor", "mcp.json"), err
-	}
-	return "", fmt.Errorf("host must be one of %s", strings.Join(Hosts, ", "))
+	return h.plan(o)
 }

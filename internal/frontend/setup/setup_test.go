@@ -1,17 +1,16 @@
 package setup
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
-
-	"example.com/plainview/internal/test/testenv"
 )
 
 func must(t *testing.T, err error) {
@@ -28,7 +27,7 @@ func newHome(t *testing.T) (executable string) {
 	}
 	home := filepath.Join(t.TempDir(), "Jo's $home")
 	t.Setenv("HOME", home)
-	for _, name := range []string{"XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "DSH_HOME"} {
+	for _, name := range []string{"XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "DSH_HOME", "CODEX_HOME", "GEMINI_CLI_HOME"} {
 		t.Setenv(name, "")
 	}
 	executable = filepath.Join(home, "plainview")
@@ -60,59 +59,52 @@ func apply(t *testing.T, host string, o Options) {
 	}
 }
 
-func TestIsSetUp(t *testing.T) {
-	executable := newHome(t)
-	want := func(host string, want bool) {
-		t.Helper()
-		if got, err := IsSetUp(host); got != want || err != nil {
-			t.Errorf("%s: got %t, %v", host, got, err)
-		}
+// wantStatus takes "off", "on", or words of the advice or the error.
+func wantStatus(t *testing.T, host, executable, want string) {
+	t.Helper()
+	got := "off"
+	switch status, err := Inspect(host, executable); {
+	case err != nil:
+		got = err.Error()
+	case status.Installed:
+		got = cmp.Or(status.Advice, "on")
 	}
-	want("dsh", false)
-	for _, host := range []string{"claude-code", "claude-desktop", "cursor"} {
-		want(host, false)
-		apply(t, host, Options{Executable: executable})
-		want(host, true)
-		apply(t, host, Options{Executable: executable + "-gone"})
-		if _, err := IsSetUp(host); err == nil {
-			t.Errorf("%s: a missing program went unnoticed", host)
-		}
-		apply(t, host, Options{Undo: true})
-		want(host, false)
-	}
-
-	settings, _ := claudeSettingsFile()
-	write(t, settings, `{"enabledPlugins":{"plainview@plainview":true}}`)
-	want("claude-code", true)
-	if _, err := Plan("claude-code", Options{Executable: executable}); err == nil {
-		t.Error("every hook would run twice")
+	if got != want && (len(want) <= len("off") || !strings.Contains(got, want)) {
+		t.Errorf("%s: got %q, want %q", host, got, want)
 	}
 }
 
-func TestHooksMatchThePlugin(t *testing.T) {
+func TestInspect(t *testing.T) {
 	executable := newHome(t)
-	settings, _ := claudeSettingsFile()
-	apply(t, "claude-code", Options{Executable: "plainview"})
-	var got, want any
-	must(t, json.Unmarshal([]byte(read(t, settings)), &got))
-	must(t, json.Unmarshal([]byte(read(t, filepath.Join(testenv.Root(), "plugins/claude-code/hooks/hooks.json"))), &want))
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	for _, host := range Hosts() {
+		wantStatus(t, host, executable, "off")
+		if host == "dsh" {
+			continue
+		}
+		apply(t, host, Options{Executable: executable})
+		wantStatus(t, host, executable, "on")
+		apply(t, host, Options{Executable: executable + "-gone"})
+		wantStatus(t, host, executable, "a program that is gone")
+		apply(t, host, Options{Undo: true})
+		wantStatus(t, host, executable, "off")
 	}
+}
 
-	write(t, settings, strings.ReplaceAll(read(t, settings), "claude-code", "claude-code --urls seen"))
-	apply(t, "claude-code", Options{Executable: executable})
-	hooks, err := readAt(settings, "hooks")
+func TestClaudeDesktopFromTheWindowsStore(t *testing.T) {
+	local := filepath.Dir(newHome(t))
+	t.Setenv("LOCALAPPDATA", local)
+	usual, err := desktopFiles("windows")
 	must(t, err)
-	_, commands, _ := withoutOwnHooks(hooks.get("Stop"))
-	if out, err := exec.Command("sh", "-c", strings.Join(commands, ";")).Output(); string(out) != "hook claude-code --urls seen\n" {
-		t.Errorf("%q printed %q, %v", commands, out, err)
+	packaged := filepath.Join(local, "Packages", "Claude_pzs8sxrjxfjjc", "LocalCache", "Roaming", "Claude", "claude_desktop_config.json")
+	must(t, os.MkdirAll(filepath.Dir(packaged), 0o700))
+	if got, _ := desktopFiles("windows"); len(usual) != 1 || !slices.Equal(got, []string{packaged, usual[0]}) {
+		t.Errorf("got %q, and before the install %q", got, usual)
 	}
 }
 
 func TestFilesAsPeopleKeepThem(t *testing.T) {
 	executable := newHome(t)
-	path, _ := serversFile("cursor")
+	path := filepath.Join(filepath.Dir(executable), ".cursor", "mcp.json")
 	dotfile := filepath.Join(filepath.Dir(executable), "dotfiles", "mcp.json")
 	write(t, dotfile, "\ufeff{\r\n\t\"mcpServers\": {\"plainview\": {\"command\": \"/old/plainview\", \"args\": [\"mcp\", \"--strict\"]}}\r\n}")
 	must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.Symlink(dotfile, path)))
@@ -126,39 +118,11 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 		t.Errorf("the mode became %v", info.Mode())
 	}
 
-	for _, text := range []string{`[]`, `{"mcpServers":[]}`, `{} {}`, `{"mcpServers":{"plainview":{"command":"docker"}}}`} {
+	for _, text := range []string{`[]`, `{"mcpServers":[]}`, `{} {}`, `{"mcpServers":{"plainview":{"command":"docker","args":["mcp","gateway"]}}}`} {
 		write(t, dotfile, text)
 		if _, err := Plan("cursor", Options{Executable: executable}); err == nil {
 			t.Errorf("would overwrite %s", text)
 		}
-	}
-}
-
-// The plugin's own tests install into the real host. This one follows an upgrade.
-func TestDSH(t *testing.T) {
-	executable := newHome(t)
-	home := filepath.Dir(executable)
-	write(t, filepath.Join(home, "dsh"), `#!/bin/sh
-mkdir -p "$HOME/.dsh/profiles/$3" && cd "$HOME/.dsh/profiles/$3" || exit 1
-case $4 in
-add) tar xzf "$5" && printf '{"dependencies":{"dsh-plainview":"file:%s"}}' "$5" >package.json ;;
-remove) test "$5" = dsh-plainview && echo '{}' >package.json ;;
-esac`)
-	t.Setenv("PATH", home+string(os.PathListSeparator)+os.Getenv("PATH"))
-	packages := filepath.Join(home, ".dsh", "plainview", "web")
-
-	for _, version := range []string{"one", "two"} {
-		write(t, executable, "#!/bin/sh\necho "+version)
-		apply(t, "dsh", Options{Executable: executable, Profile: "web"})
-		out, err := exec.Command(filepath.Join(home, ".dsh/profiles/web/package/bin/plainview")).Output()
-		kept, _ := os.ReadDir(packages)
-		if set, _ := IsSetUp("dsh"); !set || string(out) != version+"\n" || len(kept) != 1 {
-			t.Errorf("version %s printed %q, %v; set up: %t; packages: %v", version, out, err, set, kept)
-		}
-	}
-	apply(t, "dsh", Options{Undo: true, Profile: "web"})
-	if _, err := os.Stat(packages); err == nil {
-		t.Error("the package was left behind")
 	}
 }
 

@@ -1,0 +1,173 @@
+package setup
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// A hookSet is what we register with a host whose settings have the form
+// {"hooks": {EVENT: [{"matcher": …, "hooks": [HANDLER]}]}}.
+type hookSet struct {
+	host   string
+	events []hookEvent
+	// takesArgs is set if the host can start a hook without a shell.
+	takesArgs bool
+}
+
+type hookEvent struct{ name, matcher string }
+
+// An ownHook is a handler of ours that is in a file already.
+type ownHook struct {
+	matcher string
+	handler object
+}
+
+// edit leaves each of the set's events with one handler of ours, and all other
+// events with none. former is the program of our MCP entry, which may be gone.
+func (s hookSet) edit(o Options, former string) edit {
+	isOwn := func(program string) bool {
+		return program == o.Executable || program == former || program == filepath.ToSlash(former) || isPlainview(program)
+	}
+	return func(doc document) (lines []string, err error) {
+		events, err := parseObject(doc.get("hooks"))
+		if err != nil {
+			return nil, fmt.Errorf("hooks: %w", err)
+		}
+		others, own := map[string][]json.RawMessage{}, map[string][]ownHook{}
+		var names []string
+		var example object // so that a new event gets the flags that the user gave the others
+		for _, event := range events {
+			others[event.key], own[event.key], err = s.partition(event.value, isOwn)
+			if err != nil && s.index(event.key) >= 0 {
+				return nil, fmt.Errorf("hooks.%s: %w", event.key, err)
+			}
+			if len(own[event.key]) > 0 {
+				names, example = append(names, event.key), own[event.key][0].handler
+			}
+		}
+		for _, event := range s.events {
+			if !slices.Contains(names, event.name) {
+				names = append(names, event.name)
+			}
+		}
+		for _, name := range names {
+			var wanted []ownHook
+			if i := s.index(name); i >= 0 && !o.Undo {
+				base := example
+				if len(own[name]) > 0 {
+					base = own[name][0].handler
+				}
+				wanted = []ownHook{{s.events[i].matcher, s.handler(o.Executable, base)}}
+			}
+			if slices.EqualFunc(own[name], wanted, sameHook) {
+				continue
+			}
+			groups := others[name]
+			for _, old := range own[name] {
+				lines = append(lines, fmt.Sprintf("- hooks.%s: %s", name, commandLine(old.handler)))
+			}
+			for _, hook := range wanted {
+				groups = append(groups, hook.group())
+				lines = append(lines, fmt.Sprintf("+ hooks.%s: %s", name, commandLine(hook.handler)))
+			}
+			if err := doc.set(enclose('[', groups, ']'), "hooks", name); err != nil {
+				return nil, err
+			}
+		}
+		return lines, nil
+	}
+}
+
+func (s hookSet) index(event string) int {
+	return slices.IndexFunc(s.events, func(e hookEvent) bool { return e.name == event })
+}
+
+func sameHook(a, b ownHook) bool {
+	return a.matcher == b.matcher && commandLine(a.handler) == commandLine(b.handler) && (a.handler.get("args") == nil) == (b.handler.get("args") == nil)
+}
+
+func commandLine(handler object) string {
+	return strings.Join(append([]string{decode[string](handler.get("command"))}, decode[[]string](handler.get("args"))...), " ")
+}
+
+func (h ownHook) group() json.RawMessage {
+	var group object
+	if h.matcher != "" {
+		group.set("matcher", encode(h.matcher))
+	}
+	group.set("hooks", enclose('[', []json.RawMessage{h.handler.json()}, ']'))
+	return group.json()
+}
+
+// handler returns old, which may be nil, changed to run executable. The user's flags and other fields stay.
+func (s hookSet) handler(executable string, old object) object {
+	handler := slices.Clone(old)
+	handler.set("type", encode("command"))
+	if old.get("args") != nil {
+		handler.set("command", encode(executable))
+		return handler
+	}
+	start, flags, _ := strings.Cut(decode[string](old.get("command")), " hook "+s.host)
+	program, isPath := unquoteProgram(start)
+	switch {
+	case !isPath && !isGone(lastWord(program)): // the user's own line, such as one that sets a variable
+	case s.takesArgs && isPlain(strings.ReplaceAll(flags, " ", "")):
+		handler.set("command", encode(executable))
+		handler.set("args", encode(append([]string{"hook", s.host}, strings.Fields(flags)...)))
+	default:
+		// Claude Code runs a line in Git Bash on Windows, and the other hosts in PowerShell.
+		powerShell := runtime.GOOS == "windows" && !s.takesArgs
+		handler.set("command", encode(quoteProgram(filepath.ToSlash(executable), powerShell)+" hook "+s.host+flags))
+	}
+	return handler
+}
+
+func lastWord(line string) string { return line[strings.LastIndex(line, " ")+1:] }
+
+// programOf returns the program of a handler that runs "hook HOST", or else "".
+func (s hookSet) programOf(handler object) string {
+	line := decode[string](handler.get("command"))
+	if args := decode[[]string](handler.get("args")); len(args) >= 2 && args[0] == "hook" && args[1] == s.host {
+		return line
+	}
+	start, _, found := strings.Cut(line, " hook "+s.host)
+	if !found {
+		return ""
+	}
+	program, _ := unquoteProgram(start)
+	return program
+}
+
+// partition returns an event's groups without our handlers, and those handlers.
+func (s hookSet) partition(event json.RawMessage, isOwn func(program string) bool) (others []json.RawMessage, own []ownHook, err error) {
+	var groups []json.RawMessage
+	if json.Unmarshal(event, &groups) != nil {
+		return nil, nil, errors.New("not a JSON array")
+	}
+	for _, text := range groups {
+		group, _ := parseObject(text) // anything else holds no handler
+		handlers := decode[[]json.RawMessage](group.get("hooks"))
+		var kept []json.RawMessage
+		for _, text := range handlers {
+			handler, _ := parseObject(text)
+			if program := s.programOf(handler); program != "" && isOwn(program) {
+				own = append(own, ownHook{decode[string](group.get("matcher")), handler})
+			} else {
+				kept = append(kept, text)
+			}
+		}
+		switch {
+		case len(kept) == len(handlers):
+			others = append(others, text)
+		case len(kept) > 0:
+			group.set("hooks", enclose('[', kept, ']'))
+			others = append(others, group.json())
+		}
+	}
+	return others, own, nil
+}
