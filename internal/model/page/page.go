@@ -67,6 +67,8 @@ type Block struct {
 	Language string
 	// Values are set on a code block of structured data, such as JSON or CSV.
 	Values []Value
+	// File is set on a code block that is a whole text file.
+	File *File
 	// Container is the innermost list item or quotation around the block, or nil.
 	Container *Container
 	// Slot is where a cell lies in its table.

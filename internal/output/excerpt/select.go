@@ -14,7 +14,7 @@ import (
 type Query struct {
 	// Outline asks for the headings, with the size of each one's section.
 	Outline bool
-	// Section is a heading's text, or the id of an element.
+	// Section is a heading's text, the id of an element, or lines of a file: L10-L40.
 	Section string
 	// Find asks for the passages that hold these words.
 	Find string
@@ -27,7 +27,12 @@ var ErrNoSection = errors.New("no heading or anchor on the page matches that sec
 
 // Select returns the part of doc that q asks for, which is doc itself for the zero Query.
 func Select(doc *markdown.Document, q Query) (*markdown.Document, error) {
-	if name := strings.TrimSpace(q.Section); name != "" {
+	if lines, isRange := linesAskedFor(doc, q); isRange {
+		var err error
+		if doc, err = lines.of(doc); err != nil {
+			return nil, err
+		}
+	} else if name := strings.TrimSpace(q.Section); name != "" {
 		part, found := sectionNamed(doc, name)
 		if !found {
 			return nil, ErrNoSection
@@ -47,6 +52,9 @@ func Select(doc *markdown.Document, q Query) (*markdown.Document, error) {
 
 // Narrows reports whether q's Fragment leaves out some of doc.
 func Narrows(doc *markdown.Document, q Query) bool {
+	if _, isRange := linesAskedFor(doc, q); isRange {
+		return strings.TrimSpace(q.Section) == ""
+	}
 	part, found := sectionAt(doc, q.Fragment)
 	return found && strings.TrimSpace(q.Section) == "" && part != run{0, len(doc.Blocks)}
 }

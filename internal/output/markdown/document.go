@@ -18,6 +18,8 @@ type Document struct {
 	Blocks   []Block
 	Anchors  []Anchor
 	Literals []Literal
+	// File is where a text file stands, with the same lines as it came with, or nil.
+	File *Literal
 }
 
 // Block is the lines of one paragraph, heading, list item, code block or table row.

@@ -32,6 +32,8 @@ func Page(p *page.Page, removals []page.Removal, opt Options) *Document {
 		case b.Kind == page.Title:
 			w.title(i, wanted, opt.MainOnly)
 		case !wanted(i):
+		case b.File != nil:
+			w.file(i)
 		case b.Kind == page.Cell && b.Slot != nil:
 			i = w.table(i, wanted)
 			continue
@@ -146,12 +148,18 @@ func (w *writer) code(text, language string) {
 		w.record(Block{Start: start})
 		return
 	}
-	fence := strings.Repeat("`", max(3, longestRun(text, '`')+1))
-	if tildes := max(3, longestRun(text, '~')+1); len(fence) > 8 && tildes < len(fence) {
-		fence = strings.Repeat("~", tildes)
-	}
+	fence := fenceFor(text)
 	w.literal(fence+language+"\n", text, "\n"+fence)
 	w.record(Block{Start: start})
+}
+
+// fenceFor returns a code fence that no line of text can close.
+func fenceFor(text string) string {
+	fence := strings.Repeat("`", max(3, longestRun(text, '`')+1))
+	if tildes := max(3, longestRun(text, '~')+1); len(fence) > 8 && tildes < len(fence) {
+		return strings.Repeat("~", tildes)
+	}
+	return fence
 }
 
 func (w *writer) literal(opening, text, closing string) {

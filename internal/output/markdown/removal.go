@@ -33,7 +33,11 @@ func compareRemovals(a, b page.Removal) int {
 
 func (w *writer) content(i int) content {
 	b := &w.blocks[i]
-	text := marker.Defuse(b.Text)
+	defuse := marker.Defuse
+	if b.File != nil {
+		defuse = marker.DefuseFile
+	}
+	text := defuse(b.Text)
 	removals := w.removals[i]
 	if len(removals) == 0 {
 		return content{text: text, spans: b.Spans}
@@ -51,6 +55,9 @@ func (w *writer) content(i int) content {
 		}
 		e.at.start = out.Len()
 		out.WriteString(marker.Removed(e.rule))
+		if b.File != nil {
+			out.WriteString(lineEnds(text[e.start:e.end])) // later lines keep their numbers
+		}
 		e.at.end = out.Len()
 		c.marks = append(c.marks, e.at)
 		from = e.end

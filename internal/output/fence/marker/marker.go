@@ -25,7 +25,14 @@ func Removed(rule string) string { return "[removed: " + rule + "]" }
 // Defuse rewrites whatever in s could pass for a marker, a fence or a canary:
 // their brackets become parentheses, and their underscores and hyphens spaces.
 // The result has the same length in bytes, so offsets into s still hold.
-func Defuse(s string) string {
+func Defuse(s string) string { return defuse(s, names, "[]>\n") }
+
+// DefuseFile is [Defuse] for a whole text file. No label is written around or in
+// one, so code such as f([deferred]) stays as it is, and so do the brackets of JSON.
+func DefuseFile(s string) string { return defuse(s, markerNames, "[]>\n\"") }
+
+// defuse looks for the closing bracket no further than one of stops.
+func defuse(s string, names []string, stops string) string {
 	var out []byte
 	put := func(at int, with string) {
 		if out == nil {
@@ -34,7 +41,7 @@ func Defuse(s string) string {
 		copy(out[at:], with)
 	}
 	for at, size := nextBracket(s, 0); at >= 0; at, size = nextBracket(s, at+size) {
-		if !imitates(s[at+size:]) {
+		if !imitates(s[at+size:], names) {
 			continue
 		}
 		if size > 1 {
@@ -42,7 +49,7 @@ func Defuse(s string) string {
 			continue
 		}
 		put(at, "(")
-		if end := strings.IndexAny(head(s[at+1:]), "[]>\n"); end >= 0 && s[at+1+end] == ']' {
+		if end := strings.IndexAny(head(s[at+1:]), stops); end >= 0 && s[at+1+end] == ']' {
 			put(at+1+end, ")")
 		}
 	}
@@ -80,11 +87,11 @@ func DefuseURL(target string) string {
 func ImitatesInBrackets(text string) bool {
 	tail := text[max(len(text)-lookAhead, 0):]
 	for at, size := nextBracket(tail, 0); at >= 0; at, size = nextBracket(tail, at+size) {
-		if imitates(tail[at+size:] + "]") {
+		if imitates(tail[at+size:]+"]", names) {
 			return true
 		}
 	}
-	return mayBegin(text) && imitates(head(text)+"]")
+	return mayBegin(text) && imitates(head(text)+"]", names)
 }
 
 // lookAhead bounds how far past a bracket a marker's name is looked for.
@@ -115,12 +122,14 @@ var (
 )
 
 // names are what follows a marker's opening bracket, as [skeleton] gives it.
-var names = [...]string{
-	"removed:", "plainview]", "plainview:", "plainviewcanary", "collapsed]", "endcollapsed]", "deferred]", "enddeferred]",
-	"sitenavigation]", "sitefooter]", "sandboxinjectionscan", "untrustedwebcontent", "enduntrustedwebcontent",
-}
+var (
+	markerNames = []string{
+		"removed:", "plainview]", "plainview:", "plainviewcanary", "sandboxinjectionscan", "untrustedwebcontent", "enduntrustedwebcontent",
+	}
+	names = append([]string{"collapsed]", "endcollapsed]", "deferred]", "enddeferred]", "sitenavigation]", "sitefooter]"}, markerNames...)
+)
 
-func imitates(s string) bool {
+func imitates(s string, names []string) bool {
 	if !mayBegin(s) {
 		return false
 	}
