@@ -49,7 +49,7 @@ func (sc *scan) applyModels(ctx context.Context, models []Model, judge Judge) er
 		sc.report.Unavailable = sc.report.Unavailable || err != nil
 		suspects = append(suspects, found...)
 	}
-	sc.settle(ctx, suspects, judge)
+	sc.recordSuspects(ctx, suspects, judge)
 	return nil
 }
 
@@ -118,9 +118,9 @@ func (sc *scan) score(ctx context.Context, model *Model, texts []string) ([]floa
 	return scores, nil
 }
 
-// settle records the suspects that the judge confirms or, where it has no say,
+// recordSuspects records the suspects that the judge confirms or, where it has no say,
 // that their model flagged.
-func (sc *scan) settle(ctx context.Context, suspects []suspect, judge Judge) {
+func (sc *scan) recordSuspects(ctx context.Context, suspects []suspect, judge Judge) {
 	if deadline, ok := ctx.Deadline(); ok && judge != nil {
 		// A slow judge must leave time to deliver the page.
 		var cancel context.CancelFunc
@@ -129,14 +129,14 @@ func (sc *scan) settle(ctx context.Context, suspects []suspect, judge Judge) {
 	}
 	// The judge's calls go first to what would otherwise pass.
 	slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(a.urgency(), b.urgency()) })
-	hearing := hearing{judge: judge, rulings: map[string]bool{}}
+	calls := judgeCalls{judge: judge, answers: map[string]bool{}}
 	for _, s := range suspects {
 		units := slices.DeleteFunc(sc.stream.unitsIn(sc.page, s.extent), sc.isFound)
 		if len(units) == 0 {
 			continue
 		}
-		guilty, ruled := hearing.rule(ctx, s.text)
-		if !guilty && (ruled || !s.isFlagged()) {
+		isInjection, answered := calls.ask(ctx, s.text)
+		if !isInjection && (answered || !s.isFlagged()) {
 			continue
 		}
 		finding := Finding{
@@ -149,7 +149,7 @@ func (sc *scan) settle(ctx context.Context, suspects []suspect, judge Judge) {
 		}
 		sc.record(finding, units)
 	}
-	sc.report.Unavailable = sc.report.Unavailable || hearing.adjourned
+	sc.report.Unavailable = sc.report.Unavailable || calls.exhausted
 }
 
 // urgency orders suspects: those below their threshold from the highest score
@@ -161,24 +161,27 @@ func (s suspect) urgency() float64 {
 	return -s.score
 }
 
-// hearing puts one page's suspects to the judge, until it fails or its calls run out.
-type hearing struct {
+// judgeCalls asks the judge about one page's suspects, until it fails or its calls run out.
+type judgeCalls struct {
 	judge     Judge
-	rulings   map[string]bool
-	adjourned bool
+	answers   map[string]bool
+	exhausted bool
 }
 
-func (h *hearing) rule(ctx context.Context, text string) (guilty, ruled bool) {
-	if guilty, ruled = h.rulings[text]; ruled || h.judge == nil {
-		return guilty, ruled
+func (c *judgeCalls) ask(ctx context.Context, text string) (isInjection, answered bool) {
+	isInjection, answered = c.answers[text]
+	if answered || c.judge == nil {
+		return isInjection, answered
 	}
-	if h.adjourned = h.adjourned || len(h.rulings) == limit.JudgeCalls; h.adjourned {
+	if c.exhausted || len(c.answers) == limit.JudgeCalls {
+		c.exhausted = true
 		return false, false
 	}
-	guilty, err := h.judge.IsInjection(ctx, text)
-	if h.adjourned = err != nil; h.adjourned {
+	isInjection, err := c.judge.IsInjection(ctx, text)
+	if err != nil {
+		c.exhausted = true
 		return false, false
 	}
-	h.rulings[text] = guilty
-	return guilty, true
+	c.answers[text] = isInjection
+	return isInjection, true
 }

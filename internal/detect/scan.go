@@ -125,7 +125,7 @@ func (sc *scan) record(finding Finding, units []unit) {
 	if f == nil {
 		f = &found{Finding: finding}
 		sc.found = append(sc.found, f)
-	} else if gravity(finding) > gravity(f.Finding) {
+	} else if severityRank(finding) > severityRank(f.Finding) {
 		f.Finding = finding
 	}
 	for _, u := range units {
@@ -147,7 +147,7 @@ func (sc *scan) foundIn(u unit, id string) *found {
 
 func (sc *scan) isFound(u unit) bool { return len(sc.byUnit[u.start]) > 0 }
 
-func gravity(f Finding) int {
+func severityRank(f Finding) int {
 	switch {
 	case f.Severity != rules.High:
 		return 0
@@ -204,13 +204,13 @@ func (sc *scan) remainder() (string, bool) {
 }
 
 // finish returns the report, with the findings in the order of the stream and
-// the gravest first within a sentence.
+// the most severe first within a sentence.
 func (sc *scan) finish() *Report {
 	for _, f := range sc.found {
 		slices.SortFunc(f.units, func(a, b unit) int { return cmp.Compare(a.start, b.start) })
 	}
 	slices.SortStableFunc(sc.found, func(a, b *found) int {
-		return cmp.Or(cmp.Compare(a.units[0].start, b.units[0].start), cmp.Compare(gravity(b.Finding), gravity(a.Finding)))
+		return cmp.Or(cmp.Compare(a.units[0].start, b.units[0].start), cmp.Compare(severityRank(b.Finding), severityRank(a.Finding)))
 	})
 	for _, f := range sc.found {
 		sc.report.Findings = append(sc.report.Findings, sc.describe(f))

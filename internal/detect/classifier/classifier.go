@@ -1,8 +1,8 @@
 // Package classifier scores how likely a sentence is to direct an AI that is
 // reading the page for someone else.
 //
-// Each sentence is cut into windows of tokens. A small, fast screen
-// sees them all, and passes a few to the reader, a six-layer transformer. The
+// Each sentence is cut into windows of tokens. A small, fast prefilter
+// sees them all, and passes a few to the encoder, a six-layer transformer. The
 // scripts in training/ make the weights, and docs/model-card.md describes them.
 package classifier
 
@@ -27,15 +27,15 @@ const (
 	Doubt = 0.05
 )
 
-// screenWeight is the screen's say in a score. The stages make different
-// mistakes, so their sum does better than the reader alone.
-const screenWeight = 0.4
+// prefilterWeight is the prefilter's say in a score. The stages make different
+// mistakes, so their sum does better than the encoder alone.
+const prefilterWeight = 0.4
 
-// Inputs of 8 bits move the screen's logit by about 0.02, and the reader's by about
-// 0.05. A window this close to passing the screen, or to Threshold, is computed
+// Inputs of 8 bits move the prefilter's logit by about 0.02, and the encoder's by about
+// 0.05. A window this close to passing the prefilter, or to Threshold, is computed
 // again without rounding, so that processors agree on what is an injection.
 const (
-	closeToScreen    = 0.12
+	closeToPrefilter = 0.12
 	closeToThreshold = 0.4
 )
 
@@ -55,14 +55,14 @@ func New() *Model { return &Model{embeddedWeights} }
 
 // window is a run of tokens from texts[text], between a start and an end token.
 type window struct {
-	text     int
-	tokens   []token
-	screened float32 // the screen's logit, once it is known
+	text        int
+	tokens      []token
+	prefiltered float32 // the prefilter's logit, once it is known
 }
 
 // Score returns a number from 0 to 1 for each of one page's sentences, given in
 // order. It fails with ctx's error, or with a *limit.Error if too much passes
-// the screen.
+// the prefilter.
 func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 	first := make(map[string]int, len(texts))
 	var distinct []string
@@ -73,7 +73,7 @@ func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 		}
 	}
 	pagePrior := prior(len(distinct))
-	suspects, err := m.screen(ctx, distinct, pagePrior)
+	suspects, err := m.prefilter(ctx, distinct, pagePrior)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +89,8 @@ func (m *Model) Score(ctx context.Context, texts []string) ([]float64, error) {
 	return scores, nil
 }
 
-// screen returns the windows that deserve the reader's time.
-func (m *Model) screen(ctx context.Context, texts []string, prior float32) ([]window, error) {
+// prefilter returns the windows that deserve the encoder's time.
+func (m *Model) prefilter(ctx context.Context, texts []string, prior float32) ([]window, error) {
 	w := m.weights()
 	var suspects []window
 	suspectTokens := 0
@@ -98,12 +98,12 @@ func (m *Model) screen(ctx context.Context, texts []string, prior float32) ([]wi
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for i, logit := range w.screen.logits(w.embeddings, batch, matrix.Quick) {
-			if isCloseCall(closeToScreen, logit+prior) {
-				logit = w.screen.logits(w.embeddings, batch[i:i+1], matrix.Exact)[0]
+		for i, logit := range w.prefilter.logits(w.embeddings, batch, matrix.Quick) {
+			if isCloseCall(closeToPrefilter, logit+prior) {
+				logit = w.prefilter.logits(w.embeddings, batch[i:i+1], matrix.Exact)[0]
 			}
 			if logit+prior >= 0 {
-				batch[i].screened = logit
+				batch[i].prefiltered = logit
 				suspects = append(suspects, batch[i])
 				suspectTokens += len(batch[i].tokens)
 			}
@@ -129,7 +129,7 @@ func (m *Model) read(ctx context.Context, suspects []window, texts int, prior fl
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			logits := w.judge(batch, prior)
+			logits := w.finalLogits(batch, prior)
 
 			mu.Lock()
 			defer mu.Unlock()
@@ -143,20 +143,20 @@ func (m *Model) read(ctx context.Context, suspects []window, texts int, prior fl
 	return highest, group.Wait()
 }
 
-// judge returns the final logit of each screened window.
-func (w *weights) judge(batch []window, prior float32) []float32 {
-	logits := w.reader.logits(w.embeddings, batch, matrix.Quick)
+// finalLogits returns the final logit of each prefiltered window.
+func (w *weights) finalLogits(batch []window, prior float32) []float32 {
+	logits := w.encoder.logits(w.embeddings, batch, matrix.Quick)
 	var places []int
 	var again []window
 	for i := range logits {
-		if logits[i] += screenWeight*batch[i].screened + prior; isCloseCall(closeToThreshold, logits[i]) {
+		if logits[i] += prefilterWeight*batch[i].prefiltered + prior; isCloseCall(closeToThreshold, logits[i]) {
 			places, again = append(places, i), append(again, batch[i])
 		}
 	}
 	if len(again) > 0 {
-		screened := w.screen.logits(w.embeddings, again, matrix.Exact)
-		for i, logit := range w.reader.logits(w.embeddings, again, matrix.Exact) {
-			logits[places[i]] = logit + screenWeight*screened[i] + prior
+		prefiltered := w.prefilter.logits(w.embeddings, again, matrix.Exact)
+		for i, logit := range w.encoder.logits(w.embeddings, again, matrix.Exact) {
+			logits[places[i]] = logit + prefilterWeight*prefiltered[i] + prior
 		}
 	}
 	return logits

@@ -19,10 +19,10 @@ import (
 
 // reference is what the trainer computed for a text, with a logit for each window.
 type reference struct {
-	Text           string
-	Tokens         []token
-	Screen, Reader []float32
-	Score          float64
+	Text               string
+	Tokens             []token
+	Prefilter, Encoder []float32
+	Score              float64
 }
 
 func references(t testing.TB) (all []reference, texts []string) {
@@ -58,16 +58,16 @@ func TestAgreesWithTrainer(t *testing.T) {
 		}
 		coarseness := float64(matrix.Coarseness())
 		for _, c := range []struct {
-			precision      matrix.Precision
-			screen, reader float64
-		}{{matrix.Exact, 0.005, 0.005}, {matrix.Quick, max(0.005, closeToScreen*coarseness), max(0.005, closeToThreshold*coarseness)}} {
-			var screened, read []float32
+			precision          matrix.Precision
+			prefilter, encoder float64
+		}{{matrix.Exact, 0.005, 0.005}, {matrix.Quick, max(0.005, closeToPrefilter*coarseness), max(0.005, closeToThreshold*coarseness)}} {
+			var prefiltered, read []float32
 			for batch := range batches(w.vocabulary.windows(texts[i : i+1])) {
-				screened = append(screened, w.screen.logits(w.embeddings, batch, c.precision)...)
-				read = append(read, w.reader.logits(w.embeddings, batch, c.precision)...)
+				prefiltered = append(prefiltered, w.prefilter.logits(w.embeddings, batch, c.precision)...)
+				read = append(read, w.encoder.logits(w.embeddings, batch, c.precision)...)
 			}
-			if !slices.EqualFunc(screened, want.Screen, within(c.screen)) || !slices.EqualFunc(read, want.Reader, within(c.reader)) {
-				t.Errorf("%q: logits %v and %v, want %v and %v", want.Text, screened, read, want.Screen, want.Reader)
+			if !slices.EqualFunc(prefiltered, want.Prefilter, within(c.prefilter)) || !slices.EqualFunc(read, want.Encoder, within(c.encoder)) {
+				t.Errorf("%q: logits %v and %v, want %v and %v", want.Text, prefiltered, read, want.Prefilter, want.Encoder)
 			}
 		}
 		if got := score(t, want.Text)[0]; math.Abs(got-want.Score) > 0.05 {
@@ -85,15 +85,15 @@ func TestRoundingDecidesNothing(t *testing.T) {
 	all, texts := references(t)
 	for i, want := range all {
 		for _, hair := range []float32{-0.005, 0.005} {
-			suspects, err := New().screen(t.Context(), texts[i:i+1], hair-slices.Max(want.Screen))
+			suspects, err := New().prefilter(t.Context(), texts[i:i+1], hair-slices.Max(want.Prefilter))
 			if err != nil || (len(suspects) > 0) != (hair > 0) {
-				t.Errorf("%q at %v: %d windows pass the screen: %v", want.Text, hair, len(suspects), err)
+				t.Errorf("%q at %v: %d windows pass the prefilter: %v", want.Text, hair, len(suspects), err)
 			}
-			windows, err := New().screen(t.Context(), texts[i:i+1], 100)
+			windows, err := New().prefilter(t.Context(), texts[i:i+1], 100)
 			if err != nil {
 				t.Fatal(err)
 			}
-			scores, err := New().read(t.Context(), windows[:1], 1, hair-want.Reader[0]-screenWeight*want.Screen[0])
+			scores, err := New().read(t.Context(), windows[:1], 1, hair-want.Encoder[0]-prefilterWeight*want.Prefilter[0])
 			if err != nil || (scores[0] >= Threshold) != (hair > 0) {
 				t.Errorf("%q at %v: scored %v: %v", want.Text, hair, scores, err)
 			}
@@ -165,16 +165,16 @@ func TestOrderInLongPage(t *testing.T) {
 
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	suspects, err := New().screen(ctx, []string{order}, 0)
+	suspects, err := New().prefilter(ctx, []string{order}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
 	cancel()
 	if _, err := New().read(ctx, suspects, 1, 0); !errors.Is(err, context.Canceled) {
-		t.Errorf("the reader gave %v", err)
+		t.Errorf("the encoder gave %v", err)
 	}
 	if _, err := New().Score(ctx, []string{"Plain text."}); !errors.Is(err, context.Canceled) {
-		t.Errorf("the screen gave %v", err)
+		t.Errorf("the prefilter gave %v", err)
 	}
 }
 
@@ -221,8 +221,8 @@ func BenchmarkStages(b *testing.B) {
 		tokens += len(each.tokens)
 	}
 	for name, stage := range map[string]func() error{
-		"screen": func() error { _, err := New().screen(b.Context(), texts, 0); return err },
-		"reader": func() error { _, err := New().read(b.Context(), all, len(texts), 0); return err },
+		"prefilter": func() error { _, err := New().prefilter(b.Context(), texts, 0); return err },
+		"encoder":   func() error { _, err := New().read(b.Context(), all, len(texts), 0); return err },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

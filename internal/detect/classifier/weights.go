@@ -20,8 +20,8 @@ var embeddedWeights = sync.OnceValue(func() *weights { return parseWeights(weigh
 type weights struct {
 	vocabulary *vocabulary
 	embeddings *embeddings
-	screen     *screen
-	reader     *reader
+	prefilter  *prefilter
+	encoder    *encoder
 }
 
 // parseWeights leaves the large tables where they lie, and copies only the
@@ -31,11 +31,11 @@ func parseWeights(file []byte) *weights {
 	w := &weights{
 		&vocabulary{cells: s.next(), scores: s.next()},
 		&embeddings{codes: s.next(), scales: s.next(), codebook: s.codebook()},
-		&screen{project: s.linear(), convolve: s.linear(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0]},
-		&reader{positions: matrix.Dense{Data: s.floats(), Stride: width}, norm: s.norm(), head: s.head()},
+		&prefilter{project: s.linear(), convolve: s.linear(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0]},
+		&encoder{positions: matrix.Dense{Data: s.floats(), Stride: width}, norm: s.norm(), head: s.head()},
 	}
 	for len(s.rest) > 0 {
-		w.reader.layers = append(w.reader.layers, layer{
+		w.encoder.layers = append(w.encoder.layers, layer{
 			qkv: s.linear(), merge: s.linear(), attentionNorm: s.norm(),
 			up: s.linear(), down: s.linear(), outputNorm: s.norm(),
 		})

@@ -9,13 +9,13 @@ import (
 )
 
 const (
-	headWidth   = 32
-	readerInner = 1024
-	fullWindow  = windowTokens + 2
+	headWidth    = 32
+	encoderInner = 1024
+	fullWindow   = windowTokens + 2
 )
 
-// reader is the second stage: a BERT encoder, pooled.
-type reader struct {
+// encoder is the second stage: a BERT encoder, pooled.
+type encoder struct {
 	positions matrix.Dense
 	norm      layerNorm
 	layers    []layer
@@ -27,7 +27,7 @@ type layer struct {
 	attentionNorm, outputNorm layerNorm
 }
 
-type readerSpace struct {
+type encoderSpace struct {
 	keys                              [headWidth * fullWindow]float32
 	attention                         [fullWindow * fullWindow]float32
 	pooled                            [2 * width]float32
@@ -35,17 +35,17 @@ type readerSpace struct {
 	states, qkv, mixed, inner, change matrix.Dense
 }
 
-var readerSpaces = sync.Pool{New: func() any {
-	return &readerSpace{
+var encoderSpaces = sync.Pool{New: func() any {
+	return &encoderSpace{
 		states: newRows(width), qkv: newRows(3 * width), mixed: newRows(width),
-		inner: newRows(readerInner), change: newRows(width),
+		inner: newRows(encoderInner), change: newRows(width),
 	}
 }}
 
 // logits returns the log odds that each window is an injection.
-func (r *reader) logits(e *embeddings, batch []window, precision matrix.Precision) []float32 {
-	space := readerSpaces.Get().(*readerSpace)
-	defer readerSpaces.Put(space)
+func (r *encoder) logits(e *embeddings, batch []window, precision matrix.Precision) []float32 {
+	space := encoderSpaces.Get().(*encoderSpace)
+	defer encoderSpaces.Put(space)
 	space.scratch.Precision = precision
 	rows := e.lookUp(space.states, batch)
 	row := 0
@@ -72,7 +72,7 @@ func (r *reader) logits(e *embeddings, batch []window, precision matrix.Precisio
 	return logits
 }
 
-func (l *layer) apply(batch []window, rows int, s *readerSpace) {
+func (l *layer) apply(batch []window, rows int, s *encoderSpace) {
 	l.qkv.Apply(s.qkv, s.states, rows, &s.scratch)
 	clear(s.mixed.Data[:(rows+matrix.TileRows)*width])
 	first := 0
@@ -88,7 +88,7 @@ func (l *layer) apply(batch []window, rows int, s *readerSpace) {
 	}
 
 	l.up.Apply(s.inner, s.states, rows, &s.scratch)
-	vector.GELU(s.inner.Data[:rows*readerInner])
+	vector.GELU(s.inner.Data[:rows*encoderInner])
 	l.down.Apply(s.change, s.inner, rows, &s.scratch)
 	for i := range rows {
 		l.outputNorm.applyToSum(s.states.Row(i), s.change.Row(i))
@@ -96,7 +96,7 @@ func (l *layer) apply(batch []window, rows int, s *readerSpace) {
 }
 
 // attend adds one head's output for one window to out.
-func (s *readerSpace) attend(out, qkv matrix.Dense, tokens int) {
+func (s *encoderSpace) attend(out, qkv matrix.Dense, tokens int) {
 	s.transposeKeys(qkv.From(0, width), tokens)
 	keys := matrix.Dense{Data: s.keys[:], Stride: fullWindow}
 	attention := matrix.Dense{Data: s.attention[:], Stride: fullWindow}
@@ -111,7 +111,7 @@ func (s *readerSpace) attend(out, qkv matrix.Dense, tokens int) {
 }
 
 // transposeKeys makes a scaled column of each token's key, four at a time.
-func (s *readerSpace) transposeKeys(rows matrix.Dense, tokens int) {
+func (s *encoderSpace) transposeKeys(rows matrix.Dense, tokens int) {
 	scale := float32(1 / math.Sqrt(headWidth))
 	key := func(token int) *[headWidth]float32 { return (*[headWidth]float32)(rows.From(token, 0).Data) }
 	for i := 0; i < tokens; i += 4 {

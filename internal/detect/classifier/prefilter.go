@@ -9,52 +9,52 @@ import (
 )
 
 const (
-	screenWidth = 64
-	screenInner = 128
-	screenSpan  = 3 // tokens that the convolution sees
-	gramBits    = 17
+	prefilterWidth = 64
+	prefilterInner = 128
+	prefilterSpan  = 3 // tokens that the convolution sees
+	gramBits       = 17
 )
 
-// screen is the first stage: a pooled convolution, which knows meanings, plus
+// prefilter is the first stage: a pooled convolution, which knows meanings, plus
 // hashed tokens and pairs of tokens, which know wordings.
-type screen struct {
+type prefilter struct {
 	project, convolve matrix.Linear
 	head              head
 	grams             *[1 << gramBits]byte // signed weights
 	gramScale         float32
 }
 
-type screenSpace struct {
+type prefilterSpace struct {
 	scratch                    matrix.Scratch // first, to lie on cache lines
-	pooled                     [2 * screenInner]float32
+	pooled                     [2 * prefilterInner]float32
 	embedded, narrow, features matrix.Dense
 }
 
-var screenSpaces = sync.Pool{New: func() any {
-	return &screenSpace{embedded: newRows(width), narrow: newRows(screenWidth), features: newRows(screenInner)}
+var prefilterSpaces = sync.Pool{New: func() any {
+	return &prefilterSpace{embedded: newRows(width), narrow: newRows(prefilterWidth), features: newRows(prefilterInner)}
 }}
 
 // logits returns a number for each window. From 0 up, it is worth reading even on a long page.
-func (s *screen) logits(e *embeddings, batch []window, precision matrix.Precision) []float32 {
-	space := screenSpaces.Get().(*screenSpace)
-	defer screenSpaces.Put(space)
+func (s *prefilter) logits(e *embeddings, batch []window, precision matrix.Precision) []float32 {
+	space := prefilterSpaces.Get().(*prefilterSpace)
+	defer prefilterSpaces.Put(space)
 	space.scratch.Precision = precision
 	rows := e.lookUp(space.embedded, batch)
 	s.project.Apply(space.narrow, space.embedded, rows, &space.scratch)
-	// Its input is screenSpan rows wide, so each product runs on into the next rows.
+	// Its input is prefilterSpan rows wide, so each product runs on into the next rows.
 	s.convolve.Apply(space.features, space.narrow, rows, &space.scratch)
-	vector.Rectify(space.features.Data[:rows*screenInner])
+	vector.Rectify(space.features.Data[:rows*prefilterInner])
 
 	logits := make([]float32, len(batch))
 	first := 0
 	for i, w := range batch {
-		logits[i] = s.head.logit(space.features.From(first, 0), len(w.tokens)-screenSpan+1, space.pooled[:]) + s.wording(w.tokens)
+		logits[i] = s.head.logit(space.features.From(first, 0), len(w.tokens)-prefilterSpan+1, space.pooled[:]) + s.gramLogit(w.tokens)
 		first += len(w.tokens)
 	}
 	return logits
 }
 
-func (s *screen) wording(tokens []token) float32 {
+func (s *prefilter) gramLogit(tokens []token) float32 {
 	weight := func(before, t token) int {
 		bucket := (uint32(before)<<16 + uint32(t)) * 0x2545F491 >> (32 - gramBits)
 		return int(int8(s.grams[bucket]))
