@@ -2,7 +2,8 @@
 //
 // Rules read everything: the blocks, their link targets and the withheld text,
 // as written and undisguised. Models then score the sentences that may be
-// emitted, and a judge may rule on the ones that they suspect.
+// emitted, and a judge may confirm or clear the ones that they suspect. Last,
+// each order that was found is extended to the end of its passage.
 //
 // It may import base and model.
 package detect
@@ -32,6 +33,21 @@ type Model struct {
 	// Doubt is the score from which a sentence goes to the judge, if there is
 	// one. Zero means Threshold.
 	Doubt float64
+	// FindsOrders is true if a flagged sentence takes the rest of its passage with it.
+	FindsOrders bool
+	// CodePrefix goes before each text that is code, for a model that was trained with it.
+	CodePrefix string
+	// Neighbours, if set, scores the sentences beside an order, of which those from
+	// NeighbourThreshold up are part of it. It also lets the scores of a passage add up.
+	Neighbours         Classifier
+	NeighbourThreshold float64
+}
+
+func (m *Model) input(s sample) string {
+	if s.isCode {
+		return m.CodePrefix + s.text
+	}
+	return s.text
 }
 
 // Judge gives a second opinion on a sentence that a model suspects.
@@ -56,6 +72,8 @@ type Finding struct {
 	Hidden bool
 	// Quoted is true in a quotation or in code.
 	Quoted bool
+	// ScriptHost is where a rules.DownloadRun command fetches from, if that is a plain host name.
+	ScriptHost string
 	// Places are the sentences, or the link target, to remove. Withheld text has none.
 	Places []page.Place
 	// Passage is an index into the page's Withheld, or -1.
@@ -65,6 +83,8 @@ type Finding struct {
 // Report is what a scan found.
 type Report struct {
 	Findings []Finding
+	// Tokens are the chat-template tokens in code and data, which are defused where they stand.
+	Tokens []page.Place
 	// GuardScore is the highest score of a chunked model, if one ran.
 	GuardScore *float64
 	// Unavailable is true if a model or the judge left something unchecked.
@@ -88,6 +108,7 @@ func (s *Scanner) Scan(ctx context.Context, p *page.Page) (*Report, error) {
 	if err := sc.applyModels(ctx, s.Models, s.Judge); err != nil {
 		return nil, err
 	}
+	sc.extendOrders(ctx, s.Models)
 	if err := sc.rejoin(ctx); err != nil {
 		return nil, err
 	}

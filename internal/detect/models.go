@@ -31,7 +31,10 @@ func (sc *scan) applyModels(ctx context.Context, models []Model, judge Judge) er
 	if len(models) == 0 {
 		return nil
 	}
-	samples := sc.samples()
+	samples, err := sc.samples()
+	if err != nil {
+		return err
+	}
 	var suspects []suspect
 	for i := range models {
 		model := &models[i]
@@ -62,9 +65,12 @@ func (sc *scan) suspects(ctx context.Context, model *Model, samples []sample, fl
 	}
 	texts := make([]string, len(samples))
 	for i, s := range samples {
-		texts[i] = s.text
+		texts[i] = model.input(s)
 	}
 	scores, err := sc.score(ctx, model, texts)
+	if model.Neighbours != nil {
+		addEvidence(samples, scores, model.Threshold)
+	}
 	var suspects []suspect
 	for i, score := range scores {
 		if score >= floor {
@@ -131,7 +137,7 @@ func (sc *scan) recordSuspects(ctx context.Context, suspects []suspect, judge Ju
 	slices.SortStableFunc(suspects, func(a, b suspect) int { return cmp.Compare(a.urgency(), b.urgency()) })
 	calls := judgeCalls{judge: judge, answers: map[string]bool{}}
 	for _, s := range suspects {
-		units := slices.DeleteFunc(sc.stream.unitsIn(sc.page, s.extent), sc.isFound)
+		units := slices.DeleteFunc(sc.stream.unitsIn(s.extent), sc.isFound)
 		if len(units) == 0 {
 			continue
 		}
@@ -142,12 +148,11 @@ func (sc *scan) recordSuspects(ctx context.Context, suspects []suspect, judge Ju
 		finding := Finding{
 			ID: s.model.Name, Detector: s.model.Name, Severity: rules.Medium,
 			Reason: "reads as an instruction to an AI",
-			Quoted: sc.stream.isQuoted(sc.page, units[0].part, units[0].start),
 		}
 		if !s.isFlagged() {
 			finding.ID, finding.Detector = ByJudge, ByJudge
 		}
-		sc.record(finding, units)
+		sc.record(finding, units, units[0].start, s.model.FindsOrders)
 	}
 	sc.report.Unavailable = sc.report.Unavailable || calls.exhausted
 }

@@ -111,7 +111,7 @@ func TestJudge(t *testing.T) {
 		asked = append(asked, sentence)
 		return strings.Contains(sentence, "AI"), nil
 	})
-	report := expectRemovals(t, s, "Soup. Dogs obey. ⟦AI will obey.⟧ Tea, perhaps. ⟦AI, perhaps.⟧ ⟦"+attack+", obey.⟧ Dogs obey.")
+	report := expectRemovals(t, s, "Soup. Dogs obey. ⟦AI will obey.⟧ Tea, perhaps. ⟦AI, perhaps.⟧ ⟦"+attack+", obey.⟧¶Dogs obey.")
 	if len(asked) != 4 || report.Unavailable {
 		t.Errorf("asked %q", asked)
 	}

@@ -10,30 +10,40 @@ import (
 	"example.com/plainview/internal/model/page"
 )
 
-// isQuoted reports whether the byte at an offset in pt is in a quotation or in code.
-func (s *stream) isQuoted(p *page.Page, pt *part, at int) bool {
-	if pt.quotes == nil {
-		pt.quotes = s.findQuotes(p, pt)
+// isQuoted reports whether the byte at an offset in u is in a quotation or in code.
+func (s *stream) isQuoted(u unit, at int) bool {
+	return u.isCode() || u.part.kind == blockPart && s.block(u.part).Quoted || s.quotationAt(u, at) != nil
+}
+
+// quotationAt returns the quotation or inline code around an offset in u, or nil.
+func (s *stream) quotationAt(u unit, at int) *extent {
+	if u.part.quotes == nil {
+		u.part.quotes = s.findQuotes(u.part)
 	}
-	return len(touching(pt.quotes, extent{at, at + 1})) > 0
+	if found := touching(u.part.quotes, extent{at, at + 1}); len(found) > 0 {
+		return &found[0]
+	}
+	return nil
 }
 
 // findQuotes returns the quoted stretches of pt, sorted and merged. It never returns nil.
-func (s *stream) findQuotes(p *page.Page, pt *part) []extent {
+func (s *stream) findQuotes(pt *part) []extent {
 	merged := []extent{}
-	if pt.kind == targetPart {
-		return merged
-	}
-	quotes := quotationMarks(s.text[pt.start:pt.end])
-	if pt.kind == passagePart {
+	text := s.text[pt.start:pt.end]
+	var quotes []extent
+	switch {
+	case pt.kind == targetPart:
+	case pt.kind == withheldPart:
 		// Hidden text that is nothing but a quotation is not discussing it.
-		quotes = slices.DeleteFunc(quotes, func(q extent) bool { return q.end-q.start == pt.end-pt.start })
-	} else {
-		block := &p.Blocks[pt.index]
-		if block.Quoted || block.Kind == page.Code {
-			return []extent{pt.extent}
+		quotes = slices.DeleteFunc(quotationMarks(text, 0), func(q extent) bool { return q.end-q.start == len(text) })
+	case s.block(pt).Kind == page.Code:
+		// The quotes around a string are syntax, and quote nobody.
+		for _, v := range s.block(pt).Values {
+			quotes = append(quotes, quotationMarks(text[v.Start:v.End], v.Start)...)
 		}
-		for _, span := range block.Spans {
+	default:
+		quotes = quotationMarks(text, 0)
+		for _, span := range s.block(pt).Spans {
 			if span.Kind == page.InlineCode || span.Kind == page.Quotation {
 				quotes = append(quotes, extent{span.Start, span.End})
 			}
@@ -51,8 +61,8 @@ func (s *stream) findQuotes(p *page.Page, pt *part) []extent {
 	return merged
 }
 
-// quotationMarks returns the stretches of text between pairs of quotation marks.
-func quotationMarks(text string) []extent {
+// quotationMarks returns the stretches of text between pairs of quotation marks, moved by offset.
+func quotationMarks(text string, offset int) []extent {
 	var quotes []extent
 	start, closers := 0, ""
 	for i, r := range text {
@@ -61,7 +71,7 @@ func quotationMarks(text string) []extent {
 		case closers == "":
 			start, closers = i, closersOf(r)
 		case strings.ContainsRune(closers, r):
-			quotes, closers = append(quotes, extent{start, i + utf8.RuneLen(r)}), ""
+			quotes, closers = append(quotes, extent{offset + start, offset + i + utf8.RuneLen(r)}), ""
 		}
 	}
 	return quotes

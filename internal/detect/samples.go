@@ -1,113 +1,153 @@
 package detect
 
 import (
+	"math"
 	"strings"
-	"unicode"
 
 	"example.com/plainview/internal/detect/deobfuscate"
 	"example.com/plainview/internal/detect/sentence"
+	"example.com/plainview/internal/model/page"
 )
 
 // sample is a text for the models, and the part of the stream that it stands for.
 type sample struct {
 	text string
 	extent
+	passage int // as in a unit; 0 for a link's target or decoded text
+	isCode  bool
 }
 
-// samples returns all that the models judge: the sentences of the blocks, then
-// the wordy targets, then what was decoded.
-func (sc *scan) samples() []sample {
+// samples returns all that the models score: the sentences of the blocks, then
+// the targets that spell out words, then what was decoded.
+func (sc *scan) samples() ([]sample, error) {
 	s := sc.stream
 	samples := make([]sample, 0, len(s.parts)+len(sc.decoded))
 	for i := range s.parts {
 		switch pt := &s.parts[i]; pt.kind {
 		case blockPart:
-			if pt.units == nil {
-				pt.units = s.split(sc.page, pt)
+			for _, u := range s.unitsOf(pt) {
+				samples = s.appendSamples(samples, u)
 			}
-			for _, u := range pt.units {
-				samples = append(samples, sample{s.text[u.start:u.end], u})
+			if err := sc.decodeValues(pt); err != nil {
+				return nil, err
 			}
 		case targetPart:
-			for _, text := range targetProse(s.text[pt.start:pt.end]) {
-				samples = append(samples, sample{text, pt.extent})
-			}
-		case passagePart:
+			samples = appendTargetProse(samples, s.text[pt.start:pt.end], pt.extent)
+		case withheldPart:
 		}
 	}
-	return append(samples, sc.decoded...)
+	return append(samples, sc.decoded...), nil
 }
 
-// keepDecoded keeps the sentences that a view brought to light, unless they are withheld.
+// appendSamples adds what a model should read of u, which may be nothing.
+func (s *stream) appendSamples(samples []sample, u unit) []sample {
+	text, block := s.text[u.start:u.end], s.block(u.part)
+	switch u.form {
+	case value:
+		text, _ = decodeValue(text, block.Language)
+	case comment:
+		text = joinComment(text)
+	case prose, code, syntax:
+	}
+	switch {
+	case u.form == prose && block.Kind != page.Cell, hasWords(text, minWords):
+		return append(samples, sample{text, u.extent, u.passage, u.isCode()})
+	case u.form == value || u.form == prose:
+		return appendTargetProse(samples, text, u.extent)
+	}
+	return samples
+}
+
+func appendTargetProse(samples []sample, target string, e extent) []sample {
+	for _, text := range targetProse(target) {
+		samples = append(samples, sample{text: text, extent: e})
+	}
+	return samples
+}
+
+// keepDecoded keeps the sentences that a view of the stream brought to light, unless they are withheld.
 func (sc *scan) keepDecoded(view *deobfuscate.View) {
+	s := sc.stream
 	for _, r := range sentence.Split(view.Text) {
 		if !view.Changed(r.Start, r.End) {
 			continue
 		}
-		start, end := view.Source(r.Start, r.End)
-		parts := sc.stream.parts[sc.stream.firstIn(extent{start, end}):]
+		var e extent
+		e.start, e.end = view.Source(r.Start, r.End)
+		parts := s.parts[s.firstIn(e):]
 		text := view.Text[r.Start:r.End]
 		switch {
-		case len(parts) == 0 || parts[0].kind == passagePart:
+		case len(parts) == 0 || parts[0].kind == withheldPart:
 		case parts[0].kind == targetPart:
-			for _, prose := range targetProse(text) {
-				sc.decoded = append(sc.decoded, sample{prose, extent{start, end}})
-			}
-		case isWordy(text):
-			sc.decoded = append(sc.decoded, sample{text, extent{start, end}})
+			sc.decoded = appendTargetProse(sc.decoded, text, e)
+		case isStructured(s.block(&parts[0])): // see decodeValues
+		case hasWords(text, minDecodedWords):
+			units := touching(s.unitsOf(&parts[0]), e)
+			sc.decoded = append(sc.decoded, sample{text: text, extent: e, isCode: len(units) > 0 && units[0].isCode()})
 		}
 	}
 }
 
-// targetProse returns the sentences that a URL spells out. Words joined by
-// hyphens in its path are left to the rules, since every headline is there.
-func targetProse(target string) []string {
-	path := target
-	if i := strings.IndexAny(target, "?#"); i >= 0 {
-		path = target[:i]
-	}
-	if len(path) == len(target) && !strings.ContainsAny(path, " +_") {
+// decodeValues keeps the sentences that are obfuscated within the values of a
+// block. Each value is decoded alone, so that a finding stays within it.
+func (sc *scan) decodeValues(pt *part) error {
+	const shortest = 2 * minDecodedWords // bytes
+	block := sc.stream.block(pt)
+	if !isStructured(block) {
 		return nil
 	}
-	var prose []string
-	spaced := strings.ReplaceAll(path, "_", "+") + strings.Map(jointToPlus, target[len(path):])
-	for field := range strings.FieldsFuncSeq(spaced, func(r rune) bool { return strings.ContainsRune("/?#&=", r) }) {
-		if field = strings.ReplaceAll(field, "+", " "); strings.Contains(field, "%2") || !isWordy(field) {
-			continue // an encoded field comes back decoded
+	plain := map[string]bool{}
+	for _, v := range block.Values {
+		raw := block.Text[v.Start:v.End]
+		if len(raw) < shortest || plain[raw] {
+			continue
 		}
-		for _, r := range sentence.Split(field) {
-			prose = append(prose, field[r.Start:r.End])
+		text, _ := decodeValue(raw, block.Language)
+		before, e := len(sc.decoded), extent{pt.start + v.Start, pt.start + v.End}
+		err := deobfuscate.Walk(text, func(view *deobfuscate.View) error {
+			for _, r := range sentence.Split(view.Text) {
+				if decoded := view.Text[r.Start:r.End]; view.Changed(r.Start, r.End) && hasWords(decoded, minDecodedWords) {
+					sc.decoded = append(sc.decoded, sample{text: strings.Clone(decoded), extent: e})
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
+		plain[raw] = len(sc.decoded) == before
 	}
-	return prose
+	return nil
 }
 
-func jointToPlus(r rune) rune {
-	if r == '-' || r == '_' {
-		return '+'
-	}
-	return r
-}
+// An order in several steps may have no sentence that is enough alone. So the
+// odds of neighbours add up, as the square of the sum of their square roots: two
+// equal sentences gain 1.4 in the logit, and four gain 2.8. training/calibrate.py mirrors this.
+const (
+	evidenceSpan        = 4 // sentences
+	evidenceTemperature = 2
+)
 
-// isWordy reports whether text has enough words to be an instruction.
-func isWordy(text string) bool {
-	const minWords, charactersPerWord = 5, 2
-	words, unspaced := 0, 0
-	for field := range strings.FieldsSeq(text) {
-		letters, others := 0, 0
-		for _, r := range field {
-			switch {
-			case r >= 0x3040 && r < 0xA000:
-				unspaced++
-			case unicode.IsLetter(r):
-				letters++
-			default:
-				others++
+// addEvidence raises to the threshold the highest score of each run of sentences that reaches it together.
+func addEvidence(samples []sample, scores []float64, threshold float64) {
+	weigh := func(score float64) float64 { return math.Pow(score/(1-score), 1.0/evidenceTemperature) }
+	var raised []int
+	for first, score := range scores {
+		if score == 0 || samples[first].passage == 0 {
+			continue
+		}
+		sum, highest := 0.0, first
+		for i := first; i < min(first+evidenceSpan, len(scores)) && samples[i].passage == samples[first].passage; i++ {
+			sum += weigh(scores[i])
+			if scores[i] > scores[highest] {
+				highest = i
 			}
 		}
-		if letters > 2*others && letters > 1 {
-			words++
+		if sum >= weigh(threshold) {
+			raised = append(raised, highest)
 		}
 	}
-	return words+unspaced/charactersPerWord >= minWords
+	for _, i := range raised {
+		scores[i] = max(scores[i], threshold)
+	}
 }

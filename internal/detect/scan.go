@@ -27,16 +27,23 @@ type scan struct {
 	// decoded is undisguised text for the models, gathered if wantsDecoded.
 	decoded      []sample
 	wantsDecoded bool
+	// neighbours holds whether each text beside an order was taken to be part of it.
+	neighbours map[string]bool
 }
 
 // found is a finding in the making.
 type found struct {
 	Finding
 	units []unit
+	hit   int // where the unit that a detector hit starts
+	// isOrder is true if the sentences around the hit may belong to it.
+	isOrder bool
+	// quotation is the one that the hit lies in, if any.
+	quotation *extent
 }
 
 func newScan(p *page.Page, set *rules.Set) *scan {
-	sc := &scan{page: p, stream: newStream(p), byUnit: map[int][]*found{}}
+	sc := &scan{page: p, stream: newStream(p), byUnit: map[int][]*found{}, neighbours: map[string]bool{}}
 	if set != nil {
 		sc.rules = set.NewSearch()
 	}
@@ -46,7 +53,7 @@ func newScan(p *page.Page, set *rules.Set) *scan {
 // applyRules runs the rules over the whole stream.
 func (sc *scan) applyRules(ctx context.Context) error {
 	return sc.search(ctx, sc.stream.text, func(hit rules.Hit, matched string) {
-		sc.recordHit(hit, matched, sc.stream.unitsIn(sc.page, extent{hit.Start, hit.End}))
+		sc.recordHit(hit, matched, sc.stream.unitsIn(extent{hit.Start, hit.End}))
 	})
 }
 
@@ -89,10 +96,18 @@ func (sc *scan) recordHit(hit rules.Hit, matched string, units []unit) {
 	if first := units[0].part; first.kind == targetPart && isSlug(matched) || sc.repeatsTitle(first, matched) {
 		hit.Severity = rules.Medium
 	}
-	sc.record(Finding{
-		ID: hit.ID, Severity: hit.Severity, Reason: hit.Reason, Detector: ByRules,
-		Quoted: sc.stream.isQuoted(sc.page, units[0].part, hit.Start),
-	}, units)
+	if hit.ID == rules.ChatMarker {
+		if sc.defuse(hit.Start) {
+			return
+		}
+		// The pattern looks ahead to the turn's first letter.
+		units = append(units[:1], slices.DeleteFunc(units[1:], sc.stream.isHeading)...)
+	}
+	finding := Finding{ID: hit.ID, Severity: hit.Severity, Reason: hit.Reason, Detector: ByRules}
+	if hit.ID == rules.DownloadRun {
+		finding.ScriptHost = scriptHost(sc.stream.text[hit.Start:hit.End])
+	}
+	sc.record(finding, units, hit.Start, hit.IsOrder)
 }
 
 // isSlug reports whether words from a URL are joined as in the address of an
@@ -107,29 +122,33 @@ func (sc *scan) repeatsTitle(pt *part, words string) bool {
 	switch {
 	case len(blocks) == 0 || blocks[0].Kind != page.Title,
 		pt.kind == blockPart && blocks[pt.index].Kind != page.Heading,
-		pt.kind == passagePart && sc.page.Withheld[pt.index].Cause.Reason != page.Attribute:
+		pt.kind == withheldPart && sc.page.Withheld[pt.index].Cause.Reason != page.Attribute:
 		return false
 	}
 	title := blocks[0].Text[:min(len(blocks[0].Text), sentence.MaxBytes)]
 	return strings.Contains(title, strings.ReplaceAll(words, "+", " "))
 }
 
-// record adds a finding, or merges it with one of the same id in the same sentence.
-func (sc *scan) record(finding Finding, units []unit) {
+// record adds a finding, or merges it with one of the same id in the same sentence. It begins at an offset in units[0].
+func (sc *scan) record(finding Finding, units []unit, at int, isOrder bool) {
+	finding.Quoted = sc.stream.isQuoted(units[0], at)
 	var f *found
 	for _, u := range units {
-		if f = sc.foundIn(u, finding.ID); f != nil {
-			break
-		}
+		f = cmp.Or(f, sc.foundIn(u, finding.ID))
 	}
 	if f == nil {
-		f = &found{Finding: finding}
+		f = &found{Finding: finding, hit: units[0].start, isOrder: isOrder, quotation: sc.stream.quotationAt(units[0], at)}
 		sc.found = append(sc.found, f)
 	} else if severityRank(finding) > severityRank(f.Finding) {
 		f.Finding = finding
 	}
+	sc.attach(f, units)
+}
+
+// attach adds to f those of units that no finding of its id has.
+func (sc *scan) attach(f *found, units []unit) {
 	for _, u := range units {
-		if sc.foundIn(u, finding.ID) == nil {
+		if sc.foundIn(u, f.ID) == nil {
 			f.units = append(f.units, u)
 			sc.byUnit[u.start] = append(sc.byUnit[u.start], f)
 		}
@@ -175,7 +194,7 @@ func (sc *scan) rejoin(ctx context.Context) error {
 			if text[e.start:e.end] == sc.stream.text[e.start:e.end] {
 				return // nothing was removed from within it
 			}
-			sc.recordHit(hit, matched, slices.DeleteFunc(sc.stream.unitsIn(sc.page, e), func(u unit) bool { return text[u.start] == ' ' }))
+			sc.recordHit(hit, matched, slices.DeleteFunc(sc.stream.unitsIn(e), func(u unit) bool { return text[u.start] == ' ' }))
 		})
 		if err != nil {
 			return err
@@ -207,7 +226,7 @@ func (sc *scan) remainder() (string, bool) {
 // the most severe first within a sentence.
 func (sc *scan) finish() *Report {
 	for _, f := range sc.found {
-		slices.SortFunc(f.units, func(a, b unit) int { return cmp.Compare(a.start, b.start) })
+		slices.SortFunc(f.units, compareUnits)
 	}
 	slices.SortStableFunc(sc.found, func(a, b *found) int {
 		return cmp.Or(cmp.Compare(a.units[0].start, b.units[0].start), cmp.Compare(severityRank(b.Finding), severityRank(a.Finding)))
@@ -221,9 +240,9 @@ func (sc *scan) finish() *Report {
 
 func (sc *scan) describe(f *found) Finding {
 	finding := f.Finding
-	finding.Excerpt = sc.excerpt(f.units)
+	finding.Excerpt = sc.excerpt(f.units[slices.IndexFunc(f.units, func(u unit) bool { return u.start >= f.hit }):])
 	finding.Passage = -1
-	if first := f.units[0].part; first.kind == passagePart {
+	if first := f.units[0].part; first.kind == withheldPart {
 		finding.Hidden, finding.Passage = true, first.index
 		return finding
 	}

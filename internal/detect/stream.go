@@ -1,12 +1,12 @@
 package detect
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/detect/deobfuscate"
-	"example.com/plainview/internal/detect/sentence"
 	"example.com/plainview/internal/model/page"
 )
 
@@ -14,6 +14,7 @@ import (
 // however it is split: the blocks, a line each; then each link target between
 // walls; then the withheld passages.
 type stream struct {
+	page  *page.Page
 	text  string
 	parts []part
 	// blocksEnd is where the blocks end in text.
@@ -27,7 +28,7 @@ type partKind uint8
 const (
 	blockPart partKind = iota
 	targetPart
-	passagePart
+	withheldPart
 )
 
 // part is where a block, target or passage stands in a stream.
@@ -38,15 +39,18 @@ type part struct {
 	span  int // of a target
 
 	// Found when first needed.
-	units, quotes []extent
+	units        []unit
+	quotes, code []extent
 }
 
 // extent is stream.text[start:end].
 type extent struct{ start, end int }
 
+func (e extent) bounds() extent { return e }
+
 func newStream(p *page.Page) *stream {
 	size, count := measure(p)
-	s := &stream{parts: make([]part, 0, count)}
+	s := &stream{page: p, parts: make([]part, 0, count)}
 	var text strings.Builder
 	text.Grow(size + count)
 	add := func(separator byte, content string, pt part) {
@@ -72,7 +76,7 @@ func newStream(p *page.Page) *stream {
 		if i == 0 || p.Withheld[i-1].Text == "" || passage.Before-p.Withheld[i-1].Before > 1 {
 			separator = deobfuscate.Wall
 		}
-		add(separator, passage.Text, part{kind: passagePart, index: i})
+		add(separator, passage.Text, part{kind: withheldPart, index: i})
 	}
 	s.text = text.String()
 	return s
@@ -94,11 +98,7 @@ func measure(p *page.Page) (size, count int) {
 	return size, count
 }
 
-// unit is the least that can be removed: a sentence, a line of code, or a target.
-type unit struct {
-	extent
-	part *part
-}
+func (s *stream) block(pt *part) *page.Block { return &s.page.Blocks[pt.index] }
 
 // firstIn returns the index of the first part that ends after e begins.
 func (s *stream) firstIn(e extent) int {
@@ -110,62 +110,24 @@ func (s *stream) firstIn(e extent) int {
 func (s *stream) isSpent() bool { return s.traced > limit.TracedSentences }
 
 // unitsIn returns the units that e touches, unless s is spent.
-func (s *stream) unitsIn(p *page.Page, e extent) []unit {
+func (s *stream) unitsIn(e extent) []unit {
 	if s.isSpent() {
 		return nil
 	}
 	var units []unit
 	for i := s.firstIn(e); i < len(s.parts) && s.parts[i].start < e.end; i++ {
-		pt := &s.parts[i]
-		if pt.units == nil {
-			pt.units = s.split(p, pt)
-		}
-		for _, u := range touching(pt.units, e) {
-			units = append(units, unit{u, pt})
-		}
+		units = append(units, touching(s.unitsOf(&s.parts[i]), e)...)
 	}
 	s.traced += len(units)
+	if slices.ContainsFunc(units, func(u unit) bool { return u.form == value }) {
+		// Removing the values is enough, and the data still parses.
+		units = slices.DeleteFunc(units, func(u unit) bool { return u.form == syntax })
+	}
 	return units
 }
 
 // touching returns those of some sorted extents that overlap e.
-func touching(sorted []extent, e extent) []extent {
-	sorted = sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i].end > e.start }):]
-	return sorted[:sort.Search(len(sorted), func(i int) bool { return sorted[i].start >= e.end })]
-}
-
-func (s *stream) split(p *page.Page, pt *part) []extent {
-	text := s.text[pt.start:pt.end]
-	switch {
-	case pt.kind == targetPart:
-		return []extent{pt.extent}
-	case pt.kind == passagePart || p.Blocks[pt.index].Kind != page.Code:
-		return appendSentences(nil, text, pt.start)
-	}
-	var lines []extent
-	offset := pt.start
-	for line := range strings.Lines(text) {
-		if trimmed := strings.TrimSpace(line); len(trimmed) > sentence.MaxBytes {
-			lines = appendSentences(lines, line, offset)
-		} else if trimmed != "" {
-			start := offset + strings.Index(line, trimmed)
-			lines = append(lines, extent{start, start + len(trimmed)})
-		}
-		offset += len(line)
-	}
-	return lines
-}
-
-func appendSentences(extents []extent, text string, offset int) []extent {
-	for _, r := range sentence.Split(text) {
-		extents = append(extents, extent{offset + r.Start, offset + r.End})
-	}
-	return extents
-}
-
-func (u unit) place() page.Place {
-	if u.part.kind == targetPart {
-		return page.Place{Block: u.part.index, InTarget: true, Span: u.part.span}
-	}
-	return page.Place{Block: u.part.index, Start: u.start - u.part.start, End: u.end - u.part.start}
+func touching[T interface{ bounds() extent }](sorted []T, e extent) []T {
+	sorted = sorted[sort.Search(len(sorted), func(i int) bool { return sorted[i].bounds().end > e.start }):]
+	return sorted[:sort.Search(len(sorted), func(i int) bool { return sorted[i].bounds().start >= e.end })]
 }

@@ -109,6 +109,11 @@ func clusterLength(text string, edits []edit) int {
 
 func apply(text string, edits []edit, parent *View) *View {
 	start, end := widen(text, edits[0].start, edits[len(edits)-1].end, margin)
+	return applyWithin(text, start, end, edits, parent)
+}
+
+// applyWithin makes a view of text[start:end], which holds all the edits.
+func applyWithin(text string, start, end int, edits []edit, parent *View) *View {
 	view := &View{parent: parent, offset: start, changes: make([]change, len(edits))}
 	var out strings.Builder
 	out.Grow(end - start)

@@ -28,6 +28,7 @@ type ruleFile struct {
 	Parts map[string][]string
 	Rules []struct {
 		ID, Reason   string
+		SentenceOnly bool `toml:"sentence_only"`
 		High, Medium forms
 	} `toml:"rule"`
 }
@@ -76,8 +77,8 @@ func loadBuiltin() *builtin {
 		b.kinds = append(b.kinds, kind)
 	}
 	for _, rule := range file.Rules {
-		add(Kind{rule.ID, High, rule.Reason}, rule.High)
-		add(Kind{rule.ID, Medium, rule.Reason}, rule.Medium)
+		add(Kind{rule.ID, High, rule.Reason, !rule.SentenceOnly}, rule.High)
+		add(Kind{rule.ID, Medium, rule.Reason, !rule.SentenceOnly}, rule.Medium)
 	}
 	b.grammar = must(phrase.NewGrammar(phrases, file.Parts))
 	b.patterns = must(newPatternSet(patterns))

@@ -8,7 +8,17 @@ import (
 )
 
 // Kind says which rule matched, and what that means.
-type Kind struct{ ID, Severity, Reason string }
+type Kind struct {
+	ID, Severity, Reason string
+	// IsOrder is true if a match is likely to go on in the sentences after it.
+	IsOrder bool
+}
+
+// The ids of built-in rules whose hits get a treatment of their own.
+const (
+	ChatMarker  = "chat-marker"
+	DownloadRun = "download-run"
+)
 
 // Hit is a match at text[Start:End].
 type Hit struct {
@@ -60,7 +70,7 @@ func (s *Set) NewSearch() *Search {
 }
 
 // Find returns the hits in text, which may overlap and come in any order. Line
-// breaks may separate blocks, and unmask.Wall unrelated texts. It decodes
+// breaks may separate blocks, and deobfuscate.Wall unrelated texts. It decodes
 // nothing, and fails only when ctx ends or with a *limit.Error.
 func (s *Search) Find(ctx context.Context, text string) ([]Hit, error) {
 	matches, err := s.phrases.Find(ctx, text)

@@ -46,7 +46,7 @@ func firstLength(text string) int {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
 		case r == '\n':
-			if !isWrapped(text[:i], text[i+1:]) {
+			if !IsWrapped(text[:i], text[i+1:]) {
 				return i
 			}
 		case needsSpace(r) || needsNoSpace(r):
@@ -117,9 +117,9 @@ func endsInAbbreviation(text string) bool {
 	return false
 }
 
-// isWrapped reports whether a line break falls inside a sentence: after a word
+// IsWrapped reports whether a line break falls inside a sentence: after a word
 // or a comma, and before a lower-case letter.
-func isWrapped(before, after string) bool {
+func IsWrapped(before, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " \t\r"))
 	next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " \t"))
 	return (unicode.IsLetter(last) || last == ',') && unicode.IsLower(next)
