@@ -125,4 +125,5 @@ const (
 	BotWall               Notice = "bot-wall"
 	Unpinned              Notice = "unpinned"
 	DetectorUnavailable   Notice = "detector-unavailable"
+	TokensDefused         Notice = "chat-tokens-defused"
 )

@@ -14,4 +14,8 @@ type Place struct {
 type Removal struct {
 	Place
 	Rule string // the id for the marker; never text from the page
+	// ScriptHost, if set, is named after the marker. It has only letters, digits, '.' and '-'.
+	ScriptHost string
+	// Defuse keeps the text, a chat template's token, and turns its brackets into parentheses.
+	Defuse bool
 }

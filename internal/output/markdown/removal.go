@@ -23,8 +23,8 @@ type extent struct{ start, end int }
 // edit replaces an extent of a block's text, which may be empty, with a marker.
 type edit struct {
 	extent
-	rule string
-	at   extent // where the marker ends up
+	rule, scriptHost string
+	at               extent // where the marker ends up
 }
 
 func compareRemovals(a, b page.Removal) int {
@@ -37,8 +37,7 @@ func (w *writer) content(i int) content {
 	if b.File != nil {
 		defuse = marker.DefuseFile
 	}
-	text := defuse(b.Text)
-	removals := w.removals[i]
+	text, removals := defuseTokens(defuse(b.Text), w.removals[i])
 	if len(removals) == 0 {
 		return content{text: text, spans: b.Spans}
 	}
@@ -55,6 +54,9 @@ func (w *writer) content(i int) content {
 		}
 		e.at.start = out.Len()
 		out.WriteString(marker.Removed(e.rule))
+		if e.scriptHost != "" {
+			out.WriteString(" (script at " + e.scriptHost + ")")
+		}
 		if b.File != nil {
 			out.WriteString(lineEnds(text[e.start:e.end])) // later lines keep their numbers
 		}
@@ -78,8 +80,25 @@ func (w *writer) content(i int) content {
 	return c
 }
 
-// mergedEdits returns a block's removals in order, with those that overlap
-// joined. The marker for a target goes after the text of its link.
+// defuseTokens applies the removals that only defuse, and returns the others.
+func defuseTokens(text string, all []page.Removal) (string, []page.Removal) {
+	isToken := func(r page.Removal) bool { return r.Defuse }
+	if !slices.ContainsFunc(all, isToken) {
+		return text, all
+	}
+	out := []byte(text)
+	for _, r := range all {
+		if r.Defuse {
+			copy(out[r.Start:], toParentheses.Replace(text[r.Start:r.End]))
+		}
+	}
+	return string(out), slices.DeleteFunc(slices.Clone(all), isToken)
+}
+
+var toParentheses = strings.NewReplacer("<", "(", "[", "(", ">", ")", "]", ")")
+
+// mergedEdits returns a block's removals in order. Those that overlap are joined, and
+// so are neighbouring sentences that one rule removed. The marker for a target goes after the text of its link.
 func mergedEdits(b *page.Block, removals []page.Removal) []edit {
 	edits := make([]edit, 0, len(removals))
 	for _, r := range removals {
@@ -88,13 +107,14 @@ func mergedEdits(b *page.Block, removals []page.Removal) []edit {
 			start, end = b.Spans[r.Span].End, b.Spans[r.Span].End
 		}
 		end = min(max(end, 0), len(b.Text))
-		edits = append(edits, edit{extent: extent{min(max(start, 0), end), end}, rule: r.Rule})
+		edits = append(edits, edit{extent: extent{min(max(start, 0), end), end}, rule: r.Rule, scriptHost: r.ScriptHost})
 	}
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 	merged := edits[:1]
 	for _, e := range edits[1:] {
 		last := &merged[len(merged)-1]
-		if e.start < last.end || e.start == last.end && (e.start == e.end || last.start == last.end) {
+		continues := e.start == last.end+1 && b.Text[last.end] == ' ' && e.rule == last.rule && e.scriptHost == last.scriptHost
+		if continues || e.start < last.end || e.start == last.end && (e.start == e.end || last.start == last.end) {
 			last.end = max(last.end, e.end)
 		} else {
 			merged = append(merged, e)
