@@ -50,6 +50,9 @@ func (b *Budget) check() bool {
 	return true
 }
 
+// Spent returns how many steps have been taken.
+func (b *Budget) Spent() int { return b.spent }
+
 // Fail ends the budget with err, unless err is nil or it has already ended.
 func (b *Budget) Fail(err error) {
 	if err != nil && b.err == nil {
