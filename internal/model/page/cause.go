@@ -16,6 +16,8 @@ const (
 	NotDisplayed   Reason = "not displayed"  // display: none, the hidden attribute
 	ClosedDetails  Reason = "closed details" // the content of a closed <details>
 	NotRendered    Reason = "not rendered"   // fallback content, unslotted children, SVG definitions
+	NoControl      Reason = "closed details with no visible control"
+	Removed        Reason = "removed by a script"
 	Invisible      Reason = "visibility hidden"
 	ContentSkipped Reason = "content-visibility hidden"
 	Transparent    Reason = "transparent" // opacity and filters

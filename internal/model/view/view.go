@@ -18,6 +18,19 @@ type Document struct {
 	Scripted bool
 	// SheetsMissing is true when a linked or imported stylesheet could not be had.
 	SheetsMissing bool
+	// SheetFailures are those of the missing sheets that a person's browser may well get.
+	SheetFailures []SheetFailure
+	// ScriptsUnfollowed is true when scripts did not run, and may change what is seen.
+	ScriptsUnfollowed bool
+}
+
+// SheetFailure is a request for a stylesheet that failed, other than by 404 or 410.
+type SheetFailure struct {
+	// Own is true if the sheet is on the page's own site.
+	Own bool
+	// Status is that of the last response. Without one, Err is the loader's error.
+	Status int
+	Err    error
 }
 
 // Node is an element or a run of text. Comments are left out. Unseen nodes stay
@@ -117,4 +130,7 @@ type Cause struct {
 	// whole window, content that fades in. It is also true for a whole page's
 	// colours when a stylesheet is missing. A page can fake this state.
 	Transient bool
+	// Openers are the elements on which a click runs a script that may lift the cause.
+	// They are known only where a script hid the element as the page loaded.
+	Openers []*Node
 }
