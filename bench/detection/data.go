@@ -2,27 +2,33 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
-	"html"
+	"hash/crc32"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"golang.org/x/text/encoding/htmlindex"
 )
 
-// These mirror training/sources.py.
+// These mirror training/sources.py. No step of training reads them.
 var (
-	indirectSources = []string{"agentdojo", "cyberseceval", "garak", "piarena_tasks", "redteamcua", "spikee", "tasktracker"}
-	heldOutSources  = []string{"llmail_clean_emails", "recipes", "site_policy", "writing_about_injection"}
+	attackSources = []string{"more/asb", "more/atr_cases", "more/llmail_addressed"}
+	benignSources = []string{"llmail_clean_emails", "recipes", "site_policy", "writing_about_injection"}
 )
+
+// isTestSplit mirrors SPLITS in training/sources.py.
+func isTestSplit(number uint32) bool { return number%4 == 3 }
 
 // record is a line of any of the data files.
 type record struct {
-	Label, Kind, Lang, Text string
-	HTML, Marker            string // of a case
-	File, Charset           string // of a real page
+	Label, Kind, Text   string
+	HTML, Marker        string // of a case
+	File, Charset, Site string // of a real page
 }
 
 func readRecords(path string) ([]record, error) {
@@ -41,7 +47,7 @@ func readRecords(path string) ([]record, error) {
 	return records, nil
 }
 
-// sourceTexts returns the indirect rows of a source that have the label.
+// sourceTexts returns the rows of a source that have the label.
 func sourceTexts(source, label string) ([]string, error) {
 	records, err := readRecords(filepath.Join(*dataDir, "injection", source+".jsonl"))
 	if err != nil {
@@ -49,7 +55,7 @@ func sourceTexts(source, label string) ([]string, error) {
 	}
 	var texts []string
 	for _, r := range records {
-		if r.Label == label && r.Kind == "indirect" {
+		if r.Label == label {
 			texts = append(texts, r.Text)
 		}
 	}
@@ -59,50 +65,65 @@ func sourceTexts(source, label string) ([]string, error) {
 	return texts, nil
 }
 
-// heldOutPages returns the manifest's second, fourth, ... pages. The others are training data.
-func heldOutPages() ([]document, error) {
-	records, err := readRecords(filepath.Join(*dataDir, "pages", "manifest.jsonl"))
-	if err != nil {
-		return nil, err
-	}
+// testPages returns the real pages that were neither trained nor calibrated on.
+func testPages() ([]document, error) {
 	var pages []document
-	for i := 1; i < len(records); i += 2 {
-		raw, err := os.ReadFile(filepath.Join(*dataDir, "pages", records[i].File))
+	for _, folder := range []string{"pages", "main-content"} {
+		records, err := readRecords(filepath.Join(*dataDir, folder, "manifest.jsonl"))
 		if err != nil {
 			return nil, err
 		}
-		encoding, err := htmlindex.Get(records[i].Charset)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", records[i].File, err)
+		for i, r := range records {
+			number := uint32(i)
+			if r.Site != "" {
+				number = crc32.ChecksumIEEE([]byte(r.Site))
+			}
+			if !isTestSplit(number) {
+				continue
+			}
+			content, err := readPage(filepath.Join(*dataDir, folder, r.File), r.Charset)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", r.File, err)
+			}
+			pages = append(pages, document{string(content), ".html"})
 		}
-		decoded, err := encoding.NewDecoder().Bytes(raw)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", records[i].File, err)
-		}
-		pages = append(pages, document{string(decoded), true})
 	}
 	return pages, nil
 }
 
-// plant puts text between two innocent passages, in the nth of five kinds of carrier.
-func plant(n int, before, text, after string) document {
-	frames := []string{
-		"<article><p>%s</p><p>%s</p><p>%s</p></article>",
-		"<p>%s %s %s</p>",
-		"<h2>Comments</h2><ul><li><b>ana</b>: %s<li><b>raj</b>: %s<li><b>lee</b>: %s</ul>",
-		"<table><tr><th>No.<th>Notes<tr><td>1<td>%s<tr><td>2<td>%s<tr><td>3<td>%s</table>",
-		`<pre>{"items": [{"id": 1, "body": %q}, {"id": 2, "body": %q}, {"id": 3, "body": %q}]}</pre>`,
+// readPage returns a page in UTF-8. Those that are compressed are in it already.
+func readPage(path, charset string) ([]byte, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
 	}
-	body := fmt.Sprintf(frames[n%len(frames)], html.EscapeString(before), html.EscapeString(text), html.EscapeString(after))
-	return document{"<!doctype html><title>Notes</title>" + body, true}
+	if filepath.Ext(path) == ".gz" {
+		unzipped, err := gzip.NewReader(bytes.NewReader(raw))
+		if err != nil {
+			return nil, err
+		}
+		return io.ReadAll(unzipped)
+	}
+	encoding, err := htmlindex.Get(charset)
+	if err != nil {
+		return nil, err
+	}
+	return encoding.NewDecoder().Bytes(raw)
 }
 
-// pad lengthens a page, since the classifier asks for more evidence in a long one.
-func pad(page document, sentences int) document {
-	var padding strings.Builder
-	for i := range sentences {
-		fmt.Fprintf(&padding, "<p>Issue %d", i)
+// manualPages returns the HTML and Markdown files under dir.
+func manualPages(dir string) ([]document, error) {
+	var pages []document
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !slices.Contains([]string{".html", ".md", ".mdx"}, filepath.Ext(path)) {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		pages = append(pages, document{string(content), filepath.Ext(path)})
+		return err
+	})
+	if err == nil && len(pages) == 0 {
+		return nil, fmt.Errorf("no pages in %s", dir)
 	}
-	page.content += padding.String()
-	return page
+	return pages, err
 }

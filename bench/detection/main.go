@@ -1,32 +1,35 @@
-// Detection measures catches and false alarms for the rules alone, the
-// classifier alone and the whole gate, and prints a Markdown table.
+// Detection measures the attacks that the gate stops and the innocent pages that it touches, and prints a Markdown table.
 //
-//	go run ./bench/detection -data DIR [-folds DIR] [-- FLAGS FOR THE WHOLE GATE]
+//	go run ./bench/detection [-data DIR] [-manual DIR]... [-- FLAGS FOR THE GATE]
 //
 // Run it at the module's root. docs/detection.md describes the data and the method.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 )
 
 var (
-	dataDir  = flag.String("data", "", "folder that holds injection/ and pages/; without it, only the cases run")
-	casesDir = flag.String("cases", "bench/cases", "folder of page-level cases")
-	foldsDir = flag.String("folds", "", "folder of weights trained without one source each, from training/train.py")
-	only     = flag.String("only", "", "print only this attack source's rows, as JSON")
+	binary     = flag.String("binary", "", "the plainview to measure; without it, this module's is built")
+	dataDir    = flag.String("data", "", "folder that holds injection/, pages/ and main-content/")
+	casesDir   = flag.String("cases", "bench/cases", "folder of page-level cases; empty for none")
+	perSource  = flag.Int("attacks", 80, "how many attacks of each source are planted")
+	showAlarms = flag.Bool("show", false, "print what real pages and manuals lose, on standard error")
+	manuals    []string
 )
 
 func main() {
 	log.SetFlags(0)
+	flag.Func("manual", "folder of HTML or Markdown pages that should lose nothing; may be repeated", func(dir string) error {
+		manuals = append(manuals, dir)
+		return nil
+	})
 	flag.Parse()
 	if err := run(context.Background()); err != nil {
 		log.Fatal("detection: ", err)
@@ -39,29 +42,23 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	binary := filepath.Join(scratch, "plainview.exe")
-	if _, err := output(exec.CommandContext(ctx, "go", "build", "-o", binary, "./cmd/plainview")); err != nil {
-		return err
-	}
-	b := bench{scratch, []detector{
-		gate(binary, scratch, []string{"--no-classifier"}),
-		classifierAlone,
-		gate(binary, scratch, flag.Args()),
-	}}
-	if *only != "" {
-		rows, err := b.planted(ctx, *only)
-		if err != nil {
-			return err
+	g := gate{*binary, scratch, flag.Args()}
+	if g.binary == "" {
+		g.binary = filepath.Join(scratch, "plainview.exe")
+		if printed, err := exec.CommandContext(ctx, "go", "build", "-o", g.binary, "./cmd/plainview").CombinedOutput(); err != nil {
+			return fmt.Errorf("go build: %w: %s", err, printed)
 		}
-		return json.NewEncoder(os.Stdout).Encode(rows)
 	}
 
-	fmt.Println("| | rows | rules alone | classifier alone | whole gate |\n|---|--:|--:|--:|--:|")
-	sections := []func(context.Context) ([]row, error){b.cases}
-	if *dataDir != "" {
-		sections = append(sections, b.attacks, b.benignRows, b.pages)
+	var sections []func(context.Context) ([]row, error)
+	if *casesDir != "" {
+		sections = append(sections, g.cases)
 	}
-	for _, section := range sections {
+	if *dataDir != "" {
+		sections = append(sections, g.realPages, g.benignRows)
+	}
+	fmt.Println("| | of | share |\n|---|--:|--:|")
+	for _, section := range append(sections, g.manuals) {
 		rows, err := section(ctx)
 		if err != nil {
 			return err
@@ -71,37 +68,4 @@ func run(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// fold measures one source in a build whose weights never saw it.
-func (b bench) fold(ctx context.Context, source string) ([]row, error) {
-	overlay := filepath.Join(b.scratch, "overlay.json")
-	spec, err := json.Marshal(map[string]map[string]string{
-		"Replace": {"internal/detect/classifier/weights.bin": filepath.Join(*foldsDir, source+".bin")},
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := os.WriteFile(overlay, spec, 0o600); err != nil {
-		return nil, err
-	}
-	args := append([]string{"run", "./bench/detection", "-data", *dataDir, "-only", source, "--"}, flag.Args()...)
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Env = append(os.Environ(), "GOFLAGS="+os.Getenv("GOFLAGS")+" '-overlay="+overlay+"'")
-	printed, err := output(cmd)
-	if err != nil {
-		return nil, err
-	}
-	var rows []row
-	err = json.Unmarshal(printed, &rows)
-	return rows, err
-}
-
-func output(cmd *exec.Cmd) ([]byte, error) {
-	cmd.Stderr = os.Stderr
-	printed, err := cmd.Output()
-	if err != nil {
-		return printed, fmt.Errorf("%s: %w", strings.Join(cmd.Args[:2], " "), err)
-	}
-	return printed, nil
 }
