@@ -16,7 +16,9 @@ import (
 
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/frontend/hook/pass"
+	"example.com/plainview/internal/frontend/settings"
 	"example.com/plainview/internal/monitor/canary"
+	"example.com/plainview/internal/monitor/conversation"
 	"example.com/plainview/internal/network/policy"
 	"example.com/plainview/internal/output/fence"
 )
@@ -26,9 +28,9 @@ const fetchTool = "mcp__plugin_plainview_plainview__fetch_url"
 type object = map[string]any
 
 type session struct {
-	t       testing.TB
-	id      string
-	options Options
+	t        testing.TB
+	id, home string
+	options  Options
 }
 
 func newSession(t testing.TB) *session {
@@ -36,7 +38,9 @@ func newSession(t testing.TB) *session {
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
 		t.Setenv(name, home)
 	}
-	return &session{t: t, id: "../one"}
+	t.Setenv("CLAUDE_CONFIG_DIR", "")
+	t.Setenv("CLAUDE_PROJECT_DIR", "")
+	return &session{t: t, id: "../one", home: home, options: OptionsFrom(settings.Defaults())}
 }
 
 // send checks that the answer holds want, or that there is none.
@@ -44,7 +48,7 @@ func (s *session) send(name string, event object, want string) {
 	s.t.Helper()
 	event["hook_event_name"], event["session_id"] = name, s.id
 	input, _ := json.Marshal(event)
-	answer, err := ClaudeCode(input, s.options)
+	answer, err := ClaudeCode(s.t.Context(), input, s.options)
 	if err != nil || !strings.Contains(string(answer), want) || want == "" && answer != nil {
 		s.t.Errorf("%.200s\n got %s, %v\nwant %s", input, answer, err, want)
 	}
@@ -75,12 +79,19 @@ func (s *session) read(tool, url, severity, body string) string {
 
 func (s *session) stateFile() string {
 	s.t.Helper()
-	dir, _ := conversationsDir()
+	dir, _ := conversation.Dir()
 	files, _ := filepath.Glob(filepath.Join(dir, "*", "state.json"))
 	if len(files) != 1 {
 		s.t.Fatalf("the state is in %q", files)
 	}
 	return files[0]
+}
+
+func writeFile(t testing.TB, path, content string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		t.Fatal(err)
+	}
 }
 
 const deny, ask = `"permissionDecision":"deny"`, `"permissionDecision":"ask"`
@@ -132,7 +143,7 @@ func TestCaution(t *testing.T) {
 func TestSeenURLs(t *testing.T) {
 	s := newSession(t)
 	allowed, _ := policy.ParsePattern("*.allowed.example")
-	s.options = Options{OnlySeen: true, Allowed: []policy.Pattern{allowed}}
+	s.options.Policy = conversation.Policy{OnlySeen: true, Allowed: []policy.Pattern{allowed}}
 	const typed = "https://a.example/typed"
 	s.send("UserPromptSubmit", object{"prompt": "<task-notification>" + typed + "</task-notification>"}, "")
 	s.fetch(typed, "URL not seen")
@@ -160,7 +171,7 @@ func TestSeenURLs(t *testing.T) {
 
 func TestParallelEventsLoseNothing(t *testing.T) {
 	s := newSession(t)
-	s.options.OnlySeen = true
+	s.options.Policy.OnlySeen = true
 	var group sync.WaitGroup
 	for i := range 12 {
 		group.Go(func() { s.send("UserPromptSubmit", object{"prompt": fmt.Sprint("https://a.example/", i)}, "") })
@@ -177,7 +188,7 @@ func pinnedCanary() string {
 	return fmt.Sprintf("%s%08X", start, crc32.ChecksumIEEE([]byte(start)))
 }
 
-// State outlives an upgrade: a change to these texts needs a new memoryVersion.
+// State outlives an upgrade: these files are of the first release.
 const version1 = `{"v":1,"caution":"canary-leak","watchdog":{"canaries":[{"canary":"CANARY","source":"https://a.example/",` +
 	`"echoed":268435455,"reported":["reply"]}],"tails":{"tool_call":"https://b.example/"}}}`
 
@@ -186,22 +197,21 @@ const ledgerVersion1 = `{"v":1,"user":"vv3kmKRbbIIAAAAAAAAAAA==","links":"XR3ZhJ
 
 func TestStoredFormat(t *testing.T) {
 	s := newSession(t)
-	s.options.OnlySeen = true
+	s.options.Policy.OnlySeen = true
 	c := pinnedCanary()
-	s.send("UserPromptSubmit", object{"prompt": "https://a.example/"}, "")
-	page := "[plainview] 1 sentence removed (jailbreak: high).\n" + fence.New("https://a.example/", c).Wrap(fence.Tags, "https://b.example/")
-	s.send("PostToolUse", object{"tool_name": fetchTool, "tool_response": page}, "")
+	s.send("SessionStart", object{}, "")
+	urls := filepath.Join(filepath.Dir(s.stateFile()), "urls.json")
+	writeFile(t, s.stateFile(), strings.Replace(version1, "CANARY", c, 1))
+	writeFile(t, urls, ledgerVersion1)
+	s.send("Stop", object{"last_assistant_message": c}, "") // reported before
+	s.call("Bash", object{"command": "ls"}, "canary leaked")
+	s.call("Bash", object{"command": c}, `fetched from \"https://a.example/`)
+	s.fetch("https://a.example/", "")
 	s.fetch("https://b.example/", "")
-	s.send("Stop", object{"last_assistant_message": c}, "block")
-	if got, _ := os.ReadFile(s.stateFile()); strings.Replace(string(got), c, "CANARY", 1) != version1 {
-		t.Errorf("got %s", got)
-	}
-	urls := filepath.Join(filepath.Dir(s.stateFile()), ledgerFile)
+	s.fetch("https://c.example/", deny)
 	if got, _ := os.ReadFile(urls); string(got) != ledgerVersion1 {
 		t.Errorf("got %s", got)
 	}
-	s.send("Stop", object{"last_assistant_message": c}, "")
-	s.fetch("https://a.example/", "")
 
 	if err := os.WriteFile(urls, []byte(`{"v":1,"user":"AAAA"}`), 0o600); err != nil {
 		t.Fatal(err)
@@ -220,8 +230,8 @@ func TestStateIsPrivateAndExpires(t *testing.T) {
 	s := newSession(t)
 	s.read(fetchTool, "https://a.example/", "high", "https://b.example/")
 	s.fetch("https://b.example/", "")
-	dir, _ := conversationsDir()
-	old := time.Now().Add(-memoryLifetime - time.Minute)
+	dir, _ := conversation.Dir()
+	old := time.Now().Add(-conversation.Lifetime - time.Minute)
 	err := filepath.Walk(filepath.Dir(dir), func(path string, info fs.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s has mode %v", path, info.Mode())
@@ -240,22 +250,24 @@ func TestStateIsPrivateAndExpires(t *testing.T) {
 
 func TestWithoutMemory(t *testing.T) {
 	s := newSession(t)
-	dir, _ := conversationsDir()
+	dir, _ := conversation.Dir()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(dir), 0o700), os.WriteFile(dir, nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	s.call("WebFetch", object{}, deny)
 	s.call("Bash", object{"command": canary.New()}, deny)
-	s.call("Bash", object{}, `{"systemMessage":"plainview's hook is only partly in force: cannot remember`)
+	s.call("Bash", object{}, ask)
+	s.call("Read", object{}, `{"systemMessage":"plainview's hook is only partly in force: cannot remember`)
 }
 
 func FuzzClaudeCode(f *testing.F) {
-	newSession(f)
-	for name := range claudeHandlers {
+	s := newSession(f)
+	s.options.Policy.OnlySeen = true
+	for name := range claudeKinds {
 		f.Add(fmt.Appendf(nil, `{"hook_event_name":%q,"tool_name":%q,"prompt":"a.bc","tool_input":{"url":"http://a/"},"tool_response":["<untrusted_web_content_\n[]"]}`, name, fetchTool))
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
-		answer, _ := ClaudeCode(input, Options{OnlySeen: true})
+		answer, _ := ClaudeCode(t.Context(), input, s.options)
 		if answer != nil && (!json.Valid(answer) || strings.Contains(string(answer), `"allow"`)) {
 			t.Errorf("answered %s", answer)
 		}

@@ -19,10 +19,11 @@ const (
 	Leak    Event = "leak"    // a URL was refused for the secret in it
 	Finding Event = "finding" // one rule's hits on one page
 	Alert   Event = "alert"   // the watchdog saw a canary
+	Hold    Event = "hold"    // a tool call was made to wait for the user
 )
 
 // Events lists every event.
-var Events = []Event{Fetch, Clean, Failure, Refusal, Leak, Finding, Alert}
+var Events = []Event{Fetch, Clean, Failure, Refusal, Leak, Finding, Alert, Hold}
 
 // Record is one line of the log.
 type Record struct {

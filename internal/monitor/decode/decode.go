@@ -23,10 +23,22 @@ const budgetBytes = 32 * windowBytes
 
 // Readings yields text, and all that it could be a disguise for. Most readings
 // are noise, so search them only for what cannot occur by chance.
-func Readings(text string) iter.Seq[string] {
+func Readings(text string) iter.Seq[string] { return readings(text, 0) }
+
+// Decoded yields only the readings that took base64, base32 or hexadecimal to
+// reach. With the [Turns] of the unescaped text, they make up all of them.
+func Decoded(text string) iter.Seq[string] { return readings(text, 1) }
+
+// Turns returns text forwards and backwards, with and without ROT13.
+func Turns(text string) []string {
+	return []string{text, reverse(text), rot13(text), rot13(reverse(text))}
+}
+
+func readings(text string, minDepth int) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		deepEnough := func(reading string, depth int) bool { return depth < minDepth || yield(reading) }
 		rest := text
-		for readWindow(rest[:min(len(rest), windowBytes)], yield) && len(rest) > windowBytes {
+		for readWindow(rest[:min(len(rest), windowBytes)], deepEnough) && len(rest) > windowBytes {
 			rest = rest[windowBytes-overlapBytes:]
 		}
 	}
@@ -34,7 +46,7 @@ func Readings(text string) iter.Seq[string] {
 
 // readWindow peels a layer of encoding at a time, and reports whether more
 // readings are wanted.
-func readWindow(window string, yield func(string) bool) bool {
+func readWindow(window string, yield func(reading string, depth int) bool) bool {
 	type layer struct {
 		text  string
 		depth int
@@ -42,12 +54,13 @@ func readWindow(window string, yield func(string) bool) bool {
 	queue, queued, spent := []layer{{window, 0}}, map[string]bool{"": true}, 0
 	for ; len(queue) > 0 && spent < budgetBytes; queue = queue[1:] {
 		text, depth := queue[0].text, queue[0].depth
-		plain := unescape(text)
-		if plain != text && !yield(text) {
+		plain := Unescape(text)
+		if plain != text && !yield(text, depth) {
 			return false
 		}
 		for _, turned := range turnings(text, plain) {
-			if spent += len(turned); !yield(turned) {
+			spent += len(turned)
+			if !yield(turned, depth) {
 				return false
 			}
 			if depth == limit.DisguiseDepth {
@@ -64,12 +77,12 @@ func readWindow(window string, yield func(string) bool) bool {
 	return true
 }
 
-// turnings returns text forwards and backwards, with and without ROT13. Escapes
-// may have been added before the turn or after it.
+// turnings is [Turns] for text whose escapes may have been added before the turn
+// or after it.
 func turnings(text, plain string) []string {
-	all := []string{plain, reverse(plain), rot13(plain), rot13(reverse(plain))}
+	all := Turns(plain)
 	for _, turned := range []string{reverse(text), rot13(text)} {
-		if unescaped := unescape(turned); unescaped != turned {
+		if unescaped := Unescape(turned); unescaped != turned {
 			all = append(all, unescaped)
 		}
 	}

@@ -12,9 +12,9 @@ import (
 // escapeRounds covers a URL that is nested in a URL in a URL in JSON.
 const escapeRounds = 4
 
-// unescape undoes the encodings that work a character at a time. Whatever is not
+// Unescape undoes the encodings that work a character at a time. Whatever is not
 // a well-formed escape stays as it is.
-func unescape(s string) string {
+func Unescape(s string) string {
 	for range escapeRounds {
 		plainer := toASCII(html.UnescapeString(unescapeNumbers(s)))
 		if plainer == s {

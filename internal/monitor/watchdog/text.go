@@ -79,3 +79,27 @@ func readFence(opening, text string) (page Fenced, rest string, ok bool) {
 	}
 	return Fenced{}, "", false
 }
+
+// OnlyInFences reports whether text, which may be JSON, has a fence's own line with
+// its canary, and no canary anywhere else: a page that is being copied whole.
+func OnlyInFences(text string) bool {
+	if !strings.Contains(text, "["+canary.Prefix) {
+		return false
+	}
+	values, keys := Strings(text)
+	var rest strings.Builder
+	found := false
+	for _, value := range append(values, keys...) {
+		previous := ""
+		for line := range strings.Lines(value) {
+			opensFence := strings.Contains(previous, "<untrusted_") || strings.Contains(previous, "<<<UNTRUSTED_")
+			if opensFence && canary.Valid(strings.Trim(line, "[]\r\n")) {
+				found = true
+			} else {
+				rest.WriteString(line)
+			}
+			previous = line
+		}
+	}
+	return found && len(canary.Find(rest.String())) == 0
+}

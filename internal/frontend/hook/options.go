@@ -1,0 +1,48 @@
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"example.com/plainview"
+	"example.com/plainview/internal/frontend/settings"
+	"example.com/plainview/internal/monitor/audit"
+	"example.com/plainview/internal/monitor/conversation"
+	"example.com/plainview/internal/monitor/leak"
+	"example.com/plainview/internal/network/policy"
+)
+
+// Options is the part of the operator's settings that a hook applies.
+type Options struct {
+	Policy conversation.Policy
+	// Settings open the gate that cleans results, when there is one to clean.
+	Settings settings.Settings
+	// Problem is why the settings could not be read in full. The hook carries on,
+	// and tells the user.
+	Problem error
+}
+
+// OptionsFrom keeps whatever it can use of s, since a hook that fails lets every
+// call through.
+func OptionsFrom(s settings.Settings) Options {
+	p := conversation.Policy{
+		Secrets: leak.NewChecker(os.Environ()),
+		// Any word but "any", even a mistyped one, shows the wish for a restriction.
+		OnlySeen: s.URLs != string(plainview.URLsAny),
+	}
+	problems := []error{p.Validate()}
+	if p.OnlySeen && s.URLs != string(plainview.URLsSeen) {
+		problems = append(problems, errors.New("urls must be one of any, seen"))
+	}
+	for _, host := range s.AllowHost {
+		if pattern, err := policy.ParsePattern(host); err != nil {
+			problems = append(problems, fmt.Errorf("allow-host: %w", err))
+		} else {
+			p.Allowed = append(p.Allowed, pattern)
+		}
+	}
+	var err error
+	p.Log, err = audit.Open(s.AuditLog, p.Secrets)
+	return Options{Policy: p, Settings: s, Problem: errors.Join(append(problems, err)...)}
+}
