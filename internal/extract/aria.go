@@ -1,34 +1,79 @@
 package extract
 
 import (
+	"strings"
+	"unicode/utf8"
+
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
 )
 
-// passesAriaHidden reports whether an aria-hidden element is read all the same:
-// a closed panel, the visible twin of text for screen readers, or the content
-// of a page that was saved while a dialog was open.
-func (w *walker) passesAriaHidden(n *view.Node, s *scope) bool {
-	if s.inTwin || s.inFormula {
-		return true
+// Text under aria-hidden is no label if it is longer than this, in bytes or in words.
+const (
+	longestLabel   = 60
+	mostLabelWords = 6
+	longestHeading = 200
+)
+
+// ariaRepeat is the cause for a copy of the text beside it, which needs no mark.
+var ariaRepeat = &page.Cause{Reason: page.AriaHidden}
+
+// ariaCause returns why an aria-hidden element is withheld, or nil if it is read.
+// The attribute hides no pixels, but other readers of pages drop such text, so
+// stray prose under it is likely meant for neither people nor their agents.
+func (w *walker) ariaCause(n *view.Node, a *attributes, s *scope) *page.Cause {
+	if s.inAriaHidden || s.inFormula || s.kind == page.Code || startsFormula(n, a) || w.isClosedPanel(n) {
+		return nil
 	}
-	if visibility, cause := w.states.of(n.Hidden); cause == nil && visibility == page.Collapsed && n.Hidden.At == n {
-		return true
-	}
+	text, isShort := w.seenText(n, longestHeading)
 	words := findNear(n, hasWords)
-	if tagOf(n) != atom.Img && words == nil && !isLarge(n) {
+	switch {
+	case isShort && text != "" && w.repeatsNeighbour(n, text):
+		return ariaRepeat
+	case isShort && (s.kind == page.Heading || isHeading(n) || len(text) <= longestLabel && strings.Count(text, " ") < mostLabelWords),
+		hasSpokenTwin(n), tagOf(n) == atom.Pre:
+		s.inAriaHidden = true
+		return nil
+	case words != nil && words.Hidden != nil && words.Hidden.Reason == page.BehindDialog && n.Display == view.Block, w.wrapsMainContent(n):
+		return nil // the page was saved while a dialog was open
+	}
+	return ariaHidden
+}
+
+func (w *walker) isClosedPanel(n *view.Node) bool {
+	visibility, cause := w.states.of(n.Hidden)
+	return cause == nil && visibility == page.Collapsed && n.Hidden.At == n
+}
+
+func isHeading(n *view.Node) bool {
+	return tagOf(n) != 0 && len(n.Source.Data) == 2 && n.Source.Data[0] == 'h' && isDigit(rune(n.Source.Data[1]))
+}
+
+// repeatsNeighbour reports whether n is a second copy of some text, as a shadow or a marquee needs.
+func (w *walker) repeatsNeighbour(n *view.Node, text string) bool {
+	if utf8.RuneCountInString(text) < 3 {
 		return false
 	}
-	if words != nil && words.Hidden != nil && words.Hidden.Reason == page.BehindDialog && n.Display == view.Block {
+	if w.lastText != nil && len(w.lastText.Source.Data) < nearlyEmpty && strings.TrimSpace(w.lastText.Source.Data) == text &&
+		(w.lastText.Parent == n.Parent || w.lastText.Parent.Parent == n.Parent) {
 		return true
 	}
-	if hasSpokenTwin(n) {
-		s.inTwin = true
-		return true
+	next := nextElement(n)
+	if next == nil || hasAttr(next, "aria-hidden") {
+		return false
 	}
-	return w.wrapsMainContent(n)
+	other, _ := w.seenText(next, longestHeading)
+	return other == text
+}
+
+// markAriaHidden leaves one mark for a run of aria-hidden text that a person sees.
+func (w *walker) markAriaHidden(n *view.Node, s scope) {
+	if !w.marked {
+		s.withheld, w.marked = nil, true
+		w.mark(ariaHiddenMark, n, &s)
+	}
 }
 
 // hasSpokenTwin reports whether n stands beside text that only screen readers get.
@@ -62,11 +107,11 @@ func isForScreenReaders(n *view.Node) bool {
 	return reason == page.Clipped || reason == page.OffScreen || reason == page.Overflowing
 }
 
-// isLarge reports whether an element holds more than a glance takes in.
+// isLarge reports whether an element holds more nodes than are looked at.
 func isLarge(n *view.Node) bool {
 	seen := 0
 	findNear(n, func(*view.Node) bool { seen++; return false })
-	return seen == glance && n.Source.Namespace == ""
+	return seen == lookahead && n.Source.Namespace == ""
 }
 
 // wrapsMainContent reports whether n holds the page's <main>, or most of its

@@ -27,6 +27,8 @@ type builder struct {
 	open    []openSpan
 	gap     gap
 	inLinks int
+	// joinsNext is true if no gap may come before the next word.
+	joinsNext bool
 	// last is the character that came before, even if it was invisible.
 	last rune
 }
@@ -65,6 +67,11 @@ func (b *builder) endNumber() { b.gap = max(b.gap, numberGap) }
 func (b *builder) lastShown() rune {
 	last, _ := utf8.DecodeLastRune(b.line)
 	return last
+}
+
+// atLineStart reports whether the next word will be the first of its line.
+func (b *builder) atLineStart() bool {
+	return len(b.line) == 0 || b.line[len(b.line)-1] == '\n' || b.gap == lineGap
 }
 
 // endLine starts a new line, unless one has just been started.
@@ -173,9 +180,9 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 	switch {
 	case len(b.line) == 0:
 		b.block = page.Block{
-			Kind: s.kind, Level: int(s.level), Quoted: s.quoted, Container: s.container, Slot: s.slot, Language: s.language,
+			Kind: s.kind, Level: int(s.level), Quoted: s.quoted, Container: s.container, Slot: s.slot, Language: s.language, Box: s.box,
 		}
-	case b.gap == noGap || b.line[len(b.line)-1] == '\n':
+	case b.gap == noGap || b.joinsNext || b.line[len(b.line)-1] == '\n':
 	case b.gap == nameGap && !startsName(text), b.gap == numberGap && !isDigit(rune(text[0])):
 	case b.gap == lineGap && s.kind == page.Cell && isDigit(rune(b.line[len(b.line)-1])) && isDigit(rune(text[0])):
 		b.endCodeLine()
@@ -186,7 +193,7 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 		b.endCodeLine()
 		b.line = append(b.line, '\n')
 	}
-	b.gap = noGap
+	b.gap, b.joinsNext = noGap, false
 	b.block.Visibility = max(b.block.Visibility, visibility)
 	for i := range b.open {
 		if o := &b.open[i]; o.index < 0 && !o.spent && s.kind != page.Code {

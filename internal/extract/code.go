@@ -1,9 +1,7 @@
 package extract
 
 import (
-	"strconv"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -21,6 +19,28 @@ func (w *walker) codeBlock(n *view.Node, s scope) {
 	w.single(n, page.Code, s)
 }
 
+// isPreformatted reports whether styles make a block of code of an element.
+func isPreformatted(n *view.Node, class string) bool {
+	if n.WhiteSpace != view.Preserve || n.Display != view.Block || !n.NoWrap && !n.Monospace || isCell(n) || tagOf(n) == atom.Textarea {
+		return false
+	}
+	lines, hasBreak := 0, false
+	prose := findNear(n, func(d *view.Node) bool {
+		switch tagOf(d) {
+		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.P, atom.Ul, atom.Ol, atom.Table, atom.Pre, atom.Main, atom.Article:
+			return true
+		case atom.A:
+			return !n.Monospace
+		case atom.Br, atom.Div:
+			lines++
+		}
+		hasBreak = hasBreak || isText(d) && (d.Parent != n || hasWords(d)) && strings.Contains(strings.Trim(d.Source.Data, "\n "), "\n") ||
+			isText(d) && n.Monospace && d.NextSibling != nil && d != n.FirstChild && strings.Contains(d.Source.Data, "\n")
+		return false
+	})
+	return prose == nil && (hasBreak || n.Monospace && (lines > 1 || n.NoWrap || containsAny(class, "code", "Code")))
+}
+
 func isMultiline(pre *view.Node) bool {
 	return isLarge(pre) || findNear(pre, func(n *view.Node) bool {
 		return tagOf(n) == atom.Br || isText(n) && strings.Contains(strings.TrimSpace(n.Source.Data), "\n") ||
@@ -33,73 +53,6 @@ func isCodeTable(table *view.Node) bool {
 	return findNear(table, func(n *view.Node) bool {
 		return tagOf(n) == atom.Td && containsAny(attr(n, "class"), "blob-code", "hljs-ln-code", "code-line", "line-content")
 	}) != nil
-}
-
-// isGutter reports whether an element is named for line numbers, and holds nothing else.
-func isGutter(n *view.Node, class string) bool {
-	if isText(n.FirstChild) && !holdsOnlyNumbers(n.FirstChild, 0) {
-		return false
-	}
-	named := class == "ln" || class == "lnt" || class == "gl" ||
-		strings.Contains(class, "line") && containsAny(class, "lineno", "line-no", "linenum", "line-num", "lineNum", "line_num") ||
-		containsAny(class, "gutter", "blob-num", "ln-numbers")
-	const deepest = 6
-	return named && nearCode(n) && holdsOnlyNumbers(n, deepest)
-}
-
-// nearCode tells line numbers from an airline's number or a grid's gutter.
-func nearCode(n *view.Node) bool {
-	isCode := func(n *view.Node) bool {
-		return tagOf(n) == atom.Pre || tagOf(n) == atom.Code || containsAny(attr(n, "class"), "code", "Code", "highlight")
-	}
-	if beside := nextElement(n); beside != nil && (isCode(beside) || findNear(beside, isCode) != nil) {
-		return true
-	}
-	for level := 0; n != nil && level < 6; n, level = n.Parent, level+1 {
-		if isCode(n) {
-			return true
-		}
-	}
-	return false
-}
-
-func holdsOnlyNumbers(n *view.Node, depth int) bool {
-	if isText(n) {
-		return !strings.ContainsFunc(n.Source.Data, func(r rune) bool { return !isDigit(r) && r != '.' && r != ':' && !unicode.IsSpace(r) })
-	}
-	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		if depth == 0 || !holdsOnlyNumbers(child, depth-1) {
-			return false
-		}
-	}
-	return true
-}
-
-// isBareGutter reports whether pre counts lines, in a cell beside one with code.
-func isBareGutter(pre *view.Node) bool {
-	cell := pre.Parent
-	if cell != nil && tagOf(cell) != atom.Td {
-		cell = cell.Parent
-	}
-	if cell == nil || tagOf(cell) != atom.Td || nextElement(cell) == nil || !holdsOnlyNumbers(pre, 3) {
-		return false
-	}
-	if findNear(nextElement(cell), func(n *view.Node) bool { return tagOf(n) == atom.Pre }) == nil {
-		return false
-	}
-	want := 1
-	for n := pre.FirstChild; n != nil; n = following(n, pre, true) {
-		if !isText(n) {
-			continue
-		}
-		for field := range strings.FieldsSeq(n.Source.Data) {
-			if field != strconv.Itoa(want) {
-				return false
-			}
-			want++
-		}
-	}
-	return true
 }
 
 // languageOf returns the language that a highlighter's classes give for code.
@@ -121,7 +74,7 @@ func languageOf(pre *view.Node) string {
 		if isOwn {
 			names = append(names, attr(n, "lang"))
 		}
-		for _, name := range names[:min(len(names), glance)] {
+		for _, name := range names[:min(len(names), lookahead)] {
 			if language := languageNamed(name, isOwn || hasClass(n, "highlight")); language != "" {
 				return language
 			}

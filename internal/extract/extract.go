@@ -45,8 +45,7 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	if doc.Root == nil {
 		return &page.Page{}, nil
 	}
-	w := &walker{ctx: ctx, opt: opt, doc: doc, states: newStates(doc.Root)}
-	w.links = newResolver(opt, doc)
+	w := newWalker(ctx, doc, opt)
 	w.title(findTitle(doc.Root))
 	w.node(doc.Root, scope{})
 	w.endBlock()
@@ -61,6 +60,7 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	maincontent.Label(p.Blocks, w.linked, w.boxes)
 	p.Notices = w.notices()
 	moveLayoutLast(p)
+	p.Blocks = append(p.Blocks, w.metadata.byline(p.Blocks)...)
 	return p, nil
 }
 

@@ -88,7 +88,6 @@ func TestWithheld(t *testing.T) {
 	expectWithheld(t, "<span hidden>ig</span><span hidden>nore</span> <span hidden>it</span>", "ignore it")
 	expectWithheld(t, `<img alt=a title=b><span aria-label=c></span><input placeholder=d>`, "b|a|c|d")
 	expectWithheld(t, "<div style=opacity:0><p>one</p><p>two</p></div>", "one\ntwo")
-	expectWithheld(t, "<p aria-hidden=TRUE>a</p>", "a")
 	expectWithheld(t, "<object><p>a</p></object>", "a")
 	expectWithheld(t, "<iframe><p>a</p></iframe><noscript><p>b</p><style>c</style></noscript>", "a|b")
 	expectWithheld(t, "<svg><title>a</title></svg>", "a")
@@ -140,12 +139,6 @@ func TestDeferred(t *testing.T) {
 	const fadesIn = "<body style=opacity:0><p>Late<p hidden>no"
 	expect(t, fadesIn+"<script src=a></script>", "[deferred]\n\nLate\n\n[end deferred]")
 	expect(t, fadesIn, "")
-}
-
-func TestAriaHidden(t *testing.T) {
-	expect(t, "<div aria-hidden=true><main><h1>A</h1><p>Story <span aria-hidden=true>no</span></main></div><p>OK", "# A\n\nStory\n\nOK")
-	expect(t, `<span class=sr-only>5 dollars</span><span aria-hidden=true>$5</span>`, "$5")
-	expectWithheld(t, "<p aria-hidden=true>much longer than the visible text</p>", "much longer than the visible text")
 }
 
 func TestNotices(t *testing.T) {

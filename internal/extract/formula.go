@@ -6,26 +6,54 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
+	"golang.org/x/text/unicode/norm"
 
 	"example.com/plainview/internal/model/view"
 )
 
 // formula reads an element of MathML, KaTeX or MathJax on one line, as in
 // (a+b)/2 or x^2, and reports whether n is one. It adds signs for the layout to
-// the glyphs that are seen, and never reads the hidden TeX or MathML beside them.
+// the glyphs that are seen, unless the page has TeX that says the same.
 func (w *walker) formula(n *view.Node, a *attributes, s scope) bool {
 	if !s.inFormula {
-		if n.Source.DataAtom != atom.Math && n.Source.Data != "mjx-math" && a.class != "katex-html" {
+		if !startsFormula(n, a) {
 			return false
+		}
+		math := n
+		if a.class == "katex-html" {
+			math = kaTeXTwin(n)
+		}
+		if _, cause := w.sight(n, &s); cause == nil && w.sourceOfGlyphs(texOf(math), n, &s) {
+			return true
 		}
 		s.inFormula = true
 		w.children(n, s)
+		w.negatesNext = false
 		return true
 	}
 	if n.Source.Namespace == "math" || strings.HasPrefix(n.Source.Data, "mjx-") {
 		return w.mathML(n, s)
 	}
 	return w.kaTeX(n, s)
+}
+
+func startsFormula(n *view.Node, a *attributes) bool {
+	return n.Source.DataAtom == atom.Math || n.Source.Data == "mjx-math" || a.class == "katex-html"
+}
+
+// asDrawn returns a formula's glyphs with any slash that was drawn over them.
+func (w *walker) asDrawn(glyphs string) string {
+	const kaTeXSlash, slash = "\ue020", "\u0338"
+	if glyphs = upright(glyphs); glyphs == kaTeXSlash {
+		w.negatesNext = true
+		return ""
+	}
+	if w.negatesNext && glyphs != "\u200b" {
+		_, size := utf8.DecodeRuneInString(glyphs)
+		w.negatesNext = false
+		return norm.NFC.String(glyphs[:size]+slash) + glyphs[size:]
+	}
+	return glyphs
 }
 
 func (w *walker) mathML(n *view.Node, s scope) bool {
@@ -191,15 +219,18 @@ func (w *walker) operand(sign string, n *view.Node, s scope) {
 // operators are the names that take a script, as in lim_(x→0).
 var operators = []string{"lim", "max", "min", "sup", "inf", "log", "sin", "cos", "tan"}
 
+// mostGlyphBytes is where glyphsOf stops.
+const mostGlyphBytes = 12
+
 // glyphsOf returns the first few characters that are drawn in an element.
 func glyphsOf(n *view.Node) string {
 	glyphs := ""
 	findNear(n, func(d *view.Node) bool {
 		if isSeenText(d) {
-			text, _ := cutAt(d.Source.Data, glance)
+			text, _ := cutAt(d.Source.Data, lookahead)
 			glyphs += strings.Trim(text, " \n\t\u200b\u2061")
 		}
-		return len(glyphs) > len("1234567890")
+		return len(glyphs) > mostGlyphBytes
 	})
 	return glyphs
 }

@@ -8,6 +8,14 @@ func (w *walker) kaTeX(n *view.Node, s scope) bool {
 	case hasClass(n, "mspace"):
 		w.space()
 		return false
+	case hasClass(n, "llap") && glyphsOf(n) == "/" && w.lastShown() == '∈' && w.gap <= wordGap: // the slash is drawn over it
+		copy(w.line[len(w.line)-len("∈"):], "∉")
+		return true
+	case hasClass(n, "overline") || hasClass(n, "katex-overline"):
+		w.sign("overline(", n, &s)
+		w.children(n, s)
+		w.sign(")", n, &s)
+		return true
 	case hasClass(n, "mtable"):
 		return w.kaTeXMatrix(n, s)
 	case hasClass(n, "sqrt") && firstElement(n) != nil && isIndex(firstElement(n)):

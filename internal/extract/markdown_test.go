@@ -33,7 +33,7 @@ func TestRaisedAndLoweredText(t *testing.T) {
 func TestWhatStylesSay(t *testing.T) {
 	expect(t, "<style>span{padding:0 10px}</style>Sizes (<span>12</span><span>34</span>)", "Sizes (12 34)")
 	expect(t, "<style>code,mark{padding:0 6px}span{margin:1px}</style><code>a</code>s un<mark>do</mark> b<span>c</span>", "`a`s undo bc")
-	expect(t, "<p>Costs <span style=display:inline-flex><span>$</span><span>5</span></span> only.", "Costs $ 5 only.")
+	expect(t, "<p>Costs <span style=display:inline-flex><span>$</span><span>5</span></span> only.", "Costs $5 only.")
 	expect(t, "<span style=text-decoration:line-through>$99</span> $49", "~~$99~~ $49")
 	expect(t, "<input type=checkbox checked>a <input type=radio disabled>b <input type=radio>c <input type=radio checked hidden>", "☑ a ☐ b c")
 }
@@ -42,7 +42,10 @@ func TestListsAndQuotations(t *testing.T) {
 	expect(t, "<ol type=a start=26><li>x<li>y<ol type=I start=1994><li>z<br>w</ol></ol>", "- (z) x\n- (27) y\n\n  - (MCMXCIV) z\n    w")
 	expect(t, "<ul><li>a<ul><li>b</ul><li><p>c<p>d</ul>", "- a\n  - b\n- c\n\n  d")
 	expect(t, "<ol start=9><li>a<li hidden>x<li>b<br>c</ol>", "9. a\n10. b\n    c")
-	expect(t, "<ol><li>a<pre> x</pre>b<li>c</ol>", "1. a\n\n```\n x\n```\n\nb\n\n2. c")
+	expect(t, "<ol><li>a<pre> x</pre>b<li>c</ol>", "1. a\n\n   ```\n    x\n   ```\n\n   b\n2. c")
+	expect(t, "<ol><li>a<ul><li><pre>x\n\ny</pre><li>b</ul></ol>", "1. a\n\n   - ```\n     x\n\n     y\n     ```\n   - b")
+	expect(t, "<ul><li><details><summary>a</summary>b</details><ul><li>c</ul></ul>", "- a\n\n  [collapsed]\n\n  b\n\n  [end collapsed]\n\n  - c")
+	expect(t, "<ol style='list-style:lower-roman inside'><li>a<ol><li>b</ol><li>c</ol>", "- (i) a\n  1. b\n- (ii) c")
 	expect(t, "<blockquote><p>a<p>b<blockquote>c</blockquote></blockquote>d", "> a\n>\n> b\n>\n> > c\n\nd")
 }
 
@@ -74,10 +77,6 @@ func TestImages(t *testing.T) {
 	expectWith(t, extract.Options{Images: extract.ImagesSameSite}, images, "![A](https://img.site.test/a) [image: B] [image: C]")
 	expectWith(t, extract.Options{Images: extract.ImagesAll, KeepDataURIs: true}, images,
 		"![A](https://img.site.test/a) ![B](https://other.test/b) ![C](data:image/png,c)")
-}
-
-func TestFrames(t *testing.T) {
-	expect(t, "<frameset><frame src=a.html><frame src=javascript:b></frameset>", "[frame](https://www.site.test/docs/a.html)")
 }
 
 func TestTables(t *testing.T) {

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,13 @@ type panels struct {
 	// each of their nearer ancestors.
 	tabs   map[string]*view.Node
 	tabsIn map[*view.Node]*view.Node
+
+	// tabOf holds tabs by their panels, where only their order pairs them.
+	tabOf      map[*view.Node]*view.Node
+	strips     []*view.Node
+	isStrip    map[*view.Node]bool
+	inputs     map[string]*view.Node // by id
+	hasScripts bool
 }
 
 const (
@@ -32,11 +40,20 @@ func findPanels(root *view.Node) *panels {
 	p := &panels{
 		byTarget: map[string][]*view.Node{}, byLink: map[string][]*view.Node{}, beside: map[*view.Node]*view.Node{},
 		tabs: map[string]*view.Node{}, tabsIn: map[*view.Node]*view.Node{},
+		tabOf: map[*view.Node]*view.Node{}, isStrip: map[*view.Node]bool{}, inputs: map[string]*view.Node{},
 	}
 	for n := root; n != nil; n = following(n, root, n.Source.Namespace == "" && !isIgnored(n)) {
-		if n.FirstChild != nil {
+		switch {
+		case tagOf(n) == atom.Script:
+			p.hasScripts = true
+		case tagOf(n) == atom.Input && attr(n, "id") != "":
+			p.inputs[attr(n, "id")] = n
+		case n.FirstChild != nil && n != root:
 			p.note(n)
 		}
+	}
+	for _, strip := range p.strips {
+		p.pairTabs(strip)
 	}
 	return p
 }
@@ -54,6 +71,11 @@ func (p *panels) note(n *view.Node) {
 			if id, found := strings.CutPrefix(a.Val, "#"); found && id != "" {
 				remember(p.byLink, id, n)
 			}
+		case "onclick":
+			p.hasScripts = true
+			for _, quoted := range quotedName.FindAllStringSubmatch(attr(n, a.Key), mostControls) {
+				remember(p.byTarget, quoted[1], n)
+			}
 		case "aria-expanded":
 			toggles = true
 		case "class":
@@ -67,7 +89,13 @@ func (p *panels) note(n *view.Node) {
 	if toggles && !names {
 		p.noteToggle(n)
 	}
+	if mayBeTab(n) {
+		p.noteStrip(n)
+	}
 }
+
+// quotedName finds what may be a panel's id in a call such as openTab(event, 'linux').
+var quotedName = regexp.MustCompile(`['"]#?([\w-]+)['"]`)
 
 func namesAccordion(class string) bool {
 	return containsAny(class, "ccordion", "collapsible", "faq")
@@ -126,6 +154,9 @@ func (p *panels) hasControl(panel *view.Node, shows func(*view.Node) bool) bool 
 	}
 	if toggle := p.beside[panel]; toggle != nil && shows(toggle) {
 		return true
+	}
+	if tab := p.tabOf[panel]; tab != nil {
+		return shows(tab)
 	}
 	if attr(panel, "role") != "tabpanel" {
 		return false

@@ -16,7 +16,7 @@ func (w *walker) phrase(n *view.Node, tag atom.Atom, s scope) {
 	case atom.A:
 		href, isLink := n.Attr("href")
 		s.inLink = s.inLink || isLink
-		if target := w.target(href, &s); target != "" {
+		if target := w.target(w.unprotected(href), &s); target != "" {
 			w.spanned(n, page.Link, target, s)
 		} else {
 			w.children(n, s)
@@ -55,7 +55,9 @@ func (w *walker) phrase(n *view.Node, tag atom.Atom, s scope) {
 		w.withholdAttribute(ownAttr(n, "placeholder"), "placeholder")
 		w.children(n, s)
 	default:
-		w.children(n, s)
+		if !w.styledScript(n, s) {
+			w.children(n, s)
+		}
 	}
 }
 
@@ -94,7 +96,7 @@ func (w *walker) counted(target string) string {
 func (w *walker) image(n *view.Node, s *scope) {
 	alt := ownAttr(n, "alt")
 	visibility, cause := w.sight(n, s)
-	if cause != nil || w.opt.Images == ImagesNone || s.kind == page.Code || isSpeck(n) {
+	if cause != nil || w.opt.Images == ImagesNone || s.kind == page.Code || s.inAriaHidden || isSpeck(n) {
 		w.withholdAttribute(alt, "alt")
 		return
 	}
@@ -107,18 +109,6 @@ func (w *walker) image(n *view.Node, s *scope) {
 	w.openSpan(page.Image, target)
 	w.write(alt, view.Collapse, visibility, s)
 	w.closeSpan()
-}
-
-// frame links to a part of a frameset, unless a browser has read it.
-func (w *walker) frame(n *view.Node, s *scope) {
-	if _, cause := w.sight(n, s); cause != nil || n.Entered {
-		return
-	}
-	w.framed = true
-	if target := w.target(ownAttr(n, "src"), s); target != "" && w.openSpan(page.Link, target) {
-		w.sign("frame", n, s)
-		w.closeSpan()
-	}
 }
 
 // isSpeck reports whether an image or a frame is a tracking pixel or a spacer.

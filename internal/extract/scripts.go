@@ -1,84 +1,31 @@
 package extract
 
 import (
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
-
-	"example.com/plainview/internal/model/view"
 )
 
-// endings are raised without changing their word: 1st, 2e, Mme, nº.
-var endings = strings.Fields("st nd rd th e er re es ers res ère ème èmes eme me mes lle lles o os a as º ª tm sm")
-
-// superscript keeps an exponent or a note's number from running into what it is attached to.
-func (w *walker) superscript(n *view.Node, s scope) {
-	glyphs := glyphsOf(n)
-	switch {
-	case w.gap != noGap || len(w.line) == 0 || !startsName(strings.TrimLeft(glyphs, "-−+")):
-		w.children(n, s)
-	case isNumerator(n):
-		w.endName()
-		w.children(n, s)
-	case slices.Contains(endings, strings.ToLower(glyphs)) || w.isPartOfWord(glyphs, n):
-		w.children(n, s)
-	default:
-		w.script("^", glyphs, n, s)
-	}
+// pageScripts is what a page's scripts would do to its text.
+type pageScripts struct {
+	typesets         bool // MathJax or KaTeX
+	decodesAddresses bool // Cloudflare's
 }
 
-// isPartOfWord tells letters that only stand higher or lower from a variable's
-// index or exponent. A sign within a word would keep the rules from knowing it.
-func (w *walker) isPartOfWord(glyphs string, n *view.Node) bool {
-	if strings.ContainsFunc(glyphs, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		return false
+// pageScripts looks through the scripts on first use.
+func (w *walker) pageScripts() *pageScripts {
+	if w.scriptsSeen != nil {
+		return w.scriptsSeen
 	}
-	last, size := utf8.DecodeLastRune(w.line)
-	before, _ := utf8.DecodeLastRune(w.line[:len(w.line)-size])
-	if utf8.RuneCountInString(glyphs) > 2 || unicode.IsLetter(last) && unicode.IsLetter(before) {
-		return true
+	found := &pageScripts{}
+	for n := w.doc.Root; n != nil; n = following(n, w.doc.Root, !isIgnored(n)) {
+		if tagOf(n) != atom.Script {
+			continue
+		}
+		source, code := strings.ToLower(attr(n, "src")), textOf(n)
+		found.typesets = found.typesets || containsAny(source, "mathjax", "katex", "tex-chtml", "tex-mml", "tex-svg") || strings.Contains(code, "MathJax")
+		found.decodesAddresses = found.decodesAddresses || strings.Contains(source, "email-decode") || strings.Contains(code, "data-cfemail")
 	}
-	if n.NextSibling == nil || !isText(n.NextSibling) {
-		return false
-	}
-	next, size := utf8.DecodeRuneInString(n.NextSibling.Source.Data)
-	after, _ := utf8.DecodeRuneInString(n.NextSibling.Source.Data[size:])
-	return unicode.IsLetter(next) && unicode.IsLetter(after)
-}
-
-// isNumerator reports whether a superscript begins a fraction, as in 1½ built from parts.
-func isNumerator(n *view.Node) bool {
-	slash := n.NextSibling
-	return slash != nil && isText(slash) && (slash.Source.Data == "/" || slash.Source.Data == "⁄") &&
-		slash.NextSibling != nil && tagOf(slash.NextSibling) == atom.Sub
-}
-
-// subscript marks an index or a base. A count of atoms, as in H2O, reads well without.
-func (w *walker) subscript(n *view.Node, s scope) {
-	glyphs := glyphsOf(n)
-	first, _ := utf8.DecodeRuneInString(glyphs)
-	if w.gap == noGap && (isDigit(w.last) && startsName(glyphs) || unicode.IsLetter(w.last) && unicode.IsLetter(first)) && !w.isPartOfWord(glyphs, n) {
-		w.script("_", glyphs, n, s)
-		return
-	}
-	w.children(n, s)
-	if isDigit(first) {
-		w.endNumber()
-	}
-}
-
-// script writes a sign and then n, in parentheses if it is a sum or a ratio.
-func (w *walker) script(sign, glyphs string, n *view.Node, s scope) {
-	w.sign(sign, n, &s)
-	if !strings.ContainsAny(strings.TrimLeft(glyphs, "-−+"), "-−+/*×") {
-		w.children(n, s)
-		w.endName()
-		return
-	}
-	w.sign("(", n, &s)
-	w.children(n, s)
-	w.sign(")", n, &s)
+	w.scriptsSeen = found
+	return found
 }

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/model/page"
@@ -9,9 +11,9 @@ import (
 
 // states tells collapsed and deferred text from concealed text.
 type states struct {
-	root   *view.Node
-	known  map[*view.Cause]state
-	panels *panels // built on first use
+	root     *view.Node
+	known    map[*view.Cause]state
+	controls *panels // built on first use
 	// segments are the hidden elements that a streaming script puts in place.
 	segments map[*view.Node]bool
 	// usable holds the controls and <details> that have been judged.
@@ -30,6 +32,18 @@ type state struct {
 
 func newStates(root *view.Node) *states {
 	return &states{root: root, known: map[*view.Cause]state{}, segments: map[*view.Node]bool{}, usable: map[*view.Node]bool{}}
+}
+
+func (s *states) panels() *panels {
+	if s.controls == nil {
+		s.controls = findPanels(s.root)
+	}
+	return s.controls
+}
+
+func (s *states) visibilityOf(n *view.Node) page.Visibility {
+	visibility, _ := s.of(n.Hidden)
+	return visibility
 }
 
 // of returns the state of text with a chain of causes. It is passed only if
@@ -84,10 +98,7 @@ func (s *states) opens(cause *view.Cause) bool {
 		if isText(cause.At) || !canBePanel(cause.At) {
 			return false
 		}
-		if s.panels == nil {
-			s.panels = findPanels(s.root)
-		}
-		return s.panels.hasControl(cause.At, s.shows)
+		return slices.ContainsFunc(cause.Openers, s.shows) || s.panels().hasControl(cause.At, s.shows)
 	}
 	return false
 }

@@ -68,6 +68,9 @@ func (w *walker) list(n *view.Node, s scope) {
 		if numerals := attr(n, "type"); len(numerals) == 1 && strings.Contains("aAiI", numerals) {
 			item.Numerals = numerals[0]
 		}
+		if first := firstElement(n); first != nil && first.Numerals != 0 {
+			item.Numerals = first.Numerals
+		}
 		if hasAttr(n, "reversed") {
 			item.Number, step = countItems(n), -1
 		}
@@ -128,4 +131,18 @@ func (w *walker) divider(n *view.Node, s *scope) {
 	if n.Hidden == nil && !s.flat && s.container == nil && last >= 0 && w.blocks[last].Kind == page.Paragraph {
 		w.add(page.Block{Kind: page.Divider, Visibility: s.visibility})
 	}
+}
+
+// isBox reports whether an element is a dialog, or one post among others.
+func isBox(n *view.Node, a *attributes) bool {
+	switch {
+	case n.Display != view.Block:
+		return false
+	case tagOf(n) == atom.Dialog, a.role == "dialog", a.role == "alertdialog", a.role == "alert":
+		return true
+	case containsAny(a.class, "comment", "review", "reply", "modal", "popup"):
+		return hasClass(n, "comment") || hasClass(n, "review") || hasClass(n, "reply") || hasClass(n, "modal") || hasClass(n, "popup")
+	}
+	property := attr(n, "itemprop")
+	return property == "comment" || property == "review" || attr(n, "aria-modal") == "true"
 }

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -70,17 +71,14 @@ func groupsOf(table *view.Node) []*view.Node {
 // tablePart reads a row group, a row or a cell of a data table.
 func (w *walker) tablePart(n *view.Node, slots map[*view.Node]*page.Slot, s scope) {
 	if slot := slots[n]; slot != nil {
-		w.endBlock()
-		s.slot, s.kind, s.flat, s.container = slot, page.Cell, true, nil
-		w.node(n, s)
-		w.endBlock()
+		w.cell(n, slot, s)
 		return
 	}
 	a := attributesOf(n)
-	if !isTablePart(n) || w.hidesAll(n) || a.ariaHidden {
-		if a.ariaHidden {
-			s.withheld = ariaHidden
-		}
+	if a.ariaHidden && isTablePart(n) {
+		s.withheld = w.ariaCause(n, &a, &s)
+	}
+	if !isTablePart(n) || w.hidesAll(n) {
 		w.node(n, s)
 		return
 	}
@@ -93,6 +91,17 @@ func (w *walker) tablePart(n *view.Node, slots map[*view.Node]*page.Slot, s scop
 	if a.id != "" {
 		w.anchors = append(w.anchors, page.Anchor{Name: a.id, Start: first, End: len(w.blocks)})
 	}
+}
+
+// cell reads an element as the one block of a slot.
+func (w *walker) cell(n *view.Node, slot *page.Slot, s scope) {
+	w.endBlock()
+	s.slot, s.slots, s.kind, s.flat, s.container = slot, nil, page.Cell, true, nil
+	s.inCell, s.inBareCell = true, findNear(n, func(d *view.Node) bool {
+		return isSeenText(d) && !d.Parent.Generated && ligatureOf(d.Parent, attr(d.Parent, "class")) == ""
+	}) == nil
+	w.node(n, s)
+	w.endBlock()
 }
 
 // row is the displayed cells of a displayed row.
@@ -139,7 +148,7 @@ func holdsData(table *view.Node, rows []row) bool {
 			if isLayout {
 				return false
 			}
-			hasHeaders = hasHeaders || tagOf(cell) == atom.Th || tagOf(r.group) == atom.Thead
+			hasHeaders = hasHeaders || tagOf(cell) == atom.Th || tagOf(r.group) == atom.Thead || strings.HasSuffix(attr(cell, "role"), "header")
 			longest = max(longest, bytes)
 			filled += min(bytes, 1)
 		}
@@ -165,8 +174,11 @@ func surveyCell(cell *view.Node) (bytes int, isLayout bool) {
 				return 0, true
 			}
 		}
-		if hasWords(n) {
+		switch {
+		case hasWords(n):
 			bytes += len(n.Source.Data)
+		case isTableRole(attr(n, "role")):
+			return 0, true
 		}
 	}
 	return bytes, false
@@ -197,8 +209,8 @@ func (w *walker) layOut(rows []row) map[*view.Node]*page.Slot {
 				return nil
 			}
 			slot := &spots[len(slots)]
-			*slot = page.Slot{Table: table, Row: y, Column: x, Rows: number(attr(cell, "rowspan"), 1)}
-			slot.Columns = min(max(number(attr(cell, "colspan"), 1), 1), len(busyUntil)-x)
+			*slot = page.Slot{Table: table, Row: y, Column: x, Rows: spanOf(cell, "rowspan", "aria-rowspan")}
+			slot.Columns = min(max(spanOf(cell, "colspan", "aria-colspan"), 1), len(busyUntil)-x)
 			if slot.Rows == 0 || slot.Rows > groupEnd-y {
 				slot.Rows = groupEnd - y
 			}
@@ -217,6 +229,13 @@ func (w *walker) layOut(rows []row) map[*view.Node]*page.Slot {
 	}
 	w.spareSlots += spare
 	return slots
+}
+
+func spanOf(cell *view.Node, native, aria string) int {
+	if isCell(cell) {
+		return number(attr(cell, native), 1)
+	}
+	return number(attr(cell, aria), 1)
 }
 
 // looseRow reads a row of a table that is written as prose. Under headers, it
@@ -239,7 +258,7 @@ func (w *walker) looseRow(tr *view.Node, s scope) {
 }
 
 func fillsCell(n *view.Node) bool {
-	return hasWords(n) || tagOf(n) == atom.Input || tagOf(n) == atom.Img
+	return hasWords(n) || tagOf(n) == atom.Input || tagOf(n) == atom.Img || n.Source.DataAtom == atom.Svg || tagOf(n) == atom.I
 }
 
 // isShortRow reports whether a row of a layout table reads well as one line.
@@ -250,6 +269,6 @@ func isShortRow(tr *view.Node) bool {
 		if hasWords(n) {
 			bytes += len(n.Source.Data)
 		}
-		return bytes > longest || !isText(n) && n.Display == view.Block && !isCell(n) && n.FirstChild != nil
+		return bytes > longest || !isText(n) && n.Display == view.Block && !isCell(n) && n.FirstChild != nil && n.Hidden == nil
 	}) == nil
 }

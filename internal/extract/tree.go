@@ -16,7 +16,7 @@ func isText(n *view.Node) bool { return n.Source.Type == html.TextNode }
 func lookUp(n *view.Node, name string) (value string, found bool) {
 	const longestValue = 512
 	attrs := n.Source.Attr
-	for i := range min(len(attrs), glance) {
+	for i := range min(len(attrs), lookahead) {
 		if a := &attrs[i]; a.Key == name {
 			return a.Val[:min(len(a.Val), longestValue)], true
 		}
@@ -93,14 +93,24 @@ func following(n, root *view.Node, enter bool) *view.Node {
 	return nil
 }
 
-// glance bounds how many nodes are looked at to judge an element. Elements
+// lookahead bounds how many nodes are looked at to judge an element. Elements
 // nest, so looking at all of each would take quadratic time.
-const glance = 64
+const lookahead = 64
 
 // findNear returns the first of root's first few descendants that matches, or nil.
 func findNear(root *view.Node, matches func(*view.Node) bool) *view.Node {
+	return findAmong(root, lookahead, matches)
+}
+
+// hasMoreThan reports whether root has more than count descendants.
+func hasMoreThan(root *view.Node, count int) bool {
+	return findAmong(root, count+1, func(*view.Node) bool { count--; return count < 0 }) != nil
+}
+
+// findAmong returns the first of root's first count descendants that matches, or nil.
+func findAmong(root *view.Node, count int, matches func(*view.Node) bool) *view.Node {
 	n := root.FirstChild
-	for steps := 0; n != nil && steps < glance; steps++ {
+	for steps := 0; n != nil && steps < count; steps++ {
 		if matches(n) {
 			return n
 		}
@@ -133,7 +143,7 @@ func nextElement(n *view.Node) *view.Node { return elementFrom(n.NextSibling) }
 func firstElement(n *view.Node) *view.Node { return elementFrom(n.FirstChild) }
 
 func elementFrom(n *view.Node) *view.Node {
-	for steps := 0; n != nil && steps < glance; n, steps = n.NextSibling, steps+1 {
+	for steps := 0; n != nil && steps < lookahead; n, steps = n.NextSibling, steps+1 {
 		if !isText(n) && !n.Generated {
 			return n
 		}

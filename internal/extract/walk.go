@@ -2,10 +2,8 @@ package extract
 
 import (
 	"context"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -33,6 +31,20 @@ type walker struct {
 	framed     bool                // whether a frame is seen, and was not read
 	sizes      map[*view.Node]size // of the root and of aria-hidden elements, on first use
 	spareSlots int                 // how many empty and repeated slots the tables so far have had
+
+	metadata    metadata
+	scriptsSeen *pageScripts
+	unseenWords unseenWords
+	lastText    *view.Node // the last text with words that was passed
+	dated       *view.Node // the last text that was given a date
+	typeset     *view.Node // the last script of TeX that was read with its glyphs
+	negatesNext bool       // KaTeX has drawn a slash over the sign that follows
+	marked      bool       // nothing has been passed since the last mark for aria-hidden text
+	boxCount    int32
+}
+
+func newWalker(ctx context.Context, doc *view.Document, opt Options) *walker {
+	return &walker{ctx: ctx, opt: opt, doc: doc, states: newStates(doc.Root), links: newResolver(opt, doc), unseenWords: unseenWords{}}
 }
 
 // scope is what a node inherits from the elements around it.
@@ -40,9 +52,12 @@ type scope struct {
 	container *page.Container
 	slot      *page.Slot
 	language  string
+	// slots holds the cells of a table that is made of roles.
+	slots map[*view.Node]*page.Slot
 	// withheld is why everything here is withheld, whatever its style says.
 	withheld *page.Cause
 
+	box        int32
 	kind       page.Kind
 	level      uint8
 	indents    uint8
@@ -52,7 +67,11 @@ type scope struct {
 	// whatever they hold.
 	flat                          bool
 	quoted, inLink, inMenu, inRow bool
-	inFormula, inTwin             bool
+	inFormula, inButton           bool
+	// inAriaHidden is true within an aria-hidden element that is read all the same.
+	inAriaHidden bool
+	// inCell is true in a cell of any table, and inBareCell in one of data that shows no words.
+	inCell, inBareCell bool
 	// underHeader is true in a table that has a row of headers, and is read as prose.
 	underHeader bool
 }
@@ -105,7 +124,10 @@ func (w *walker) text(text string, n *view.Node, s *scope) {
 	switch {
 	case !w.spend(text):
 	case cause == nil:
-		w.write(text, n.WhiteSpace, visibility, s)
+		w.pass(text, n, visibility, s)
+	case cause == ariaHidden && !isBlank(text) && visibility == page.Visible:
+		w.markAriaHidden(n, *s)
+		w.withhold(text, cause)
 	case isBlank(text) && cause.Reason != page.NotDisplayed && s.withheld == nil:
 		w.space() // it cannot be seen, but it still parts two words
 		fallthrough
@@ -114,22 +136,55 @@ func (w *walker) text(text string, n *view.Node, s *scope) {
 	}
 }
 
+// pass writes text that is seen.
+func (w *walker) pass(text string, n *view.Node, visibility page.Visibility, s *scope) {
+	if !isBlank(text) {
+		w.lastText, w.marked = n, false
+		if len(w.unseenWords) > 0 && strings.ContainsFunc(text, unicode.IsLetter) {
+			clear(w.unseenWords)
+		}
+		if s.inFormula {
+			text = w.asDrawn(text)
+		}
+	}
+	if w.hasTypedTeX(text, n, s) {
+		w.writeWithTeX(text, n.WhiteSpace, visibility, s)
+	} else {
+		w.write(text, n.WhiteSpace, visibility, s)
+	}
+}
+
 func (w *walker) element(n *view.Node, s scope) {
+	if slot := s.slots[n]; slot != nil {
+		w.cell(n, slot, s)
+		return
+	}
 	if w.readsSpecially(n, &s) {
 		return
 	}
 	a := attributesOf(n)
 	w.withholdAttribute(a.title, "title")
 	w.withholdAttribute(a.label, "aria-label")
-	if a.ariaHidden && s.withheld == nil && !w.passesAriaHidden(n, &s) {
-		s.withheld = ariaHidden
-	}
+	w.nameTab(n, &a, s)
 	if w.hidesAll(n) || s.withheld != nil {
 		w.unseenElement(n, s)
 		return
 	}
-	if w.isDecoration(n, &a, &s) {
+	if s.kind == page.Code && w.diffMark(n, &a, &s) {
 		return
+	}
+	if w.isDecoration(n, &a, &s) || w.pictured(n, &a, s) || w.protectedAddress(n, &a, &s) {
+		return
+	}
+	if a.ariaHidden {
+		if s.withheld = w.ariaCause(n, &a, &s); s.withheld != nil {
+			w.unseenElement(n, s)
+			return
+		}
+	}
+	if isBox(n, &a) {
+		w.boxCount++
+		s.box = w.boxCount
 	}
 
 	display := w.displayOf(n, &s)
@@ -141,6 +196,7 @@ func (w *walker) element(n *view.Node, s scope) {
 	if struck {
 		w.closeSpan()
 	}
+	w.addDate(n, &a, &s)
 	w.keepApart(n, 1, &s)
 	w.boundary(display, &s)
 
@@ -148,7 +204,7 @@ func (w *walker) element(n *view.Node, s scope) {
 		a.id = attr(n, "name")
 	}
 	if a.id != "" {
-		w.anchors = push(w.anchors, page.Anchor{Name: a.id, Start: first, End: len(w.blocks)})
+		w.anchors = push(w.anchors, page.Anchor{Name: a.id, Start: first, End: len(w.blocks), Entry: tagOf(n) == atom.Details})
 	}
 	isPlain := a.id == "" && a.class == "" && a.role == "" && (tagOf(n) == atom.P || tagOf(n) == atom.Div || tagOf(n) == atom.Li)
 	if blocks := len(w.blocks) - first; blocks > 1 || blocks == 1 && !isPlain {
@@ -164,7 +220,13 @@ func (w *walker) readsSpecially(n *view.Node, s *scope) bool {
 	switch n.Source.DataAtom {
 	case atom.Script:
 		w.scripts++
-	case atom.Style, atom.Meta, atom.Link:
+		w.metadata.note(n)
+		if isTeXScript(n) {
+			w.texScript(n, s)
+		}
+	case atom.Meta:
+		w.metadata.note(n)
+	case atom.Style, atom.Link:
 	case atom.Template:
 		w.placeSegment(n, *s)
 	case atom.Noscript:
@@ -174,7 +236,9 @@ func (w *walker) readsSpecially(n *view.Node, s *scope) bool {
 			w.withholdPassage(textOf(n), notRendered)
 		}
 	case atom.Iframe, atom.Noframes, atom.Noembed:
-		w.framed = w.framed || tagOf(n) == atom.Iframe && n.Hidden == nil && s.withheld == nil && !n.Entered && !isSpeck(n)
+		if tagOf(n) == atom.Iframe {
+			w.frame(n, s)
+		}
 		w.withholdPassage(wordsInMarkup(textOf(n)), notRendered)
 	case atom.Div:
 		return n.Hidden != nil && w.awaitsPlacing(n)
@@ -217,76 +281,23 @@ func (w *walker) unseenElement(n *view.Node, s scope) {
 	w.children(n, s)
 }
 
-func (w *walker) displayOf(n *view.Node, s *scope) view.Display {
-	tag := tagOf(n)
-	_, cause := w.states.of(n.Hidden)
-	switch {
-	case s.inFormula:
-		return view.Inline
-	case cause != nil && (tag == atom.Span || tag == 0):
-		return view.Inline // text for screen readers is taken out of the flow, which makes it a block
-	case s.inRow && n.Display == view.Block:
-		return view.InlineBlock
-	case n.Display == view.Block && tag == atom.Span && n.Parent.Display == view.InlineBlock && !s.flat && n.WhiteSpace == view.Collapse:
-		return view.InlineBlock // an item of an inline flex box stays in its sentence
-	case n.Source.Namespace == "svg" && n.Source.Data == "text":
-		return view.InlineBlock
-	case n.Source.Namespace == "math" && n.Source.DataAtom != atom.Math:
-		return view.Inline
-	case n.Display == view.InlineBlock && tag == atom.Span && isOneLetter(n):
-		return view.Inline // animated text has a box for each letter
-	case tag == atom.Li && n.Display == view.Inline, tag == atom.Button && n.Display == view.Inline:
-		return view.InlineBlock
-	case n.Display == view.Block && (tag == atom.Img || tag == atom.Br || n.Generated || n.Source.DataAtom == atom.Svg):
-		return view.InlineBlock
-	}
-	return n.Display
-}
-
-func isOneLetter(n *view.Node) bool {
-	only := n.FirstChild
-	if only == nil || only != n.LastChild || !isText(only) {
-		return false
-	}
-	r, size := utf8.DecodeRuneInString(only.Source.Data)
-	return size == len(only.Source.Data) && unicode.IsLetter(r)
-}
-
-// boundary sets an element off from its neighbours.
-func (w *walker) boundary(display view.Display, s *scope) {
-	switch {
-	case display == view.Inline:
-	case display == view.InlineBlock:
-		if s.kind != page.Code {
-			w.space()
-		}
-	case s.flat:
-		w.endLine()
-		w.breakPassage()
-	default:
-		w.endBlock()
-		w.breakPassage()
-	}
-}
-
-// keepApart parts two words that only an element's margin or padding lies between.
-// Code and highlights are padded within a word too.
-func (w *walker) keepApart(n *view.Node, side int, s *scope) {
-	if !n.Apart[side] || n.Hidden != nil || s.kind == page.Code || s.inFormula || !isMeaningful(w.last) {
-		return
-	}
-	if tag := tagOf(n); tag != atom.Code && tag != atom.Kbd && tag != atom.Mark {
-		w.endName()
-	}
-}
-
 // content reads what is within a displayed element.
 func (w *walker) content(n *view.Node, a *attributes, s scope) {
-	if w.formula(n, a, s) {
+	if w.formula(n, a, s) || w.cents(n, a, s) {
 		return
 	}
+	s.inButton = s.inButton || tagOf(n) == atom.Button || tagOf(n) == atom.Summary || a.role == "button"
+	s.inCell = s.inCell || isCell(n)
 	s.inMenu = s.inMenu || a.role == "navigation" || a.role == "menu" || a.role == "menubar"
+	if isTableRole(a.role) && tagOf(n) != atom.Table {
+		w.roleTable(n, s)
+		return
+	}
 	switch tag := tagOf(n); tag {
+	case atom.Dl:
+		w.definitions(n, s)
+	case atom.Details:
+		w.details(n, s)
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		w.heading(n, int(n.Source.Data[1]-'0'), s)
 	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
@@ -310,37 +321,26 @@ func (w *walker) content(n *view.Node, a *attributes, s scope) {
 		s.inMenu = true
 		w.children(n, s)
 	case atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas, atom.Datalist, atom.Meter, atom.Progress:
+		if (tag == atom.Object || tag == atom.Embed) && !strings.HasPrefix(attr(n, "type"), "image/") {
+			w.frame(n, &s)
+		}
 		s.withheld = notRendered
 		w.children(n, s)
 	default:
-		if a.role == "heading" {
-			level, err := strconv.Atoi(attr(n, "aria-level"))
-			if err != nil {
-				level = 2
-			}
-			w.heading(n, level, s)
-		} else {
-			w.phrase(n, tag, s)
-		}
+		w.unnamed(n, a, s)
 	}
 }
 
-// isDecoration reports whether an element is seen but says nothing: an icon, a
-// heading's permalink sign, or the line numbers beside code.
-func (w *walker) isDecoration(n *view.Node, a *attributes, s *scope) bool {
+// unnamed reads an element whose tag does not say what it is, though its role, place or style may.
+func (w *walker) unnamed(n *view.Node, a *attributes, s scope) {
 	switch {
-	case n.Generated && !s.inFormula: // MathJax draws all its glyphs this way
-		text := textOf(n)
-		return len(text) < glance && !strings.ContainsFunc(text, isMeaningful)
-	case tagOf(n) == atom.A && strings.Contains(ownAttr(n, "href"), "#"):
-		only := n.FirstChild
-		if only == nil || only != n.LastChild || !isText(only) {
-			return false
-		}
-		sign := strings.TrimSpace(only.Source.Data)
-		return sign == "¶" || sign == "🔗" || s.kind == page.Heading && (sign == "#" || sign == "§")
+	case a.role == "heading":
+		w.heading(n, number(attr(n, "aria-level"), 2), s)
+	case tagOf(n) == atom.Div && tagOf(n.Parent) == atom.Dl:
+		w.definitions(n, s)
+	case !s.flat && isPreformatted(n, a.class):
+		w.codeBlock(n, s)
+	default:
+		w.phrase(n, tagOf(n), s)
 	}
-	return a.class != "" && n.FirstChild != nil && isGutter(n, a.class)
 }
-
-func isMeaningful(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.Sc) }

@@ -36,6 +36,9 @@ const (
 	Code
 	Cell    // of a data table
 	Divider // has no text
+	// Author and Published come from a page's metadata, and stand after all other blocks.
+	Author
+	Published
 )
 
 // Visibility is how a person comes to see a block.
@@ -57,7 +60,9 @@ type Block struct {
 	// Quoted is true inside a block quotation.
 	Quoted bool
 	// Main is true for the blocks that make up the page's main content.
-	Main  bool
+	Main bool
+	// Box is shared by the blocks of one dialog, comment or review. It is 0 outside any.
+	Box   int32
 	Level int // of a heading, 1 to 6
 	// Text is exactly what the page shows, without invisible characters.
 	// Nothing in it is escaped or normalised.
@@ -93,13 +98,14 @@ const (
 	Strike
 	InlineCode
 	Quotation
+	Frame // the mark for a document within the page that was not read
 )
 
 // Span lays formatting over Text[Start:End].
 type Span struct {
 	Kind       SpanKind
 	Start, End int
-	Target     string // of a link or image; emitted, so it must be scanned
+	Target     string // of a link, image or frame; emitted, so it must be scanned
 }
 
 // Passage is a run of withheld text.

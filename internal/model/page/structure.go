@@ -48,4 +48,7 @@ type Slot struct {
 type Anchor struct {
 	Name       string
 	Start, End int
+	// Entry is true if the blocks are all that it stands for, such as a term and its
+	// definitions. Term is true if the first of them also names it in an outline.
+	Entry, Term bool
 }

@@ -19,7 +19,8 @@ type Window struct {
 	// Text is an exact slice, so successive windows concatenate to the whole.
 	Text string
 	// Before and After go around Text when it is shown by itself. They reopen and
-	// close code that the cut split, and restate a table's header or a label.
+	// close code that the cut split, and restate a table's header or a label. Before
+	// the first window, they give the author and the date.
 	Before, After     string
 	Start, End, Total int
 }
@@ -45,6 +46,9 @@ func Cut(doc *markdown.Document, start, maxChars, maxBytes int) (Window, error) 
 		furthest = advance(text, from, maxChars)
 	}
 	before := opening(doc, from)
+	if byline := doc.Byline(); start == 0 && (maxBytes == 0 || len(byline) <= maxBytes/4) {
+		before = byline
+	}
 	if context := contextAt(doc, from); len(context) <= longestContext && (maxBytes == 0 || len(context) <= maxBytes/4) {
 		before = context + before
 	}
@@ -139,7 +143,9 @@ func opening(doc *markdown.Document, from int) string {
 		case from >= inner:
 			return code.Open + " " + doc.Text[inner:from]
 		}
-		return code.Open
+		// A line that the cut splits needs its indentation again.
+		recent := doc.Text[from-len(code.Indent) : from]
+		return code.Open + code.Indent[strings.LastIndexByte(recent, '\n')+1:]
 	}
 	switch {
 	case !doc.Markdown || from == 0 || doc.Text[from-1] == '\n' || doc.Text[from] == '\n':

@@ -12,7 +12,7 @@ const omission = "\n\n…\n\n"
 
 // excerpt returns a document of some runs of doc, which are in order.
 func excerpt(doc *markdown.Document, runs []run) *markdown.Document {
-	c := copier{from: doc, to: &markdown.Document{Title: doc.Title, Links: doc.Links, Markdown: doc.Markdown}}
+	c := copier{from: doc, to: emptied(doc)}
 	label, table := "", -1 // those of the last block copied
 	for i, r := range runs {
 		first := doc.Blocks[r.start]
@@ -82,9 +82,14 @@ func (c *copier) copy(r run) {
 	}
 }
 
+// emptied returns a document with all that is known about doc, and no text.
+func emptied(doc *markdown.Document) *markdown.Document {
+	return &markdown.Document{Title: doc.Title, Author: doc.Author, Published: doc.Published, Links: doc.Links, Markdown: doc.Markdown}
+}
+
 // message returns a document that says something in our own words.
 func message(doc *markdown.Document, text string) *markdown.Document {
-	return &markdown.Document{
-		Text: text, Title: doc.Title, Links: doc.Links, Markdown: doc.Markdown, Blocks: []markdown.Block{{End: len(text)}},
-	}
+	out := emptied(doc)
+	out.Text, out.Blocks = text, []markdown.Block{{End: len(text)}}
+	return out
 }

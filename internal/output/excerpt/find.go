@@ -20,7 +20,7 @@ const (
 	longestPassage = 2000
 )
 
-// find returns the blocks that match words, each under its heading.
+// find returns the blocks that match words, each under its heading and its term.
 func find(doc *markdown.Document, words string) *markdown.Document {
 	doc = inPassages(doc)
 	matches := bestMatches(doc, termsOf(words))
@@ -32,18 +32,23 @@ func find(doc *markdown.Document, words string) *markdown.Document {
 		chosen[i] = true
 		b := doc.Blocks[i]
 		isRow := b.Header > 0
-		leads := b.Level > 0 || strings.HasSuffix(doc.Text[:b.End], ":") || b.End-b.Start < shortLead && !isRow && !isItem(doc, b)
+		leads := b.Level > 0 || b.Entry > 1 || strings.HasSuffix(doc.Text[:b.End], ":") || b.End-b.Start < shortLead && !isRow && !isItem(doc, b)
 		if leads && i+1 < len(doc.Blocks) && doc.Blocks[i+1].Level == 0 && doc.Blocks[i+1].Region == b.Region {
 			chosen[i+1] = true
 		}
 	}
-	heading := -1
+	heading, term := -1, -1
 	for i, b := range doc.Blocks {
-		switch {
-		case b.Level > 0:
+		if b.Level > 0 {
 			heading = i
-		case chosen[i] && heading >= 0 && doc.Blocks[heading].Region == b.Region:
+		} else if b.Entry > 0 {
+			term = i
+		}
+		if chosen[i] && heading >= 0 && doc.Blocks[heading].Region == b.Region {
 			chosen[heading] = true
+		}
+		if chosen[i] && term >= 0 && i < term+doc.Blocks[term].Entry {
+			chosen[term] = true
 		}
 	}
 	var runs []run
@@ -71,7 +76,7 @@ func inPassages(doc *markdown.Document) *markdown.Document {
 			piece := b
 			piece.End = breakWithin(doc, b.Start, b.Start+longestPassage)
 			split.Blocks = append(split.Blocks, piece)
-			b.Start = piece.End
+			b.Start, b.Entry = piece.End, 0
 		}
 		split.Blocks = append(split.Blocks, b)
 	}

@@ -14,6 +14,8 @@ import (
 type Query struct {
 	// Outline asks for the headings, with the size of each one's section.
 	Outline bool
+	// OutlineDepth, if it is not 0, is how many levels of the outline are given.
+	OutlineDepth int
 	// Section is a heading's text, the id of an element, or lines of a file: L10-L40.
 	Section string
 	// Find asks for the passages that hold these words.
@@ -33,11 +35,11 @@ func Select(doc *markdown.Document, q Query) (*markdown.Document, error) {
 			return nil, err
 		}
 	} else if name := strings.TrimSpace(q.Section); name != "" {
-		part, found := sectionNamed(doc, name)
-		if !found {
+		parts := sectionsNamed(doc, name)
+		if parts == nil {
 			return nil, ErrNoSection
 		}
-		doc = excerpt(doc, []run{part})
+		doc = excerpt(doc, parts)
 	} else if part, found := sectionAt(doc, q.Fragment); found {
 		doc = excerpt(doc, []run{part})
 	}
@@ -45,7 +47,7 @@ func Select(doc *markdown.Document, q Query) (*markdown.Document, error) {
 	case strings.TrimSpace(q.Find) != "":
 		return find(doc, q.Find), nil
 	case q.Outline:
-		return outline(doc), nil
+		return outline(doc, q.OutlineDepth), nil
 	}
 	return doc, nil
 }
@@ -62,24 +64,46 @@ func Narrows(doc *markdown.Document, q Query) bool {
 // run is Blocks[start:end] of a document.
 type run struct{ start, end int }
 
-// sectionNamed tries a heading's exact words, then an anchor, then part of a heading.
-func sectionNamed(doc *markdown.Document, name string) (run, bool) {
-	bare := strings.TrimLeft(name, "# ")
-	for i, b := range doc.Blocks {
-		if b.Level > 0 && strings.EqualFold(b.Heading, bare) {
-			return sectionOf(doc, i), true
-		}
+// sectionsNamed returns every section whose heading or term has exactly some words. Failing
+// that it tries an anchor, the name in a signature, and last any part of a heading or term.
+func sectionsNamed(doc *markdown.Document, name string) []run {
+	bare, wanted := strings.TrimLeft(name, "# "), letters(name)
+	if parts := sectionsWhere(doc, func(words string) bool { return strings.EqualFold(words, bare) }); parts != nil {
+		return parts
 	}
 	if part, found := sectionAt(doc, bare); found {
-		return part, true
+		return []run{part}
 	}
-	wanted := letters(name)
-	for i, b := range doc.Blocks {
-		if b.Level > 0 && wanted != "" && strings.Contains(letters(b.Heading), wanted) {
-			return sectionOf(doc, i), true
+	if parts := sectionsWhere(doc, func(words string) bool { return declares(words, bare) }); parts != nil {
+		return parts
+	}
+	parts := sectionsWhere(doc, func(words string) bool { return wanted != "" && strings.Contains(letters(words), wanted) })
+	if parts == nil {
+		return nil
+	}
+	return parts[:1]
+}
+
+// sectionsWhere returns the outermost sections whose words match.
+func sectionsWhere(doc *markdown.Document, matches func(words string) bool) (parts []run) {
+	for i := 0; i < len(doc.Blocks); i++ {
+		if b := doc.Blocks[i]; (b.Level > 0 || b.Entry > 0) && matches(b.Heading) {
+			part := sectionOf(doc, i)
+			parts, i = append(parts, part), part.end-1
 		}
 	}
-	return run{}, false
+	return parts
+}
+
+// declares reports whether a signature, such as "pub fn push(&mut self)", is that of name.
+func declares(signature, name string) bool {
+	signature = strings.ReplaceAll(signature, `\`, "")
+	end := strings.IndexAny(signature, "(<")
+	if end < 0 {
+		return false
+	}
+	before, found := strings.CutSuffix(signature[:end], strings.TrimSuffix(name, "()"))
+	return found && (before == "" || strings.ContainsAny(before[len(before)-1:], " .:"))
 }
 
 // sectionAt finds the anchor that a fragment names, or the heading whose slug it is.
@@ -96,7 +120,7 @@ func sectionAt(doc *markdown.Document, fragment string) (run, bool) {
 		if a.Start == len(doc.Blocks) || a.Name != fragment && a.Name != decoded && name != decoded {
 			continue
 		}
-		if doc.Blocks[a.Start].Level == 0 && a.End > a.Start+1 {
+		if a.Entry && a.End > a.Start || doc.Blocks[a.Start].Level == 0 && a.End > a.Start+1 {
 			return run{a.Start, a.End}, true
 		}
 		part := sectionOf(doc, a.Start)
@@ -112,9 +136,12 @@ func sectionAt(doc *markdown.Document, fragment string) (run, bool) {
 }
 
 // sectionOf returns the blocks from start up to the next heading of its rank,
-// or the site's navigation.
+// or the site's navigation. For a term, it returns its entry.
 func sectionOf(doc *markdown.Document, start int) run {
 	first := doc.Blocks[start]
+	if first.Entry > 0 {
+		return run{start, min(start+first.Entry, len(doc.Blocks))}
+	}
 	end := start + 1
 	for ; end < len(doc.Blocks) && doc.Blocks[end].Region == first.Region; end++ {
 		if level := doc.Blocks[end].Level; level > 0 && (first.Level == 0 || level <= first.Level) {

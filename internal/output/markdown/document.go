@@ -10,6 +10,8 @@ type Document struct {
 	Text string
 	// Title is plain text, with removals applied.
 	Title string
+	// Author and Published are from the page's metadata, and are not in Text. The date is as in 2019-03-01.
+	Author, Published string
 	// Links are the http and https targets of the links that were kept, each once.
 	Links []string
 	// Markdown is false for plain text, in which nothing is escaped.
@@ -27,7 +29,9 @@ type Block struct {
 	Start, End int
 	// Level is that of a heading, 1 to 6, and otherwise 0.
 	Level int
-	// Heading is a heading's words, as they are written in Text but without links.
+	// Entry is, for a term that has an anchor, how many blocks it and its definitions take.
+	Entry int
+	// Heading is the words of a heading or such a term, as they are written in Text but without links.
 	Heading string
 	// Label is the marker in force here, if the text is not plainly visible.
 	Label string
@@ -41,6 +45,8 @@ type Block struct {
 type Anchor struct {
 	Name       string
 	Start, End int
+	// Entry is true if it stands for no more than its own blocks.
+	Entry bool
 }
 
 // Literal is code, whose text is not escaped and is inert only between its
@@ -48,4 +54,6 @@ type Anchor struct {
 type Literal struct {
 	Start, End  int
 	Open, Close string
+	// Indent begins each line of it that is not empty, within a list.
+	Indent string
 }

@@ -73,6 +73,10 @@ func (l *line) span(s page.Span) {
 		l.image(s)
 	case s.Kind == page.Link && !l.inLink:
 		l.link(s)
+	case s.Kind == page.Frame:
+		l.frame(s)
+	case s.Kind == page.Strike:
+		l.struck(s)
 	case !l.markdown:
 		l.write(s.Start, s.End)
 	case s.Kind == page.InlineCode:
@@ -81,8 +85,6 @@ func (l *line) span(s page.Span) {
 		l.emphasis(s, "**")
 	case s.Kind == page.Emphasis:
 		l.emphasis(s, "*")
-	case s.Kind == page.Strike:
-		l.emphasis(s, "~~")
 	default:
 		l.write(s.Start, s.End)
 	}
@@ -97,7 +99,7 @@ func (l *line) link(s page.Span) {
 	target := marker.DefuseURL(s.Target)
 	l.noteLink(target)
 	text := l.text[s.Start:s.End]
-	if !l.markdown || text == target || text == strings.TrimSuffix(target, "/") {
+	if !l.markdown || l.noLinks || text == target || text == strings.TrimSuffix(target, "/") {
 		l.write(s.Start, s.End)
 		return
 	}
@@ -109,6 +111,37 @@ func (l *line) link(s page.Span) {
 	l.inLink = false
 	l.markup(quote)
 	l.closeLink(target)
+}
+
+// frame writes a mark with the frame's address, in every format, since nothing else tells where its text is.
+func (l *line) frame(s page.Span) {
+	if l.inLink {
+		l.words(s.Start, s.End)
+		return
+	}
+	target := marker.DefuseURL(s.Target)
+	l.noteLink(target)
+	l.openBracket("[")
+	l.words(s.Start, s.End)
+	switch {
+	case target == "":
+		l.markup("]")
+	case l.markdown:
+		l.closeLink(target)
+	default:
+		l.markup(": " + target + "]")
+	}
+}
+
+// struck writes tildes even in plain text, and where Markdown would show them
+// as they are: without them, an old price would pass for the one in force.
+func (l *line) struck(s page.Span) {
+	if l.endsInDelimiter() && l.out[len(l.out)-1] == '~' {
+		l.markup(" ")
+	}
+	l.markup("~~")
+	l.write(s.Start, s.End)
+	l.markup("~~")
 }
 
 // quoteFor returns what goes around text so that brackets make no marker of it.

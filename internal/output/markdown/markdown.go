@@ -12,6 +12,8 @@ import (
 type Options struct {
 	Text     bool // plain text in place of Markdown
 	MainOnly bool // only the title and the main content
+	// NoLinks leaves out the targets of links, and keeps their text.
+	NoLinks bool
 }
 
 // Page writes p, with a marker in place of each removal.
@@ -19,6 +21,7 @@ func Page(p *page.Page, removals []page.Removal, opt Options) *Document {
 	w := &writer{
 		doc:      &Document{Markdown: !opt.Text, Blocks: make([]Block, 0, len(p.Blocks))},
 		markdown: !opt.Text,
+		noLinks:  opt.NoLinks,
 		out:      make([]byte, 0, estimate(p)),
 		removals: byBlock(removals),
 		linked:   map[string]struct{}{},
@@ -31,6 +34,8 @@ func Page(p *page.Page, removals []page.Removal, opt Options) *Document {
 		switch b := &p.Blocks[i]; {
 		case b.Kind == page.Title:
 			w.title(i, wanted, opt.MainOnly)
+		case b.Kind == page.Author || b.Kind == page.Published:
+			w.noteByline(i)
 		case !wanted(i):
 		case b.File != nil:
 			w.file(i)
@@ -46,10 +51,7 @@ func Page(p *page.Page, removals []page.Removal, opt Options) *Document {
 	w.written[len(p.Blocks)] = len(w.doc.Blocks)
 
 	w.doc.Text = string(w.out)
-	w.doc.Anchors = make([]Anchor, len(p.Anchors))
-	for i, a := range p.Anchors {
-		w.doc.Anchors[i] = Anchor{a.Name, w.written[a.Start], w.written[a.End]}
-	}
+	w.placeAnchors(p.Anchors)
 	return w.doc
 }
 
@@ -67,6 +69,7 @@ func estimate(p *page.Page) int {
 type writer struct {
 	doc      *Document
 	markdown bool
+	noLinks  bool
 	out      []byte
 
 	blocks   []page.Block
@@ -106,11 +109,11 @@ func (w *writer) title(i int, wanted func(int) bool, mainOnly bool) {
 
 func (w *writer) block(i int) {
 	b := &w.blocks[i]
-	w.enter(b.Visibility, b.Region)
+	w.enterWithin(b.Container, b.Visibility, b.Region)
 	w.written[i] = len(w.doc.Blocks)
 	switch b.Kind {
 	case page.Code:
-		w.code(w.content(i).text, b.Language)
+		w.code(b, w.content(i).text)
 	case page.Divider:
 		w.nesting.interrupt()
 		start := w.separate(false)
@@ -132,55 +135,7 @@ func (w *writer) heading(b *page.Block, c content) {
 		w.out = append(w.out, "###### "[6-level:]...)
 	}
 	w.inline(c, inHeading)
-
-	words := writer{markdown: w.markdown, out: make([]byte, 0, len(c.text))}
-	words.inline(content{text: c.text, marks: c.marks}, inHeading)
-	w.record(Block{Start: start, Level: level, Heading: string(words.out)})
-}
-
-// code writes a code block at the margin, even within a list, so that its lines
-// are exactly the page's and a cut can reopen it.
-func (w *writer) code(text, language string) {
-	w.nesting.interrupt()
-	start := w.separate(false)
-	if !w.markdown {
-		w.out = append(w.out, text...)
-		w.record(Block{Start: start})
-		return
-	}
-	fence := fenceFor(text)
-	w.literal(fence+language+"\n", text, "\n"+fence)
-	w.record(Block{Start: start})
-}
-
-// fenceFor returns a code fence that no line of text can close.
-func fenceFor(text string) string {
-	fence := strings.Repeat("`", max(3, longestRun(text, '`')+1))
-	if tildes := max(3, longestRun(text, '~')+1); len(fence) > 8 && tildes < len(fence) {
-		return strings.Repeat("~", tildes)
-	}
-	return fence
-}
-
-func (w *writer) literal(opening, text, closing string) {
-	start := len(w.out)
-	w.out = append(append(append(w.out, opening...), text...), closing...)
-	w.doc.Literals = append(w.doc.Literals, Literal{start, len(w.out), opening, closing})
-}
-
-func longestRun(s string, c byte) int {
-	longest := 0
-	for {
-		at := strings.IndexByte(s, c)
-		if at < 0 {
-			return longest
-		}
-		end := at
-		for end < len(s) && s[end] == c {
-			end++
-		}
-		longest, s = max(longest, end-at), s[end:]
-	}
+	w.record(Block{Start: start, Level: level, Heading: w.bareWords(c)})
 }
 
 var (
@@ -191,21 +146,29 @@ var (
 
 // enter writes the labels that lead from the last block's state to the next one's.
 func (w *writer) enter(visibility page.Visibility, region page.Region) {
+	w.enterWithin(nil, visibility, region)
+}
+
+// enterWithin is enter for a block in a container. Labels stay in the list items that go on past them.
+func (w *writer) enterWithin(container *page.Container, visibility page.Visibility, region page.Region) {
 	if visibility == w.visibility && region == w.region {
 		return
 	}
-	w.label(closings[w.visibility])
-	if region != w.region {
-		w.label(regions[region])
+	if container = w.nesting.innermostOpen(container); region != w.region {
+		container = nil
 	}
-	w.label(openings[visibility])
+	w.label(closings[w.visibility], container)
+	if region != w.region {
+		w.label(regions[region], nil)
+	}
+	w.label(openings[visibility], container)
 	w.visibility, w.region = visibility, region
 }
 
-func (w *writer) label(text string) {
+func (w *writer) label(text string, container *page.Container) {
 	if text != "" {
-		w.nesting.interrupt()
-		w.separate(false)
+		w.openApart(container)
+		w.nesting.inList = false
 		w.out = append(w.out, text...)
 	}
 }

@@ -31,6 +31,32 @@ func (n *nesting) interrupt() {
 	n.inList, n.prefix = false, n.prefix[:0]
 }
 
+// innermostOpen returns the first of container and those around it that has been started, or nil.
+func (n *nesting) innermostOpen(container *page.Container) *page.Container {
+	for container != nil && !slices.ContainsFunc(n.open, func(l level) bool { return l.container == container }) {
+		container = container.Parent
+	}
+	return container
+}
+
+// openApart starts a block after a blank line, so that no cut can make it part of a paragraph.
+// It is within container if that takes only a short run of spaces, and otherwise at the margin.
+func (w *writer) openApart(container *page.Container) int {
+	width := 0
+	for c := container; c != nil; c = c.Parent {
+		width += len(appendBullet(nil, c, true))
+		if c.Kind == page.BlockQuote || c.Numerals != 0 && w.nesting.innermostOpen(c) != c {
+			width += longestPrefix // its sign would stand before the block's own
+		}
+	}
+	if container == nil || width > longestPrefix {
+		w.nesting.interrupt()
+		return w.separate(false)
+	}
+	w.nesting.inList = false
+	return w.open(container)
+}
+
 // open starts a block within container, and returns where its first line starts.
 func (w *writer) open(container *page.Container) int {
 	n := &w.nesting

@@ -38,18 +38,31 @@ func (b *builder) svgContent(p *parent, n *html.Node) {
 }
 
 // icon adds a drawing without text. Its shapes need no style. Its title is kept, as
-// evidence, and what it defines for others is styled apart from the page.
+// evidence, and what it defines for others is styled apart from the page. The shapes
+// of a simple one, or of a formula, are kept too: extraction reads them.
 func (b *builder) icon(p *parent, n *html.Node) {
 	p.box.Unstyled = true
 	apart := parent{box: &layout.Box{Node: &view.Node{Source: n}, Style: p.box.Style, Parent: p.box}, tree: p.tree}
+	keepsShapes := n.Parent.Data == "mjx-container" || isSimple(n)
 	for child := range n.ChildNodes() {
-		if child.Type == html.TextNode && !isBlank(child.Data) || hasText(child) {
+		if child.Type == html.TextNode && !isBlank(child.Data) || hasText(child) || keepsShapes && child.Type == html.ElementNode {
 			b.copyUnstyled(b.addNode(p.box.Node, child), child)
 		}
 		if child.Type == html.ElementNode && b.definesPaint(child) {
 			b.child(&apart, child)
 		}
 	}
+}
+
+// isSimple reports whether a drawing has as few nodes as a tick or a cross.
+func isSimple(drawing *html.Node) bool {
+	left := 16
+	for range drawing.Descendants() {
+		if left--; left < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // mayCover reports whether a drawing is out of its place in the flow, and larger than an icon.

@@ -1,0 +1,124 @@
+package extract
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/view"
+)
+
+// smallPrint is the share of a font's size below which text is plainly smaller.
+const smallPrint = 0.9
+
+const currency = `(?:\p{Sc}|USD|EUR|GBP|CHF|kr|zł|Kč|Rs\.?|lei)`
+
+var (
+	amountAtEnd    = regexp.MustCompile(`(` + currency + ` ?)?\d+(?:[., ']\d{3})*[.,]?$`)
+	centsAtStart   = regexp.MustCompile(`^\d\d(` + currency + `)?\*?$`)
+	currencyNext   = regexp.MustCompile(`^[\s\x{a0}]*` + currency)
+	priceAndNoMore = regexp.MustCompile(`^[A-Z]{0,2}` + currency + `[\d.,]+$|^[\d.,]+` + currency + `$`)
+)
+
+// cents reads the small or raised digits at the end of a price, which stand for a
+// decimal point that is not drawn. It reports whether n holds them.
+func (w *walker) cents(n *view.Node, a *attributes, s scope) bool {
+	const longestAmount = 24
+	if last := w.lastShown(); !isDigit(last) && last != '.' && last != ',' || w.gap == lineGap || s.kind == page.Code || s.inFormula {
+		return false
+	}
+	if !w.isSmaller(n) && n.Shift != view.Raised && !containsAny(a.class, "cent", "fraction", "decimal") {
+		return false
+	}
+	digits := centsAtStart.FindStringSubmatch(glyphsOf(n))
+	amount := amountAtEnd.FindSubmatch(w.line[max(len(w.line)-longestAmount, 0):])
+	if digits == nil || amount == nil || tagOf(n) == atom.A || findNear(n, func(d *view.Node) bool { return tagOf(d) == atom.A }) != nil {
+		return false // a link is to a footnote
+	}
+	if len(amount[1]) == 0 && digits[1] == "" && !isBeforeCurrency(n) && !isInPrice(n) {
+		return false
+	}
+	w.gap = noGap
+	switch whole := string(amount[0][len(amount[1]):]); {
+	case !isDigit(w.lastShown()):
+	case strings.Contains(whole, "."): // it parts thousands
+		w.sign(",", n, &s)
+	default:
+		w.sign(".", n, &s)
+	}
+	w.joinsNext = true
+	w.children(n, s)
+	w.joinsNext = false
+	return true
+}
+
+// isSmaller reports whether an element's font is plainly smaller than that of the text before it.
+func (w *walker) isSmaller(n *view.Node) bool {
+	return w.lastText != nil && n.FontSize > 0 && n.FontSize < smallPrint*w.lastText.Parent.FontSize
+}
+
+func isBeforeCurrency(n *view.Node) bool {
+	next := n.NextSibling
+	if next != nil && isText(next) && !hasWords(next) {
+		next = next.NextSibling
+	}
+	if next != nil && !isText(next) {
+		next = findNear(next, isSeenText)
+	}
+	return next != nil && currencyNext.MatchString(next.Source.Data)
+}
+
+func isInPrice(n *view.Node) bool {
+	for level := 0; n != nil && level < 3; n, level = n.Parent, level+1 {
+		if containsAny(attr(n, "class"), "price", "Price") {
+			return true
+		}
+	}
+	return false
+}
+
+// isPartOfPrice reports whether a box holds the currency, the amount or the cents
+// of a price whose parts a flex box or floats set side by side.
+func isPartOfPrice(n *view.Node) bool {
+	const longestPart = 9
+	switch tagOf(n) {
+	case atom.Span, atom.Div, atom.Sup, atom.Small, atom.B, atom.Strong:
+	default:
+		return false
+	}
+	if n.FirstChild == nil || !isText(n.FirstChild) || len(n.FirstChild.Source.Data) > lookahead {
+		return false
+	}
+	part := strings.TrimSpace(n.FirstChild.Source.Data)
+	first, _ := utf8.DecodeRuneInString(part)
+	if len(part) > longestPart || !isDigit(first) && !unicode.Is(unicode.Sc, first) && first != '.' && first != ',' {
+		return false
+	}
+	whole := glyphsOf(n.Parent)
+	return len(whole) <= mostGlyphBytes && whole != glyphsOf(n) && priceAndNoMore.MatchString(whole)
+}
+
+// styledScript reads small text that styles raise or lower as <sup> and <sub> do,
+// and keeps other small digits from joining the number before them. It reports
+// whether it has read n.
+func (w *walker) styledScript(n *view.Node, s scope) bool {
+	if s.inFormula || s.kind == page.Code || n.Display == view.Block || n.FirstChild == nil || !w.isSmaller(n) {
+		return false
+	}
+	switch n.Shift {
+	case view.Raised:
+		w.superscript(n, s)
+	case view.Lowered:
+		w.subscript(n, s)
+	default:
+		if isDigit(w.lastShown()) {
+			w.endNumber()
+		}
+		return false
+	}
+	return true
+}

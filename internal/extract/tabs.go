@@ -1,0 +1,214 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/model/view"
+)
+
+// A set of tabs is a strip of controls and, soon after it, as many panels, of
+// which one is shown. That holds whether radio buttons or scripts switch them.
+
+const mostTabs = 32
+
+// noteStrip notes the strip that a control may be in.
+func (p *panels) noteStrip(control *view.Node) {
+	strip := control.Parent
+	if strip.Parent != nil && nextElement(control) == nil && (firstElement(strip) == control || tagOf(firstElement(strip)) == atom.Input) {
+		strip = strip.Parent // each control has a wrapper
+	}
+	if !p.isStrip[strip] {
+		p.strips, p.isStrip[strip] = append(p.strips, strip), true
+	}
+}
+
+// mayBeTab rules out most elements cheaply.
+func mayBeTab(n *view.Node) bool {
+	switch tagOf(n) {
+	case atom.Label, atom.Button:
+		return true
+	case atom.A:
+		href := attr(n, "href")
+		return href == "" || href[0] == '#' || strings.HasPrefix(href, "javascript:") || attr(n, "role") == "tab"
+	case atom.Li, atom.Div, atom.Span:
+		return attr(n, "role") == "tab" || hasAttr(n, "onclick") || hasAttr(n, "data-tab") || isNamedTab(attr(n, "class"))
+	}
+	return attr(n, "role") == "tab"
+}
+
+func isNamedTab(class string) bool {
+	return containsAny(class, "tab", "Tab") && !containsAny(strings.ToLower(class), "table", "pane", "content", "block", "body")
+}
+
+// inputOf returns the radio button or check box that a label sets, or nil.
+func (p *panels) inputOf(label *view.Node) *view.Node {
+	input := p.inputs[attr(label, "for")]
+	if input == nil {
+		input = findChild(label, "input")
+	}
+	if input == nil || tagOf(label) != atom.Label || hasAttr(input, "disabled") {
+		return nil
+	}
+	if kind := attr(input, "type"); kind != "radio" && kind != "checkbox" {
+		return nil
+	}
+	return input
+}
+
+// isTab reports whether a click on a control can switch panels.
+func (p *panels) isTab(n *view.Node) bool {
+	switch {
+	case !mayBeTab(n):
+		return false
+	case tagOf(n) == atom.Label:
+		input := p.inputOf(n)
+		return input != nil && attr(input, "type") == "radio"
+	case attr(n, "role") == "tab":
+		return true
+	}
+	return p.hasScripts && (hasAttr(n, "onclick") || hasAttr(n, "data-tab") || isSwitch(n) ||
+		containsAny(attr(n.Parent, "class"), "switch", "selector", "code-group"))
+}
+
+// pairTabs gives each of a strip's controls its panel.
+func (p *panels) pairTabs(strip *view.Node) {
+	var tabs []*view.Node
+	var last *view.Node
+	for n, count := firstElement(strip), 0; n != nil && count < 4*mostTabs; n, count = nextElement(n), count+1 {
+		p.pairLabel(n)
+		tab := n
+		if inner := findAmong(n, 4, p.isTab); inner != nil && !p.isTab(n) {
+			tab = inner
+		}
+		if p.isTab(tab) && (tabs == nil || tagOf(tab) == tagOf(tabs[0])) {
+			tabs, last = append(tabs, tab), n
+		}
+	}
+	if len(tabs) < 2 || len(tabs) > mostTabs || hasAttr(tabs[0], "aria-controls") { // those open only what they name
+		return
+	}
+	const highest = 3
+	for level := 0; level <= highest && last.Parent != nil; last, level = last.Parent, level+1 {
+		if found := panelsFrom(nextElement(last), len(tabs), highest); found != nil {
+			for i, panel := range found {
+				p.tabOf[panel] = tabs[i]
+			}
+			return
+		}
+	}
+}
+
+// pairLabel takes a label to open the hidden element that directly follows it and its unset input.
+func (p *panels) pairLabel(label *view.Node) {
+	if tagOf(label) != atom.Label {
+		return
+	}
+	input, panel := p.inputOf(label), nextElement(label)
+	if panel != nil && panel == input {
+		panel = nextElement(panel)
+	}
+	if input != nil && panel != nil && input.Parent == label.Parent && !hasAttr(input, "checked") && isClosed(panel) && tagOf(panel) != atom.Label {
+		p.beside[panel] = label
+	}
+}
+
+func isClosed(n *view.Node) bool { return n.Hidden != nil && n.Hidden.At == n }
+
+// panelsFrom returns count panels among first and its siblings, or within the first few of those, or nil.
+func panelsFrom(first *view.Node, count, depth int) []*view.Node {
+	const fewSiblings = 3
+	var siblings []*view.Node
+	for n := first; n != nil && len(siblings) < 2*mostTabs; n = nextElement(n) {
+		if n.FirstChild != nil && !isIgnored(n) && tagOf(n) != atom.Label {
+			siblings = append(siblings, n)
+		}
+	}
+	if found := panelsAmong(siblings, count); found != nil || depth == 0 {
+		return found
+	}
+	for _, n := range siblings[:min(len(siblings), fewSiblings)] {
+		if found := panelsFrom(firstElement(n), count, depth-1); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func panelsAmong(siblings []*view.Node, count int) []*view.Node {
+	if len(siblings) < count {
+		return nil
+	}
+	at := slices.IndexFunc(siblings[:min(len(siblings), count+1)], isClosed)
+	if at < 0 { // as on a saved page, which has lost its stylesheet
+		isPanel := func(n *view.Node) bool { return isTabbed(n) && !mayBeTab(n) && attr(n, "role") != "tablist" }
+		if len(siblings) == count && !slices.ContainsFunc(siblings, func(n *view.Node) bool { return !isPanel(n) }) {
+			return siblings
+		}
+		return nil
+	}
+	model := siblings[at]
+	alike := slices.DeleteFunc(slices.Clone(siblings), func(n *view.Node) bool { return n.Source.Data != model.Source.Data })
+	if class, _, _ := strings.Cut(attr(model, "class"), " "); len(alike) > count && class != "" {
+		alike = slices.DeleteFunc(alike, func(n *view.Node) bool { return !hasClass(n, class) })
+	}
+	if len(alike) < count {
+		return nil
+	}
+	alike = alike[:count]
+	if closed := slices.DeleteFunc(slices.Clone(alike), func(n *view.Node) bool { return !isClosed(n) }); len(closed) < count-1 {
+		return nil
+	}
+	return alike
+}
+
+// tabFor returns the tab that shows a panel, or nil.
+func (p *panels) tabFor(panel *view.Node, a *attributes) *view.Node {
+	if a.id != "" {
+		for _, control := range p.byTarget[a.id] {
+			if p.isTab(control) && (a.role == "tabpanel" || attr(control, "role") == "tab" || hasAttr(control, "onclick") || hasAttr(control, "data-tab")) {
+				return control
+			}
+		}
+		for _, link := range p.byLink[a.id] {
+			if attr(link, "role") == "tab" || attr(link, "data-toggle") == "tab" || attr(link, "data-bs-toggle") == "tab" {
+				return link
+			}
+		}
+	}
+	if a.role == "tabpanel" {
+		if tab := p.tabs[attr(panel, "aria-labelledby")]; tab != nil {
+			return tab
+		}
+	}
+	return p.tabOf[panel]
+}
+
+// nameTab writes the name of a panel's tab before it, since the strip does not say
+// which text is whose. A panel that a script has yet to fill is marked too.
+func (w *walker) nameTab(panel *view.Node, a *attributes, s scope) {
+	const longest = 80
+	if s.flat || s.withheld != nil || s.inMenu {
+		return
+	}
+	tab := w.states.panels().tabFor(panel, a)
+	if tab == nil || w.lastText != nil && findNear(tab, func(n *view.Node) bool { return n == w.lastText }) != nil {
+		return
+	}
+	name, isShort := w.seenText(tab, longest)
+	if !isShort || name == "" {
+		return
+	}
+	label, shownAs := "[tab: "+name+"]", panel
+	if panel.FirstChild == nil {
+		label, shownAs = "[tab not loaded: "+name+"]", panel.Parent
+	}
+	if _, cause := w.sight(shownAs, &s); cause == nil {
+		s.visibility = max(s.visibility, w.states.visibilityOf(tab))
+		w.endBlock()
+		w.sign(label, shownAs, &s)
+		w.endBlock()
+	}
+}
