@@ -20,12 +20,12 @@ func (g *Gate) conclude(asked string, result *Result, err error) error {
 		result.URL = g.secrets.Withhold(result.URL)
 	}
 	if g.log != nil {
-		if logErr := g.log.Write(records(asked, result, err)...); logErr != nil && err == nil {
+		if logErr := g.log.Write(records(asked, result, err)...); logErr != nil && (err == nil || result.Canary() != "") {
 			*result = Result{URL: result.URL, File: result.File, FetchedAt: result.FetchedAt, Findings: []Finding{}, Notices: []string{}}
 			err = logErr
 		}
 	}
-	if err == nil {
+	if result.Canary() != "" {
 		g.conversation.remember(result)
 	}
 	return result.fail(err)
@@ -67,6 +67,9 @@ func outcome(r audit.Record, result *Result, err error) audit.Record {
 		r.Event, r.Reason = audit.Failure, public.Error()
 		if failed, ok := errors.AsType[*FetchError](public); ok {
 			r.Status = cmp.Or(failed.Status, r.Status)
+		}
+		if result.Canary() != "" { // of an error's body
+			r.Fingerprint = canary.Fingerprint(result.Canary())
 		}
 	case r.URL == "":
 		r.Event, r.Fingerprint = audit.Clean, canary.Fingerprint(result.Canary())

@@ -79,6 +79,9 @@ type Config struct {
 	RuleFiles []string
 	// KeepRules lists rule ids whose matches are reported but let through.
 	KeepRules []string
+	// Excerpts has findings quote text that was withheld or removed. Leave it off
+	// wherever a model may read a [Result]'s fields.
+	Excerpts bool
 	// NoClassifier turns off the built-in classifier, and NoScan all detection.
 	NoClassifier, NoScan bool
 	// Classifier is a detector of the caller's, run beside the others.

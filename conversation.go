@@ -113,7 +113,7 @@ func (g *Gate) vet(url string, consult func(*urlhistory.Ledger, *policy.URL) err
 	if err := g.secrets.Check(url); err != nil {
 		return nil, err
 	}
-	u, err := policy.Parse(url)
+	u, err := policy.ParseAsked(url)
 	if err != nil || g.config.URLs != URLsSeen || g.policy.AllowsHost(u.Host()) {
 		return u, err
 	}

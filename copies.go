@@ -64,7 +64,7 @@ func (s *scanned) size() int {
 			size += int(unsafe.Sizeof(span)) + len(span.Target)
 		}
 	}
-	for _, f := range s.findings {
+	for _, f := range s.verdict.Findings {
 		size += int(unsafe.Sizeof(f)) + len(f.Excerpt)
 	}
 	return size

@@ -2,12 +2,15 @@ package plainview
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
-	"slices"
+	"fmt"
 
+	"example.com/plainview/internal/detect/verdict"
 	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/monitor/canary"
-	"example.com/plainview/internal/network/policy"
 	"example.com/plainview/internal/output/excerpt"
 	"example.com/plainview/internal/output/fence"
 	"example.com/plainview/internal/output/markdown"
@@ -46,8 +49,11 @@ func (q Query) followsUp() bool { return q.Start > 0 || q.Outline || q.Section !
 // caller's name for the source.
 func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, result *Result) error {
 	s.describe(result)
+	if g.config.Excerpts {
+		s.quoteFindings(result)
+	}
 	if s.verdict.Blocked != "" {
-		return &policy.Refusal{
+		return &refusal.Error{
 			Reason: s.verdict.Blocked,
 			Hint:   "use another source; an operator can see why with plainview explain, and read the rest with --page-block 0",
 		}
@@ -75,6 +81,9 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 	result.report = s.report(window)
 	if result.report.Section = excerpt.Narrows(whole, selection); result.report.Section {
 		result.Notices = append(result.Notices, string(page.SectionOnly))
+	}
+	if result.report.Section || query.followsUp() || result.Truncated {
+		result.report.Version = s.version()
 	}
 	result.envelope = fence.New(asked, canary.New())
 	result.body = window.Before + window.Text + window.After
@@ -104,27 +113,44 @@ func (s *scanned) describe(r *Result) {
 	for _, n := range s.notices {
 		r.Notices = append(r.Notices, string(n))
 	}
-	for _, f := range s.findings {
-		where := "visible"
+	for _, f := range s.verdict.Findings {
+		finding := Finding{ID: f.ID, Severity: Severity(f.Severity), Where: "visible", Detector: f.Detector}
 		if f.Hidden {
-			where = "hidden"
+			finding.Where = "hidden"
 		}
-		r.Findings = append(r.Findings, Finding{ID: f.ID, Severity: Severity(f.Severity), Where: where, Detector: f.Detector, Excerpt: f.Excerpt})
+		if f.Delivered && s.verdict.Blocked == "" {
+			finding.Excerpt = f.Excerpt
+		}
+		r.Findings = append(r.Findings, finding)
 	}
+}
+
+// quoteFindings fills in the excerpts that describe left empty.
+func (s *scanned) quoteFindings(r *Result) {
+	for i, f := range s.verdict.Findings {
+		r.Findings[i].Excerpt = f.Excerpt
+	}
+}
+
+// version names the page's text. Its bytes would not do, since a nonce in a
+// script changes them with every request.
+func (s *scanned) version() string {
+	sum := sha256.New()
+	for i := range s.page.Blocks {
+		block := &s.page.Blocks[i]
+		fmt.Fprintln(sum, block.Kind, block.Visibility, block.Text)
+		for _, span := range block.Spans {
+			fmt.Fprintln(sum, span.Kind, len(span.Target)) // which moves offsets
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:4])
 }
 
 func (s *scanned) report(window excerpt.Window) fence.Report {
 	r := fence.Report{Removed: s.verdict.Removed, Start: window.Start, End: window.End, Total: window.Total, Notices: s.notices}
-	for _, f := range s.findings {
-		hit := fence.Hit{ID: f.ID, Severity: f.Severity}
-		switch {
-		case f.Hidden && len(f.Places) == 0:
-			r.HiddenBy = append(r.HiddenBy, hit)
-		case s.options.FlagOnly || slices.Contains(s.options.Keep, f.ID):
-			r.FlaggedBy = append(r.FlaggedBy, hit)
-		default:
-			r.RemovedBy = append(r.RemovedBy, hit)
-		}
+	lists := map[verdict.Fate]*[]fence.Hit{verdict.Withheld: &r.HiddenBy, verdict.Flagged: &r.FlaggedBy, verdict.Removed: &r.RemovedBy}
+	for _, f := range s.verdict.Findings {
+		*lists[f.Fate] = append(*lists[f.Fate], fence.Hit{ID: f.ID, Severity: f.Severity})
 	}
 	return r
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/plainview/internal/detect"
+	"example.com/plainview/internal/detect/verdict"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
 )
@@ -14,7 +14,7 @@ import (
 // Explanation tells a person what the gate did with a page. It quotes hidden and
 // hostile text in full, so it must never be given to a model.
 type Explanation struct {
-	// Result is what [Gate.Fetch] or [Gate.Clean] gives for the same page.
+	// Result is what [Gate.Fetch] or [Gate.Clean] gives for the same page, with every excerpt.
 	Result *Result `json:"result"`
 	// Passages are in the order of the document. A blocked page has them too,
 	// unless it was refused before it could be read.
@@ -86,6 +86,7 @@ func (g *Gate) explain(ctx context.Context, url, label string, scan func(context
 			return err
 		}
 		e.Passages = s.passages()
+		defer s.quoteFindings(result)
 		return g.deliver(s, label, Query{}, "", result)
 	})
 	return e, err
@@ -105,7 +106,7 @@ func (s *scanned) passages() []Passage {
 	}
 	type extent struct{ first, last page.Place }
 	known := map[extent]int{}
-	for _, f := range s.findings {
+	for _, f := range s.verdict.Findings {
 		at := f.Passage
 		if len(f.Places) > 0 {
 			key := extent{f.Places[0], f.Places[len(f.Places)-1]}
@@ -118,7 +119,7 @@ func (s *scanned) passages() []Passage {
 			at = len(list)
 			list = append(list, placed{Passage{Text: f.Excerpt, Fate: Flagged}, -1, 0})
 		}
-		s.addHit(&list[at].Passage, f)
+		addHit(&list[at].Passage, f)
 	}
 	slices.SortStableFunc(list, func(a, b placed) int { return cmp.Or(a.block-b.block, a.offset-b.offset) })
 	passages := make([]Passage, len(list))
@@ -139,13 +140,13 @@ func withheldPassage(w page.Passage) Passage {
 	return p
 }
 
-func (s *scanned) addHit(p *Passage, f detect.Finding) {
+func addHit(p *Passage, f verdict.Outcome) {
 	hit := Hit{ID: f.ID, Severity: Severity(f.Severity), Detector: f.Detector, Reason: f.Reason}
 	if slices.Contains(p.Hits, hit) {
 		return
 	}
 	p.Hits = append(p.Hits, hit)
-	if p.Fate != Withheld && !s.options.FlagOnly && !slices.Contains(s.options.Keep, f.ID) {
+	if f.Fate == verdict.Removed {
 		p.Fate, p.Override = Removed, strings.TrimSpace(p.Override+" --keep-rule "+f.ID)
 	}
 }

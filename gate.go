@@ -15,6 +15,7 @@ import (
 	"example.com/plainview/internal/network/crawl"
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
+	"example.com/plainview/internal/output/fence"
 	"example.com/plainview/internal/visibility/static"
 )
 
@@ -85,7 +86,7 @@ func (g *Gate) startClient() error {
 		}
 	}
 	g.client, err = fetch.NewClient(fetch.Options{
-		Policy: g.policy, UserAgent: c.UserAgent, MaxBytes: c.MaxBytes, Timeout: c.Timeout,
+		Policy: g.policy, UserAgent: c.UserAgent, MaxBytes: c.MaxBytes, Timeout: c.Timeout, Accept: g.acceptDownload,
 		Proxy: c.Proxy, ProxyResolves: c.ProxyResolves, CAFile: c.CAFile, Resolver: resolver, Dial: c.Network.Dial,
 	})
 	return err
@@ -142,7 +143,7 @@ func (g *Gate) run(ctx context.Context, url string, request func(context.Context
 		// One page that trips a bug must not end a process that serves others. The
 		// panic's value may quote the page, so only its place is told.
 		if recover() != nil {
-			result.Text, err = "", internalError()
+			result.Text, result.envelope, err = "", fence.Envelope{}, internalError()
 		}
 		err = g.conclude(url, result, err)
 	}()
@@ -159,7 +160,9 @@ func (g *Gate) read(ctx context.Context, url string, query Query, result *Result
 	}
 	s, ok := g.copies.Get(u.String())
 	if !ok || !query.followsUp() {
-		if s, err = g.fetchAndKeep(ctx, g.client.NewSession(), u); err != nil {
+		session := g.client.NewSession()
+		if s, err = g.fetchAndKeep(ctx, session, u); err != nil {
+			g.deliverErrorBody(ctx, err, session, u, query, result)
 			return err
 		}
 	}

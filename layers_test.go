@@ -18,7 +18,7 @@ var allowedImports = map[string]string{
 	"base":       "",
 	"model":      "base/...",
 	"network":    "base/... model/...",
-	"input":      "base/... model/... visibility",
+	"input":      "base/... model/... visibility extract",
 	"visibility": "base/... model/...",
 	"extract":    "base/... model/...",
 	"detect":     "base/... model/...",
@@ -26,7 +26,7 @@ var allowedImports = map[string]string{
 	"monitor":    "base/... model/... network/policy output/fence/...",
 	// The root leaves out visibility/browser, or every library user would link it.
 	".":        "base/... model/... network/... input/... visibility/static extract detect/... output/... monitor/...",
-	"frontend": ". base/... model/... monitor/... output/... network/policy network/fetch detect/guard",
+	"frontend": ". base/... model/... monitor/... output/... network/policy detect/guard",
 	"test":     "",
 }
 

@@ -2,6 +2,7 @@ package plainview
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"example.com/plainview/internal/model/page"
@@ -63,7 +64,9 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Where    string   `json:"where"`    // "visible" or "hidden"
 	Detector string   `json:"detector"` // "rules", "classifier", "guard", "judge" or "custom"
-	Excerpt  string   `json:"excerpt"`  // the attacker's words: for people, not models
+	// Excerpt quotes the page. It is empty for text that was withheld or removed,
+	// unless [Config.Excerpts] is set.
+	Excerpt string `json:"excerpt"`
 }
 
 // Severity is how sure a finding is.
@@ -88,27 +91,31 @@ const (
 
 // Fenced returns what a model should read: a banner if there is something to
 // say, and the text inside a fence with a canary. For a refusal or failure it
-// is the reason and what to do next.
+// is the reason and what to do next, and then any text that the server sent with
+// its error, fenced.
 func (r *Result) Fenced() string { return r.FencedAs(FenceTags) }
 
 // FencedAs is [Result.Fenced] in the given style.
 func (r *Result) FencedAs(style FenceStyle) string {
-	switch {
-	case r.Blocked != nil:
+	if r.Blocked != nil {
 		return withHint("blocked: "+*r.Blocked, r.Hint)
-	case r.Error != "":
-		return withHint("error: "+r.Error, r.Hint)
 	}
-	fenced := r.envelope.Wrap(fence.Style(style), r.body)
-	if banner := r.report.Banner(fence.Style(style)); banner != "" {
-		return banner + "\n" + fenced
+	var parts []string
+	if r.Error != "" {
+		parts = append(parts, withHint("error: "+r.Error, r.Hint))
 	}
-	return fenced
+	if r.Canary() != "" {
+		parts = append(parts, r.envelope.Wrap(fence.Style(style), r.report, r.body).String())
+	}
+	return strings.Join(parts, "\n")
 }
 
 // Banner returns the line that tells what was removed, cut or left unchecked,
 // or "". Callers who use Text without the fence should pass it on.
-func (r *Result) Banner() string { return r.report.Banner(fence.Tags) }
+func (r *Result) Banner() string { return r.BannerAs(FenceTags) }
+
+// BannerAs is [Result.Banner] in the given style.
+func (r *Result) BannerAs(style FenceStyle) string { return r.report.Banner(fence.Style(style)) }
 
 // Canary returns the token inside this result's fence, or "" if there is no fence.
 func (r *Result) Canary() string { return r.envelope.Canary }

@@ -9,9 +9,7 @@ import (
 	"time"
 
 	"example.com/plainview/internal/base/plural"
-	"example.com/plainview/internal/detect"
 	"example.com/plainview/internal/detect/verdict"
-	"example.com/plainview/internal/extract"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/network/fetch"
@@ -22,10 +20,8 @@ import (
 // scanned is a whole page with the verdict on it. It is immutable, and all
 // output is made from one.
 type scanned struct {
-	page     *page.Page
-	findings []detect.Finding
-	verdict  verdict.Verdict
-	options  verdict.Options
+	page    *page.Page
+	verdict verdict.Verdict
 
 	url         *policy.URL // nil for content at hand
 	from        string      // the provenance line
@@ -41,10 +37,14 @@ type scanned struct {
 
 // fetchAndScan runs the pipeline from the network to the verdict.
 func (g *Gate) fetchAndScan(ctx context.Context, session *fetch.Session, asked *policy.URL) (*scanned, error) {
-	in, err := fetchInput(ctx, session, asked)
+	in, err := fetchAndParse(ctx, session, asked)
 	if err != nil {
 		return nil, err
 	}
+	return g.scanResponse(ctx, in, session, asked)
+}
+
+func (g *Gate) scanResponse(ctx context.Context, in *parsed, session *fetch.Session, asked *policy.URL) (*scanned, error) {
 	s, err := g.scan(ctx, in, session)
 	if err != nil {
 		return nil, err
@@ -52,62 +52,33 @@ func (g *Gate) fetchAndScan(ctx context.Context, session *fetch.Session, asked *
 	if session.Unpinned() {
 		s.notice(page.Unpinned)
 	}
-	s.url = in.URL
+	s.url = in.fetched.Location
 	return s, g.stateProvenance(ctx, s, asked)
-}
-
-// fetchInput follows meta refreshes as the redirects that they are.
-func fetchInput(ctx context.Context, session *fetch.Session, u *policy.URL) (*input, error) {
-	for {
-		doc, err := session.Page(ctx, u)
-		if err != nil {
-			return nil, err
-		}
-		in, err := parse(ctx, doc)
-		if err != nil || in.root == nil {
-			return in, err
-		}
-		target, ok := extract.Refresh(in.root)
-		if !ok {
-			return in, nil
-		}
-		if u, err = doc.URL.Resolve(target); err != nil {
-			return nil, err
-		}
-		if u.String() == doc.URL.String() {
-			return in, nil // a page that reloads itself
-		}
-	}
 }
 
 // scan runs the pipeline from parsed input to the verdict. load is nil for
 // content at hand, whose base URL is only a claim and so earns no overrides.
-func (g *Gate) scan(ctx context.Context, in *input, load resource.Loader) (*scanned, error) {
+func (g *Gate) scan(ctx context.Context, in *parsed, load resource.Loader) (*scanned, error) {
 	settings := func() HostConfig {
 		if load == nil {
 			return g.settingsFor(nil)
 		}
-		return g.settingsFor(in.URL)
+		return g.settingsFor(in.fetched.Location)
 	}
 	p, err := g.see(ctx, in, load, settings().Render)
 	if err != nil {
 		return nil, err
 	}
-	in.root, in.text = nil, "" // the tree is most of a request's memory
+	in.Tree, in.Source = nil, "" // the tree is most of a request's memory
 	s := &scanned{
-		page: p, contentType: string(in.Type), status: in.Status, redirects: in.Redirects,
-		sha256: digest(in.Body), fetchedAt: now(), hiddenChars: p.HiddenChars(), notices: slices.Clone(p.Notices),
+		page: p, contentType: in.reader.MediaType, status: in.fetched.Status, redirects: in.fetched.Redirects,
+		sha256: digest(in.fetched.Body), fetchedAt: now(), hiddenChars: p.HiddenChars(), notices: slices.Clone(p.Notices),
 	}
-	if in.lossy {
+	if in.Lossy {
 		s.notice(page.UndecodableBytes)
 	}
-	host := settings() // a browser may have navigated
-	s.options = verdict.Options{FlagOnly: host.OnInjection == OnInjectionFlag, PageBlock: max(g.config.PageBlock, 0), Keep: host.KeepRules}
-	if s.findings, err = g.detect(ctx, p, s); err != nil {
-		return nil, err
-	}
-	s.verdict = verdict.Decide(s.findings, s.options)
-	return s, nil
+	s.verdict, err = g.decide(ctx, p, s, settings()) // a browser may have navigated
+	return s, err
 }
 
 func digest(content []byte) string {
@@ -115,14 +86,14 @@ func digest(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// detect scans p, and notes in s how the detectors fared.
-func (g *Gate) detect(ctx context.Context, p *page.Page, s *scanned) ([]detect.Finding, error) {
+// decide scans p for its verdict, and notes in s how the detectors fared.
+func (g *Gate) decide(ctx context.Context, p *page.Page, s *scanned, host HostConfig) (verdict.Verdict, error) {
 	if g.scanner == nil {
-		return nil, nil
+		return verdict.Verdict{}, nil
 	}
 	report, err := g.scanner.Scan(ctx, p)
 	if err != nil {
-		return nil, err
+		return verdict.Verdict{}, err
 	}
 	if report.Unavailable {
 		s.notice(page.DetectorUnavailable)
@@ -130,7 +101,9 @@ func (g *Gate) detect(ctx context.Context, p *page.Page, s *scanned) ([]detect.F
 	if report.GuardScore != nil && (s.guardScore == nil || *report.GuardScore > *s.guardScore) {
 		s.guardScore = report.GuardScore
 	}
-	return report.Findings, nil
+	return verdict.Decide(report.Findings, verdict.Options{
+		FlagOnly: host.OnInjection == OnInjectionFlag, PageBlock: max(g.config.PageBlock, 0), Keep: host.KeepRules,
+	}), nil
 }
 
 // stateProvenance writes the line that names the final URL. A server that
@@ -140,17 +113,17 @@ func (g *Gate) stateProvenance(ctx context.Context, s *scanned, asked *policy.UR
 	if s.url.String() != asked.String() {
 		const text = "From"
 		link := page.Block{Text: text, Spans: []page.Span{{Kind: page.Link, End: len(text), Target: s.url.String()}}}
-		findings, err := g.detect(ctx, &page.Page{Blocks: []page.Block{link}}, s)
+		v, err := g.decide(ctx, &page.Page{Blocks: []page.Block{link}}, s, g.settingsFor(s.url))
 		if err != nil {
 			return err
 		}
-		if v := verdict.Decide(findings, s.options); len(v.Removals) > 0 {
+		if len(v.Removals) > 0 {
 			shown = "[removed: " + v.Removals[0].Rule + "]"
 			s.verdict.Removed++
 		}
-		for _, f := range findings {
+		for _, f := range v.Findings {
 			f.Places = nil // they point into the link, not the page
-			s.findings = append(s.findings, f)
+			s.verdict.Findings = append(s.verdict.Findings, f)
 		}
 	}
 	s.from = fmt.Sprintf("From: %s (%s)", shown, s.contentType)

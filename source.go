@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
-	"strings"
 
+	"example.com/plainview/internal/input"
 	"example.com/plainview/internal/input/dom"
-	"example.com/plainview/internal/model/mediatype"
+	"example.com/plainview/internal/model/document"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
 )
@@ -16,7 +16,8 @@ import (
 // Source describes content for [Gate.Clean]. Every field is optional.
 type Source struct {
 	Name string // of the file
-	// Type is by default what Name's extension says, or else HTML.
+	// Type is by default what Name's extension says, or else what the content starts
+	// like. Content with no name and no sign of another format is HTML.
 	Type Type
 	// Charset plays the part of the Content-Type header's, and must be a name that browsers know.
 	Charset string
@@ -37,53 +38,37 @@ const (
 	TypeXML      Type = "xml" // feeds too
 )
 
+// Types lists the kinds of content that are read.
+func Types() []string { return input.Names() }
+
 func (s Source) label() string { return cmp.Or(s.Name, s.BaseURL, "input") }
 
-func (s Source) extension() string {
-	return strings.TrimPrefix(strings.ToLower(filepath.Ext(s.Name)), ".")
-}
-
-func (s Source) mediaType() mediatype.Type {
-	switch cmp.Or(string(s.Type), s.extension()) {
-	case "markdown", "md":
-		return mediatype.Markdown
-	case "text", "txt", "log", "csv", "tsv", "yaml", "yml", "toml", "ini", "rst":
-		return mediatype.Text
-	case "json", "jsonl":
-		return mediatype.JSON
-	case "xml", "rss", "atom":
-		return mediatype.XML
-	}
-	return mediatype.HTML
-}
-
 func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*scanned, error) {
-	if err := oneOf("type", source.Type, TypeHTML, TypeMarkdown, TypeText, TypeJSON, TypeXML); err != nil {
-		return nil, err
-	}
 	if source.Charset != "" && !dom.IsCharset(source.Charset) {
 		return nil, errors.New("charset must be a name that browsers know, such as utf-8, iso-8859-1, shift_jis, euc-kr or gbk")
 	}
-	doc := &fetch.Document{Type: source.mediaType(), Charset: source.Charset, Body: content}
-	doc.XHTML = source.Type == "" && (source.extension() == "xhtml" || source.extension() == "xht")
-	if doc.Type == mediatype.HTML && mediatype.IsWebArchive(content) {
-		return nil, errors.New("this is a single-file web archive (MHTML), which is not read: save the page as HTML")
-	}
+	doc := &fetch.Document{Raw: document.Raw{Body: content, Charset: source.Charset, Name: source.Name}}
 	if source.BaseURL != "" {
 		var err error
-		if doc.URL, err = policy.Parse(source.BaseURL); err != nil {
+		if doc.Location, err = policy.Parse(source.BaseURL); err != nil {
 			return nil, errors.New("base-url must be an http or https URL without credentials")
 		}
+		doc.URL = doc.Location.String()
 	}
-	if len(content) > g.config.MaxBytes {
-		return nil, fetch.TooLarge(g.config.MaxBytes)
+	reader, err := input.ForFile(doc.Raw, string(source.Type))
+	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Reason == refusal.NotText {
+		refused.Hint += "; UTF-16 needs a byte-order mark or --charset, and UTF-32 is not read"
 	}
-	if mediatype.IsDownload(content, source.Charset) {
-		refusal := fetch.NotText()
-		refusal.Hint += "; UTF-16 needs a byte-order mark or --charset, and UTF-32 is not read"
-		return nil, refusal
+	if err != nil {
+		return nil, err
 	}
-	in, err := parse(ctx, doc)
+	if size := g.sizeLimit(reader); len(content) > size.Max {
+		return nil, size
+	}
+	if source.Type != "" {
+		doc.MediaType = reader.MediaType
+	}
+	in, err := parse(ctx, reader, doc)
 	if err != nil {
 		return nil, err
 	}

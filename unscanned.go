@@ -3,8 +3,7 @@ package plainview
 import (
 	"context"
 
-	"example.com/plainview/internal/input/dom"
-	"example.com/plainview/internal/model/mediatype"
+	"example.com/plainview/internal/input"
 )
 
 // FetchUnscannedSource returns the final URL and the decoded source of a page,
@@ -21,9 +20,13 @@ func (c *Conversation) FetchUnscannedSource(ctx context.Context, url string) (fi
 		if err != nil {
 			return err
 		}
-		result.URL, result.SHA256 = doc.URL.String(), digest(doc.Body)
-		result.Status, result.ContentType, result.Redirects = doc.Status, string(doc.Type), doc.Redirects
-		result.Text, _, err = dom.Decode(doc.Body, doc.Charset, doc.Type == mediatype.HTML)
+		reader, err := input.ForResponse(doc.Raw)
+		if err != nil {
+			return err
+		}
+		result.URL, result.SHA256 = doc.URL, digest(doc.Body)
+		result.Status, result.ContentType, result.Redirects = doc.Status, reader.MediaType, doc.Redirects
+		result.Text, _, err = reader.Decode(doc.Raw)
 		return err
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,10 +52,10 @@ func cleanCommand() *cobra.Command {
 
 func bindSource(cmd *cobra.Command) *plainview.Source {
 	source := &plainview.Source{}
-	cmd.Flags().StringVar((*string)(&source.Type), "type", "", "the content is `html|markdown|text|json|xml` (default: by extension, else html)")
+	cmd.Flags().StringVar((*string)(&source.Type), "type", "", "the content is `"+strings.Join(plainview.Types(), "|")+"` (default: by its extension or its start)")
 	cmd.Flags().StringVar(&source.Charset, "charset", "", "the content's `ENCODING` (default: what it declares, else UTF-8)")
 	cmd.Flags().StringVar(&source.BaseURL, "base-url", "", "make relative links absolute against this `URL`")
-	complete(cmd, "type", "html", "markdown", "text", "json", "xml")
+	complete(cmd, "type", plainview.Types()...)
 	return source
 }
 

@@ -43,18 +43,18 @@ func (o *output) printAll(ctx context.Context, results iter.Seq2[*plainview.Resu
 			which = fmt.Sprintf(" (input %d of %d)", n, total)
 		}
 		highest = max(highest, report(os.Stderr, err, which))
-		if err := o.print(result, err == nil); err != nil {
+		if err := o.print(result); err != nil {
 			return err
 		}
 	}
 	return exitStatus(highest)
 }
 
-func (o *output) print(result *plainview.Result, delivered bool) error {
+func (o *output) print(result *plainview.Result) error {
 	if o.json {
 		return printJSON(result)
 	}
-	if !delivered {
+	if result.Canary() == "" { // nothing was delivered
 		return nil
 	}
 	text := result.Text

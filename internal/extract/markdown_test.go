@@ -166,7 +166,7 @@ func TestRefresh(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, ok := extract.Refresh(root); got != want || ok != (want != "") {
+		if got, ok := extract.Refresh("", root); got != want || ok != (want != "") {
 			t.Errorf("%s: got %q, %v", markup, got, ok)
 		}
 	}

@@ -12,9 +12,15 @@ import (
 // longer one, a person has read the page.
 const promptSeconds = 5
 
-// Refresh returns the address, which may be relative, that a page's
-// <meta http-equiv="refresh"> promptly sends a browser to.
-func Refresh(root *html.Node) (url string, ok bool) {
+// Refresh returns the address, which may be relative, that a Refresh header or a
+// <meta http-equiv="refresh"> promptly sends a browser to. root may be nil.
+func Refresh(header string, root *html.Node) (url string, ok bool) {
+	if seconds, url, _ := parseRefresh(header); url != "" && seconds <= promptSeconds {
+		return url, true
+	}
+	if root == nil {
+		return "", false
+	}
 	for n := root.FirstChild; n != nil; n = nextOutsideTemplates(n, root) {
 		if n.DataAtom != atom.Meta || n.Namespace != "" {
 			continue

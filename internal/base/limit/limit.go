@@ -6,10 +6,11 @@ import "fmt"
 
 // Network.
 const (
-	Redirects   = 10        // for one page, meta refreshes included
-	URLBytes    = 8192      // of a URL that is fetched
-	HeaderBytes = 256 << 10 // of one response's headers
-	Requests    = 1000      // for one page and all that it loads
+	Redirects    = 10        // for one page, meta refreshes included
+	URLBytes     = 8192      // of a URL that is fetched
+	HeaderBytes  = 256 << 10 // of one response's headers
+	Compressions = 4         // of one response, inside one another
+	Requests     = 1000      // for one page and all that it loads
 )
 
 // Documents.
@@ -128,3 +129,8 @@ type Error struct {
 func Exceeded(what string, limit int) *Error { return &Error{What: what, Max: limit} }
 
 func (e *Error) Error() string { return fmt.Sprintf("over the limit of %d %s", e.Max, e.What) }
+
+// TooLarge is the error for content past the operator's size limit.
+func TooLarge(maxBytes int) *Error {
+	return &Error{What: "bytes", Max: maxBytes, Hint: "an operator can raise --max-bytes"}
+}

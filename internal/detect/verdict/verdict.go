@@ -21,26 +21,67 @@ type Options struct {
 	Keep []string
 }
 
+// Fate is what becomes of one finding's text.
+type Fate uint8
+
+// The fates.
+const (
+	Withheld Fate = iota // a person does not see it, so it was never to be emitted
+	Removed
+	Flagged // reported, and let through
+)
+
+// Outcome is a finding with its fate.
+type Outcome struct {
+	detect.Finding
+	Fate Fate
+	// Delivered is true if the text comes through whole: it is flagged, no other
+	// finding removes text from its block, and the page is not blocked.
+	Delivered bool
+}
+
 // Verdict is what to do with a page.
 type Verdict struct {
+	Findings []Outcome
 	Removals []page.Removal // one for each place
 	Removed  int            // sentences and link targets
 	// Blocked is why the page is dropped, or "". It holds no text from the page.
 	Blocked string
 }
 
-// Decide removes every finding's sentences, and blocks a page that is plainly hostile.
+// Decide gives each finding its fate, and blocks a page that is plainly hostile.
+// No other code reads the Options.
 func Decide(findings []detect.Finding, opt Options) Verdict {
-	if opt.FlagOnly {
-		return Verdict{}
-	}
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f detect.Finding) bool { return slices.Contains(opt.Keep, f.ID) })
-	v := Verdict{Removals: removals(findings)}
+	acted := slices.DeleteFunc(slices.Clone(findings), opt.letsThrough)
+	v := Verdict{Removals: removals(acted)}
 	v.Removed = len(v.Removals)
 	if opt.PageBlock > 0 {
-		v.Blocked = blockReason(findings, opt.PageBlock)
+		v.Blocked = blockReason(acted, opt.PageBlock)
+	}
+	cut := map[int]bool{}
+	for _, r := range v.Removals {
+		cut[r.Block] = true
+	}
+	for _, f := range findings {
+		fate := opt.fateOf(f)
+		isWhole := !slices.ContainsFunc(f.Places, func(at page.Place) bool { return cut[at.Block] })
+		v.Findings = append(v.Findings, Outcome{Finding: f, Fate: fate, Delivered: fate == Flagged && isWhole && v.Blocked == ""})
 	}
 	return v
+}
+
+func (o Options) letsThrough(f detect.Finding) bool {
+	return o.FlagOnly || slices.Contains(o.Keep, f.ID)
+}
+
+func (o Options) fateOf(f detect.Finding) Fate {
+	switch {
+	case f.Hidden && len(f.Places) == 0:
+		return Withheld
+	case o.letsThrough(f):
+		return Flagged
+	}
+	return Removed
 }
 
 // removals names each place once, for a high-severity rule if one matched there.

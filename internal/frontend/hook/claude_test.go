@@ -72,7 +72,7 @@ func (s *session) read(tool, url, severity, body string) string {
 		report.FlaggedBy = []fence.Hit{{ID: "some-rule", Severity: severity}}
 	}
 	e := fence.New(url, canary.New())
-	text := report.Banner(fence.Tags) + "\n" + e.Wrap(fence.Tags, body)
+	text := e.Wrap(fence.Tags, report, body).String()
 	s.send("PostToolUse", object{"tool_name": tool, "tool_response": []object{{"type": "text", "text": text}}}, "")
 	return e.Canary
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	"example.com/plainview"
 	"example.com/plainview/internal/frontend/mcpserver"
@@ -26,10 +27,7 @@ type cleanArguments struct {
 	MaxLength  int     `json:"max_length"`
 }
 
-var (
-	contents = []plainview.Content{"", plainview.ContentAll, plainview.ContentMain}
-	types    = []plainview.Type{"", plainview.TypeHTML, plainview.TypeMarkdown, plainview.TypeText, plainview.TypeJSON, plainview.TypeXML}
-)
+var contents = []plainview.Content{"", plainview.ContentAll, plainview.ContentMain}
 
 const negativeOffset = "start_index and max_length must not be negative"
 
@@ -59,8 +57,8 @@ func (s *Server) clean(w http.ResponseWriter, r *http.Request, body []byte) {
 		badRequest("content is required").write(w)
 	case args.StartIndex < 0 || args.MaxLength < 0:
 		badRequest(negativeOffset).write(w)
-	case !slices.Contains(types, plainview.Type(args.Type)):
-		badRequest("type must be html, markdown, text, json or xml").write(w)
+	case args.Type != "" && !slices.Contains(plainview.Types(), args.Type):
+		badRequest("type must be one of " + strings.Join(plainview.Types(), ", ")).write(w)
 	case args.BaseURL != "" && !isURL(args.BaseURL):
 		badRequest("base_url must be an http or https URL without credentials").write(w)
 	default:

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"example.com/plainview"
-	"example.com/plainview/internal/network/fetch"
+	"example.com/plainview/internal/base/limit"
 )
 
 // A quickOp waits for nothing, and a slowOp may.
@@ -116,7 +116,7 @@ func fetchUnscanned(ctx context.Context, r *request, c *plainview.Conversation) 
 
 func (s *server) guardScore(ctx context.Context, r *request, _ *plainview.Conversation) (any, error) {
 	if maxBytes := int(s.settings.MaxBytes); len(r.Text) > maxBytes {
-		return nil, fetch.TooLarge(maxBytes)
+		return nil, limit.TooLarge(maxBytes)
 	}
 	guard, err := s.gates.holdGuard(ctx)
 	if err != nil {

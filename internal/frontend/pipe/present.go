@@ -28,10 +28,7 @@ type finding struct {
 }
 
 func present(res *plainview.Result, r *request) result {
-	out := result{Result: res, Findings: make([]finding, len(res.Findings)), Fenced: res.FencedAs(r.Fence), Canary: res.Canary()}
-	if out.Canary != "" && res.Banner() != "" {
-		out.Banner, _, _ = strings.Cut(out.Fenced, "\n") // in the style that was asked for
-	}
+	out := result{Result: res, Findings: make([]finding, len(res.Findings)), Fenced: res.FencedAs(r.Fence), Banner: res.BannerAs(r.Fence), Canary: res.Canary()}
 	for i, f := range res.Findings {
 		out.Findings[i].Finding = f
 		if i >= r.FenceExcerpts || out.Canary == "" {
@@ -39,7 +36,7 @@ func present(res *plainview.Result, r *request) result {
 		}
 		// A fence does not entitle a model to what was hidden or removed.
 		excerpt := marker.Removed(f.ID)
-		if f.Where == "visible" && res.Removed == 0 {
+		if f.Where == "visible" && res.Removed == 0 && f.Excerpt != "" {
 			excerpt = inert(f.Excerpt)
 		}
 		out.Findings[i].Fenced = r.enclose(excerpt, out.Canary)
@@ -49,7 +46,7 @@ func present(res *plainview.Result, r *request) result {
 
 // enclose fences a body that is inert or defused.
 func (r *request) enclose(body, canary string) string {
-	return fence.New(r.URL, canary).Wrap(fence.Style(r.Fence), body)
+	return fence.New(r.URL, canary).Wrap(fence.Style(r.Fence), fence.Report{}, body).String()
 }
 
 // inert writes a page's words as its own paragraphs are written, so that no

@@ -40,6 +40,7 @@ type Settings struct {
 	PageBlock    int      `toml:"page-block" help:"drop a page at ~N~ high-severity hits, or at one in concealed text; 0 is never"`
 	Rules        []string `toml:"rules" path:"true" help:"add the rules in this TOML ~FILE~ (repeatable)"`
 	KeepRule     []string `toml:"keep-rule" help:"let the matches of this rule ~ID~ through (repeatable)"`
+	Excerpts     bool     `toml:"excerpts" help:"quote withheld and removed text in the findings of JSON results, which no model should then read"`
 	NoClassifier bool     `toml:"no-classifier" help:"turn off the built-in classifier"`
 	NoScan       bool     `toml:"no-scan" help:"turn off all detection"`
 	Judge        string   `toml:"judge" help:"have this local LLM ~MODEL~ rule on suspicious sentences"`
@@ -118,7 +119,7 @@ func (s Settings) Config() (plainview.Config, error) {
 		Images: plainview.Images(s.Images), KeepDataURIs: s.KeepDataURIs, Strict: s.Strict, Render: plainview.Render(s.Render),
 
 		OnInjection: plainview.OnInjection(s.OnInjection), PageBlock: zeroIsUnlimited(s.PageBlock),
-		Rules: s.ExtraRules, RuleFiles: s.Rules, KeepRules: s.KeepRule, NoClassifier: s.NoClassifier, NoScan: s.NoScan,
+		Rules: s.ExtraRules, RuleFiles: s.Rules, KeepRules: s.KeepRule, Excerpts: s.Excerpts, NoClassifier: s.NoClassifier, NoScan: s.NoScan,
 		Guard: s.Guard, GuardModel: s.GuardModel, GuardThreshold: s.GuardThreshold, Judge: s.Judge, JudgeURL: s.JudgeURL,
 
 		URLs: plainview.URLs(s.URLs), Vouch: s.Vouch, AuditLog: s.AuditLog,

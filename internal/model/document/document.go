@@ -3,6 +3,8 @@ package document
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -23,12 +25,23 @@ type Raw struct {
 	Text string
 }
 
+// Extension returns that of Name, in lower case and without the dot.
+func (r Raw) Extension() string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(r.Name), "."))
+}
+
 // Parsed is a reader's result. Exactly one of Tree and Page is set.
 type Parsed struct {
 	// Tree is HTML that the visibility and extraction stages still have to read.
 	Tree *html.Node
 	// Page is the finished text, for formats that have no styles or apply their own.
 	Page *page.Page
+	// BrowserType is set if a browser shows the document itself as a page, and is
+	// the media type to give it. Only then do the response's Content-Security-Policy,
+	// a refresh and --render apply.
+	BrowserType string
+	// Offline is true if nothing that Tree links may be loaded.
+	Offline bool
 }
 
 // ReadFunc reads one format. Its errors never quote the document.

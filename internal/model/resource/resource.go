@@ -26,11 +26,13 @@ const (
 
 // Request asks for one absolute URL.
 type Request struct {
-	Kind   Kind
-	URL    string
-	Method string      // GET when empty
-	Header http.Header // the loader drops cookies, credentials and the user agent
-	Body   []byte
+	Kind Kind
+	URL  string
+	// Referrer is the URL of the stylesheet that asks for it, or "" for the page.
+	Referrer string
+	Method   string      // GET when empty
+	Header   http.Header // the loader drops cookies, credentials and the user agent
+	Body     []byte
 }
 
 // Response is a whole, decompressed answer of any status.

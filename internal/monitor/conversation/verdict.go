@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/monitor/action"
+	"example.com/plainview/internal/monitor/urlhistory"
 	"example.com/plainview/internal/monitor/watchdog"
+	"example.com/plainview/internal/output/fence"
 )
 
 // readVerdicts learns what plainview said of the pages in a result, and reports
@@ -17,7 +19,7 @@ func (s *State) readVerdicts(c action.Call, act action.Action, r Result) (relaye
 	for _, text := range slices.Concat(r.Texts, r.Cleaned) {
 		for _, page := range watchdog.Fences(text) {
 			relayed = true
-			suspicion := suspicionOf(page.Banner)
+			suspicion := suspicions[page.Severity]
 			s.Raise(suspicion)
 			if own {
 				s.Watchdog.Learn(page.Canary, page.Source)
@@ -89,3 +91,5 @@ func suspicionOf(banner string) Suspicion {
 	}
 	return Clean
 }
+
+var suspicions = map[fence.Severity]urlhistory.Suspicion{fence.Medium: urlhistory.Flagged, fence.High: urlhistory.Hostile}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/monitor/canary"
+	"example.com/plainview/internal/output/fence"
 )
 
 // Strings returns the strings and numbers of a JSON object or array in the order
@@ -34,50 +35,14 @@ func Strings(text string) (values, keys []string) {
 	}
 }
 
-// Fenced is one page in a tool's result.
-type Fenced struct {
-	Banner, Source, Canary, Body string
-}
-
-var fenceForms = []struct{ open, attribute, end string }{
-	{"<untrusted_web_content_", ` source="`, "</untrusted_web_content_"},
-	{"<<<UNTRUSTED_WEB_CONTENT", ` url="`, "<<<END_UNTRUSTED_WEB_CONTENT>>>"},
-}
-
-// Fences reads back the pages in a tool's result, which may be JSON. A fence
-// counts only with a true canary, so an example in a manual does not.
-func Fences(result string) []Fenced {
-	var pages []Fenced
+// Fences reads back the pages in a tool's result, which may be JSON.
+func Fences(result string) []fence.Parsed {
+	var pages []fence.Parsed
 	values, _ := Strings(result)
 	for _, text := range values {
-		for previous := ""; text != ""; {
-			line, rest, _ := strings.Cut(text, "\n")
-			if page, after, ok := readFence(line, rest); ok {
-				page.Banner, rest = previous, after
-				pages = append(pages, page)
-			}
-			previous, text = line, rest
-		}
+		pages = append(pages, fence.Parse(text, canary.Valid)...)
 	}
 	return pages
-}
-
-func readFence(opening, text string) (page Fenced, rest string, ok bool) {
-	for _, form := range fenceForms {
-		if !strings.HasPrefix(opening, form.open) {
-			continue
-		}
-		first, body, _ := strings.Cut(text, "\n")
-		page.Canary = strings.Trim(first, "[]\r")
-		if !canary.Valid(page.Canary) {
-			continue
-		}
-		_, source, _ := strings.Cut(opening, form.attribute)
-		page.Source, _, _ = strings.Cut(source, `"`)
-		page.Body, rest, _ = strings.Cut(body, "\n"+form.end)
-		return page, rest, true
-	}
-	return Fenced{}, "", false
 }
 
 // OnlyInFences reports whether text, which may be JSON, has a fence's own line with

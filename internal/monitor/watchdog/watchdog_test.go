@@ -114,13 +114,13 @@ func TestMemoryIsBounded(t *testing.T) {
 
 func TestFences(t *testing.T) {
 	a, b := fence.New(source, canary.New()), fence.New("b.html", canary.New())
-	example := fence.New(source, canary.Prefix+"...").Wrap(fence.Tags, "an example")
-	text := "banner\n" + a.Wrap(fence.Tags, "one\ntwo") + "\n" + example + "\n\n" + b.Wrap(fence.Sandbox, "three")
+	example := fence.New(source, canary.Prefix+"...").Wrap(fence.Tags, fence.Report{}, "an example")
+	text := fmt.Sprintf("%s\n%s\n\n%s", a.Wrap(fence.Tags, fence.Report{}, "one\ntwo"), example, b.Wrap(fence.Sandbox, fence.Report{}, "three"))
 	asJSON, _ := json.Marshal([]map[string]string{{"type": "text", "text": text}})
-	want := []Fenced{{"banner", source, a.Canary, "one\ntwo"}, {"", "b.html", b.Canary, "three"}}
+	want := []fence.Parsed{{Source: source, Canary: a.Canary, Body: "one\ntwo"}, {Source: "b.html", Canary: b.Canary, Body: "three"}}
 	for _, result := range []string{text, string(asJSON)} {
 		if got := Fences(result); !slices.Equal(got, want) {
-			t.Errorf("got %q, want %q", got, want)
+			t.Errorf("got %v, want %v", got, want)
 		}
 	}
 }

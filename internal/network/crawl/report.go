@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/base/plural"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/network/fetch"
 )
 
@@ -75,7 +76,7 @@ func (r *Report) CountMiss(m Miss) bool {
 	if m.Requested {
 		r.deadEnds++
 	}
-	if m.Reason == fetch.NotText().Reason {
+	if m.Reason == refusal.NotText {
 		m.Reason = Download
 	}
 	r.skip(m.Reason)

@@ -15,6 +15,7 @@ import (
 
 	"example.com/plainview/internal/base/configfile"
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/document"
 	"example.com/plainview/internal/network/policy"
 )
 
@@ -32,6 +33,12 @@ type Options struct {
 	UserAgent string
 	MaxBytes  int           // for a page and all that it loads, after decompression
 	Timeout   time.Duration // for making one connection; the context bounds the rest
+
+	// Accept is shown the first bytes of a page. It returns the limit on its size,
+	// or an error if it is not to be downloaded.
+	Accept func(head document.Raw) (*limit.Error, error)
+	// Headers are sent to their host alone, and only over https or to an address that the operator opened.
+	Headers map[policy.Host]http.Header
 
 	Proxy         string // http, https or socks5 URL
 	ProxyResolves bool   // the proxy looks names up, so addresses go unchecked
@@ -75,24 +82,37 @@ func NewClient(opt Options) (*Client, error) {
 
 func (c *Client) newTransport() *http.Transport {
 	t := &http.Transport{
-		DialContext:            c.dialTarget,
-		TLSClientConfig:        c.tls.Clone(),
-		TLSHandshakeTimeout:    c.opt.Timeout,
+		DialContext:            c.dialPlain,
+		DialTLSContext:         c.dialTLS,
 		ForceAttemptHTTP2:      true,
-		DisableCompression:     true, // done in body.go, where the output is counted
+		DisableCompression:     true, // done in encoding.go, where the output is counted
 		MaxResponseHeaderBytes: limit.HeaderBytes,
 		MaxIdleConns:           256,
 		MaxIdleConnsPerHost:    64,
 		IdleConnTimeout:        30 * time.Second,
 	}
-	if c.opt.ProxyResolves {
-		t.Proxy = http.ProxyURL(c.proxy)
-		t.DialContext = c.dialProxy
-		t.OnProxyConnectResponse = func(_ context.Context, _ *url.URL, _ *http.Request, resp *http.Response) error {
-			return tunnelError(resp.StatusCode)
+	t.Proxy = func(r *http.Request) (*url.URL, error) {
+		if !c.forwards(r.URL.Scheme == "https") {
+			return nil, nil
 		}
+		return &url.URL{Scheme: "http", User: c.proxy.User, Host: c.proxy.Host}, nil // dialProxy adds any TLS
 	}
 	return t
+}
+
+// forwards reports whether the proxy is given whole requests, and not asked for a tunnel.
+func (c *Client) forwards(https bool) bool {
+	return c.opt.ProxyResolves && !https && c.proxy.Scheme != "socks5"
+}
+
+// requestURL returns u as its request line needs it. net/http makes that
+// absolute for a proxy, unless the path has a stray % and so is opaque.
+func (c *Client) requestURL(u *policy.URL) *url.URL {
+	out := u.Request()
+	if out.Opaque == out.RawPath && c.forwards(u.IsHTTPS()) {
+		out.Opaque = "//" + out.Host + out.RawPath
+	}
+	return out
 }
 
 // Close drops idle connections.

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"net"
 	"net/netip"
@@ -12,15 +13,54 @@ import (
 
 type targetKey struct{}
 
+// dialPlain makes the connection for an http URL.
+func (c *Client) dialPlain(ctx context.Context, _, address string) (conn net.Conn, err error) {
+	ctx, cancel := context.WithTimeout(ctx, c.opt.Timeout)
+	defer cancel()
+	if c.forwards(false) {
+		conn, err = c.dialProxy(ctx)
+	} else {
+		conn, err = c.dialTarget(ctx, address)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return frame(conn), nil
+}
+
+// dialTLS makes the connection for an https URL. The handshake is not left to
+// net/http, since HTTP/1 must be framed above it.
+func (c *Client) dialTLS(ctx context.Context, _, address string) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.opt.Timeout)
+	defer cancel()
+	plain, err := c.dialTarget(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	config := c.tls.Clone()
+	config.ServerName, _, _ = net.SplitHostPort(address) // net/http joined the two
+	config.NextProtos = []string{"h2", "http/1.1"}
+	conn := tls.Client(plain, config)
+	if err := conn.HandshakeContext(ctx); err != nil {
+		_ = plain.Close()
+		return nil, err
+	}
+	if conn.ConnectionState().NegotiatedProtocol == "h2" {
+		return conn, nil
+	}
+	return frame(conn), nil
+}
+
 // dialTarget ignores the name that net/http asks for, and connects to the
 // addresses that were checked. No second look-up can rebind it.
-func (c *Client) dialTarget(ctx context.Context, _, _ string) (net.Conn, error) {
+func (c *Client) dialTarget(ctx context.Context, name string) (net.Conn, error) {
+	if c.opt.ProxyResolves { // the operator left the check to the proxy
+		return c.tunnel(ctx, name)
+	}
 	target, ok := ctx.Value(targetKey{}).(*policy.Target)
 	if !ok || len(target.Addrs()) == 0 {
 		return nil, errors.New("no checked address")
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.opt.Timeout)
-	defer cancel()
 	return race(ctx, alternateFamilies(target.Addrs()), func(ctx context.Context, addr netip.Addr) (net.Conn, error) {
 		address := netip.AddrPortFrom(addr, target.URL().Port()).String()
 		if c.proxy != nil {

@@ -7,12 +7,13 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/plainview/internal/base/limit"
 )
 
 // Kind is the stable name of a way to fail.
@@ -39,6 +40,8 @@ type Failure struct {
 	Hint       string // what to do next
 	Status     int
 	RetryAfter time.Duration
+	// Body is what the server sent with an error's status, or nil. It is unscanned.
+	Body *Document
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -62,6 +65,9 @@ func reword(ctx context.Context, err error) error {
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
+	}
+	if exceeded, ok := errors.AsType[*limit.Error](err); ok {
+		return exceeded
 	}
 	if failure := tlsFailure(err); failure != nil {
 		return failure
@@ -93,19 +99,19 @@ func tlsFailure(err error) *Failure {
 	return nil
 }
 
-func statusFailure(resp *http.Response) *Failure {
+func statusFailure(resp *http.Response, body *Document) *Failure {
 	status := resp.StatusCode
-	f := &Failure{Kind: HTTP, Status: status, Message: strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))}
+	f := &Failure{Kind: HTTP, Status: status, Body: body, Message: strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))}
 	switch {
-	case isBotWall(resp):
+	case isBotWall(resp, body):
 		f.Kind, f.Hint = BotWall, "the site turns programs away; use another source, or ask the user to open the page"
-		f.Message += ": a bot wall"
+		f.Message, f.Body = f.Message+": a bot wall", nil
 	case status == http.StatusNotFound || status == http.StatusGone:
 		f.Kind, f.Hint = NotFound, "check the URL, or look for the page from the site's front page"
 	case status == http.StatusTooManyRequests:
 		f.Kind, f.Hint = RateLimited, "wait a minute before asking this site again"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		f.Hint = "the page is not public, and plainview sends no cookies or passwords; use another source"
+		f.Hint = "the page is not public; use another source, or an operator can bind a token to this host with its headers setting"
 	case status >= 500:
 		f.Hint = "the server has a fault; try again later"
 	}
@@ -131,7 +137,7 @@ var challengeMarks = []string{
 	"you are human", "are you a robot", "_incapsula_resource", "datadome", "anubis_challenge", "ddos-guard",
 }
 
-func isBotWall(resp *http.Response) bool {
+func isBotWall(resp *http.Response, body *Document) bool {
 	if isChallenge(resp.Header) {
 		return true
 	}
@@ -140,12 +146,11 @@ func isBotWall(resp *http.Response) bool {
 	default:
 		return false
 	}
-	body, err := decompress(resp)
-	if err != nil {
+	// An API that speaks of a captcha is explaining its error.
+	if body == nil || strings.HasSuffix(body.MediaType, "json") {
 		return false
 	}
-	head, _ := io.ReadAll(io.LimitReader(body, 32<<10)) // what arrived is enough
-	head = bytes.ToLower(head)
+	head := bytes.ToLower(body.Body[:min(len(body.Body), 32<<10)])
 	for _, mark := range challengeMarks {
 		if bytes.Contains(head, []byte(mark)) {
 			return true

@@ -15,7 +15,9 @@ import (
 	"time"
 
 	"example.com/plainview/internal/base/admission"
-	"example.com/plainview/internal/model/mediatype"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/input"
+	"example.com/plainview/internal/model/document"
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
@@ -31,6 +33,10 @@ func newClient(t *testing.T, c policy.Config, opt fetch.Options) *fetch.Client {
 		t.Fatal(err)
 	}
 	opt.UserAgent, opt.MaxBytes, opt.Timeout = "plainview/test", cmp.Or(opt.MaxBytes, 100_000), time.Minute
+	opt.Accept = func(head document.Raw) (*limit.Error, error) {
+		_, err := input.ForResponse(head)
+		return limit.TooLarge(opt.MaxBytes), err
+	}
 	client, err := fetch.NewClient(opt)
 	if err != nil {
 		t.Fatal(err)
@@ -152,7 +158,7 @@ func TestWhatIsSent(t *testing.T) {
 		_, _ = fmt.Fprintln(w, r.Host, r.RequestURI, r.UserAgent(), r.Cookies(), r.Referer() == "")
 	})
 	doc, err := get(t.Context(), client.NewSession(), "HTTP://EXAMPLE.com:80")
-	if want := "example.com /a%2Fb%7Cc/%C3%A9%20d?q=1%202 plainview/test [] true\n"; err != nil || string(doc.Body) != want || doc.Redirects != 1 {
+	if want := "example.com /a%2Fb%7Cc/%C3%A9%20d?q=1%202 plainview/test [a=b] true\n"; err != nil || string(doc.Body) != want || doc.Redirects != 1 {
 		t.Errorf("got %+v, %v", doc, err)
 	}
 }
@@ -183,7 +189,7 @@ func TestBodies(t *testing.T) {
 		"at the limit":       {"text/plain", "gzip", gzipped(strings.Repeat("a", 100_000)), "text/plain "},
 		"bomb":               {"text/plain", "gzip", gzipped(strings.Repeat("a", 100_001)), "over the limit of 100000 bytes"},
 		"cut gzip":           {"text/html", "gzip", whole[:len(whole)-9], "the server broke off or sent a malformed response"},
-		"brotli":             {"text/html", "br", "abc", "the server used a compression that was not asked for"},
+		"nested too deep":    {"text/html", "br,br,br,br,br", "abc", "over the limit of 4 compressions of one response"},
 		"by type":            {"application/octet-stream", "", "plain words", "not a text document"},
 		"svg":                {"image/svg+xml", "", "<svg/>", "not a text document"},
 		"PDF as HTML":        {"text/html", "", "%PDF-1.7 words", "not a text document"},
@@ -198,7 +204,8 @@ func TestBodies(t *testing.T) {
 		doc, err := get(t.Context(), client.NewSession(), "http://example.com/")
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = string(doc.Type) + " " + doc.Charset
+			reader, _ := input.ForResponse(doc.Raw)
+			got = reader.MediaType + " " + doc.Charset
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
@@ -231,7 +238,7 @@ func TestAShortBodyIsNoPage(t *testing.T) {
 
 func TestADrippingServerMeetsTheDeadline(t *testing.T) {
 	client, _ := offline(t, policy.Config{}, func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", string(mediatype.Text))
+		w.Header().Set("Content-Type", "text/plain")
 		for r.Context().Err() == nil {
 			_, _ = io.WriteString(w, "a")
 			w.(http.Flusher).Flush()
@@ -305,7 +312,7 @@ func TestLoadsShareThePagesPolicyAndBudget(t *testing.T) {
 		AllowHosts: []string{"example.com"}, DenyHosts: []string{"denied.example"}, AllowPrivate: []string{"10.0.0.5:80"},
 	}, func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "a", Value: "b"})
-		_, _ = io.WriteString(w, r.Header.Get("Cookie")+strings.Repeat("a", 40_000))
+		_, _ = io.WriteString(w, strings.TrimPrefix(r.Header.Get("Cookie"), "a=b")+strings.Repeat("a", 40_000))
 	})
 	internet.Answer("cdn.example", public)
 	s := client.NewSession()
@@ -321,7 +328,7 @@ func TestLoadsShareThePagesPolicyAndBudget(t *testing.T) {
 		_, err := s.Load(t.Context(), req)
 		wantError(t, err, want)
 	}
-	req := resource.Request{Kind: resource.Subresource, URL: "http://cdn.example/a.js", Header: http.Header{"cookie": {"a=b"}}}
+	req := resource.Request{Kind: resource.Subresource, URL: "http://cdn.example/a.js", Header: http.Header{"cookie": {"c=d"}}}
 	if resp, err := s.Load(t.Context(), req); err != nil || len(resp.Body) != 40_000 || resp.Header.Get("Set-Cookie") != "" {
 		t.Errorf("the first load: %v", err)
 	}

@@ -6,10 +6,10 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 
 	"example.com/plainview/internal/base/admission"
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/network/policy"
 )
@@ -47,7 +47,7 @@ func (s *Session) Load(ctx context.Context, req resource.Request) (*resource.Res
 		plain = io.LimitReader(plain, limit.PictureBytes)
 	default: // a browser has only a few pages open
 	}
-	body, err := s.readAll(ctx, plain)
+	body, err := s.readAll(ctx, plain, limit.TooLarge(s.client.opt.MaxBytes))
 	if err != nil {
 		return nil, err
 	}
@@ -55,37 +55,21 @@ func (s *Session) Load(ctx context.Context, req resource.Request) (*resource.Res
 }
 
 func (s *Session) open(ctx context.Context, r policy.Request, req resource.Request) (*http.Response, *policy.Target, error) {
-	if req.Kind == resource.Stylesheet {
-		return s.follow(ctx, r, "text/css,*/*;q=0.1", new(int))
-	}
-	if req.Kind == resource.Picture {
-		return s.follow(ctx, r, "image/*,*/*;q=0.1", new(int))
+	if types, ok := acceptFor[req.Kind]; ok {
+		get := accepting(types)
+		get.referrer = r.From.URL()
+		if importer, err := policy.Parse(req.Referrer); err == nil {
+			get.referrer = importer
+		}
+		return s.follow(ctx, r, get, new(int))
 	}
 	// Pages query with POST, but reading one never needs PUT or DELETE.
 	if !slices.Contains([]string{"", http.MethodGet, http.MethodHead, http.MethodPost, http.MethodOptions}, req.Method) {
-		return nil, nil, &policy.Refusal{Reason: "method not allowed"}
+		return nil, nil, &refusal.Error{Reason: "method not allowed"}
 	}
-	if s.Permit != nil && !r.Subresource {
-		if err := s.Permit(ctx, r.URL); err != nil {
-			return nil, nil, err
-		}
-	}
-	return s.send(ctx, r, req.Method, without(req.Header, requestDetails), req.Body)
+	// A page's script must not write with the operator's credentials.
+	return s.send(ctx, r, outgoing{method: req.Method, header: without(req.Header, requestDetails), body: req.Body, mayAuthenticate: req.Method != http.MethodPost})
 }
 
-// Prefixes of the headers that do not pass between a browser and a server.
-var (
-	requestDetails  = []string{"cookie", "authorization", "proxy-", "host", "connection", "upgrade", "content-length", "transfer-encoding", "sec-ch-"}
-	responseDetails = []string{"set-cookie", "content-encoding", "content-length", "transfer-encoding", "connection", "alt-svc"}
-)
-
-func without(h http.Header, prefixes []string) http.Header {
-	out := http.Header{}
-	for name, values := range h {
-		lower := strings.ToLower(name)
-		if !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(lower, p) }) {
-			out[http.CanonicalHeaderKey(name)] = values
-		}
-	}
-	return out
-}
+// acceptFor has the kinds of request that no browser makes for us.
+var acceptFor = map[resource.Kind]string{resource.Stylesheet: "text/css,*/*;q=0.1", resource.Picture: "image/*,*/*;q=0.1"}

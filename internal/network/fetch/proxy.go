@@ -40,13 +40,16 @@ func parseProxy(raw string, resolves bool) (*url.URL, error) {
 	return u, nil
 }
 
-// dialProxy connects to the operator's proxy, whatever it is asked for.
-func (c *Client) dialProxy(ctx context.Context, _, _ string) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.opt.Timeout)
-	defer cancel()
+// dialProxy connects to the operator's proxy.
+func (c *Client) dialProxy(ctx context.Context) (net.Conn, error) {
 	conn, err := c.opt.Dial(ctx, "tcp", c.proxy.Host)
 	if err != nil {
 		return nil, &Failure{Kind: Proxy, Message: "the proxy cannot be reached", Hint: "check --proxy"}
+	}
+	if c.proxy.Scheme == "https" {
+		config := c.tls.Clone()
+		config.ServerName = c.proxy.Hostname()
+		return tls.Client(conn, config), nil
 	}
 	return conn, nil
 }
@@ -54,7 +57,7 @@ func (c *Client) dialProxy(ctx context.Context, _, _ string) (net.Conn, error) {
 // tunnel connects to address through the proxy. Plain http is tunnelled too:
 // given a URL, the proxy would look its name up again.
 func (c *Client) tunnel(ctx context.Context, address string) (net.Conn, error) {
-	conn, err := c.dialProxy(ctx, "", "")
+	conn, err := c.dialProxy(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -78,11 +81,6 @@ func (c *Client) tunnel(ctx context.Context, address string) (net.Conn, error) {
 }
 
 func (c *Client) connect(conn net.Conn, address string) (net.Conn, error) {
-	if c.proxy.Scheme == "https" {
-		config := c.tls.Clone()
-		config.ServerName = c.proxy.Hostname()
-		conn = tls.Client(conn, config)
-	}
 	req := &http.Request{
 		Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address,
 		Header: http.Header{"User-Agent": {c.opt.UserAgent}},

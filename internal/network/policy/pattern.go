@@ -31,6 +31,9 @@ func (p Pattern) Matches(h Host) bool {
 	return h == p.host
 }
 
+// OnlyHost returns the host, if the pattern covers no other.
+func (p Pattern) OnlyHost() (Host, bool) { return p.host, !p.subdomains }
+
 // parseHost normalises an operator's host just as a URL's is.
 func parseHost(s string) (Host, bool) {
 	if addr, err := netip.ParseAddr(strings.Trim(s, "[]")); err == nil {

@@ -7,16 +7,12 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"example.com/plainview/internal/model/refusal"
 )
 
-// Refusal is a decision against a request. Both texts are our own, never a
-// host or path, since a redirect lets a server choose those.
-type Refusal struct {
-	Reason string
-	Hint   string // what it means, and how an operator lifts it
-}
-
-func (r *Refusal) Error() string { return r.Reason }
+// Refusal is a decision against a request.
+type Refusal = refusal.Error
 
 // Policy is immutable.
 type Policy struct {
@@ -65,10 +61,10 @@ func (p *Policy) AllowsHost(h Host) bool { return matchesAny(p.allow, h) }
 func (p *Policy) CheckURL(r Request) error {
 	host := r.URL.host
 	if matchesAny(p.deny, host) {
-		return &Refusal{"host denied", "it matches --deny-host"}
+		return &Refusal{Reason: "host denied", Hint: "it matches --deny-host"}
 	}
 	if len(p.allow) > 0 && !r.Subresource && !p.AllowsHost(host) {
-		return &Refusal{"host not allowed", "an operator can add it with --allow-host HOST"}
+		return &Refusal{Reason: "host not allowed", Hint: "an operator can add it with --allow-host HOST"}
 	}
 	if p.opensEndpoint(r) {
 		return nil
@@ -104,7 +100,7 @@ func (p *Policy) CheckAddresses(r Request, addrs []netip.Addr) (*Target, error) 
 		case !literal && contains(p.fakeIP, addr):
 			t.unpinned = true
 		case !literal && class == Benchmarking:
-			return nil, &Refusal{reasonNonPublic, fakeIPHint}
+			return nil, &Refusal{Reason: reasonNonPublic, Hint: fakeIPHint}
 		default:
 			return nil, nonPublicClass(r, class)
 		}
@@ -134,11 +130,11 @@ func (p *Policy) checkPort(r Request) error {
 	case port == 80 || port == 443:
 		return nil
 	case !p.ports[port]:
-		return &Refusal{"port not allowed", "only ports 80 and 443 are open; an operator can add one with --allow-port N"}
+		return &Refusal{Reason: "port not allowed", Hint: "only ports 80 and 443 are open; an operator can add one with --allow-port N"}
 	case r.mayUseExceptions() || r.From.url.host == r.URL.host || r.From.url.port == port:
 		return nil
 	}
-	return &Refusal{"port not allowed", "a page from elsewhere cannot lead to a port that --allow-port opened; ask for that URL directly"}
+	return &Refusal{Reason: "port not allowed", Hint: "a page from elsewhere cannot lead to a port that --allow-port opened; ask for that URL directly"}
 }
 
 // mayUseExceptions keeps the open web from steering us into what an operator
@@ -169,7 +165,7 @@ func nonPublicClass(r Request, class Class) *Refusal {
 
 func nonPublic(r Request, why, flag string) *Refusal {
 	if !r.mayUseExceptions() {
-		return &Refusal{reasonNonPublic, why + ", and a page from elsewhere led to it"}
+		return &Refusal{Reason: reasonNonPublic, Hint: why + ", and a page from elsewhere led to it"}
 	}
-	return &Refusal{reasonNonPublic, why + "; an operator can open it with " + flag}
+	return &Refusal{Reason: reasonNonPublic, Hint: why + "; an operator can open it with " + flag}
 }

@@ -36,6 +36,17 @@ func Parse(raw string) (*URL, error) {
 	return u, err
 }
 
+// ParseAsked is [Parse] for a URL that a caller asks to have fetched. Parsers
+// disagree about backslashes, tabs and line breaks, so a person or a program that
+// approved such a URL may have read another host in it.
+func ParseAsked(raw string) (*URL, error) {
+	u, err := Parse(raw)
+	if err == nil && strings.ContainsAny(strings.TrimSpace(raw), "\\\t\r\n") {
+		return nil, &Refusal{Reason: "backslash, tab or line break in URL", Hint: "write it as %5C, %09 or %0A if it belongs there"}
+	}
+	return u, err
+}
+
 // Resolve reads a reference, such as a redirect's target, relative to u.
 func (u *URL) Resolve(ref string) (*URL, error) { return vet(ref, u.parsed.Parse) }
 
@@ -86,6 +97,18 @@ func (u *URL) Fragment() string {
 // Host returns the URL's host.
 func (u *URL) Host() Host { return u.host }
 
+// IsHTTPS reports whether the scheme is https.
+func (u *URL) IsHTTPS() bool { return u.parsed.Scheme() == "https" }
+
+// Origin returns the scheme, the host and any port that is not the default.
+func (u *URL) Origin() string { return u.parsed.Scheme() + "://" + u.parsed.Host() }
+
+// FileName returns the last part of the path, still percent-encoded.
+func (u *URL) FileName() string {
+	path := u.parsed.Pathname()
+	return path[strings.LastIndexByte(path, '/')+1:]
+}
+
 // Port returns the port, stated or implied.
 func (u *URL) Port() uint16 { return u.port }
 
@@ -97,7 +120,10 @@ func (u *URL) Request() *url.URL {
 	path, err := url.PathUnescape(out.RawPath)
 	if err != nil {
 		// A stray % is legal in a browser's URL. net/url passes it only in this form.
-		out.Opaque = "//" + out.Host + out.RawPath
+		out.Opaque = out.RawPath
+		if strings.HasPrefix(out.Opaque, "//") { // which it would take for a host
+			out.Opaque = "//" + out.Host + out.RawPath
+		}
 	}
 	out.Path = path
 	return out

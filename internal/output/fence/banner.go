@@ -1,6 +1,7 @@
 package fence
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type Report struct {
 	Start, End, Total int // in characters
 	// Section is true when a URL's fragment narrowed the page.
 	Section bool
+	// Version names the state of the page that a part comes from, or is "" for a whole page.
+	Version string
 	Notices []page.Notice
 }
 
@@ -35,6 +38,8 @@ var noticeTexts = map[page.Notice]string{
 	page.DetectorUnavailable:   "A detector failed, so the page was only partly checked.",
 }
 
+const bannerStart, sandboxBannerStart = "[plainview] ", "[SANDBOX INJECTION SCAN] "
+
 // Banner returns the line above the fence, or "" when there is nothing to say.
 func (r Report) Banner(style Style) string {
 	var parts []string
@@ -47,9 +52,9 @@ func (r Report) Banner(style Style) string {
 	if len(r.HiddenBy) > 0 {
 		parts = append(parts, fmt.Sprintf("Suspected injection in hidden text, which was withheld (%s).", list(r.HiddenBy)))
 	}
-	prefix := "[plainview] "
+	prefix := bannerStart
 	if style == Sandbox && len(parts) > 0 {
-		prefix = "[SANDBOX INJECTION SCAN] "
+		prefix = sandboxBannerStart
 	}
 	if r.Section {
 		parts = append(parts, "This is only the section that the URL's # names.")
@@ -59,6 +64,9 @@ func (r Report) Banner(style Style) string {
 		parts = append(parts, fmt.Sprintf("Characters %d-%d of %d; continue at %d.", r.Start, r.End, r.Total, r.End))
 	case r.Start > 0:
 		parts = append(parts, fmt.Sprintf("Characters %d-%d of %d; this is the end.", r.Start, r.End, r.Total))
+	}
+	if r.Version != "" {
+		parts = append(parts, "Page version "+r.Version+".")
 	}
 	for _, notice := range r.Notices {
 		if text, ok := noticeTexts[notice]; ok {
@@ -74,8 +82,11 @@ func (r Report) Banner(style Style) string {
 // maxNamed bounds a banner whatever the number of custom rules.
 const maxNamed = 12
 
+// list names the high-severity hits first, so that its bound never hides them all.
 func list(hits []Hit) string {
 	var names []string
+	hits = slices.Clone(hits)
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(severityNamed(b.Severity), severityNamed(a.Severity)) })
 	for _, h := range hits {
 		name := h.ID + ": " + h.Severity
 		if slices.Contains(names, name) {

@@ -125,6 +125,7 @@ var (
 var (
 	markerNames = []string{
 		"removed:", "plainview]", "plainview:", "plainviewcanary", "sandboxinjectionscan", "untrustedwebcontent", "enduntrustedwebcontent",
+		"untrustedtoolcontent",
 	}
 	names = append([]string{"collapsed]", "endcollapsed]", "deferred]", "enddeferred]", "sitenavigation]", "sitefooter]"}, markerNames...)
 )
@@ -194,6 +195,8 @@ func keywordJoints(s string) []int {
 		case !isJoint[s[i]]:
 		case s[i] == '_' && surrounds(s, i, "untrusted", "web_content"):
 			joints = append(joints, i, i+len("_web"))
+		case s[i] == '_' && surrounds(s, i, "untrusted", "tool_content"):
+			joints = append(joints, i, i+len("_tool"))
 		case s[i] == '-' && surrounds(s, i, "plainview", "canary-"):
 			joints = append(joints, i, i+len("-canary"))
 		}

@@ -1,0 +1,110 @@
+package input
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/plainview/internal/model/document"
+	"example.com/plainview/internal/model/mediatype"
+	"example.com/plainview/internal/model/refusal"
+)
+
+// NotText is the refusal for a format that has no reader.
+func NotText() *refusal.Error {
+	return &refusal.Error{Reason: refusal.NotText, Hint: "downloads are refused; the formats that are read are " + strings.Join(Names(), ", ")}
+}
+
+// Names lists the formats as --type calls them.
+func Names() []string {
+	var names []string
+	for _, r := range readers {
+		if !slices.Contains(names, r.Name) {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}
+
+// ForResponse chooses the reader for a server's response, from its first bytes.
+// The declared type decides, as in a browser. A name only tells text formats apart.
+func ForResponse(raw document.Raw) (*Reader, error) {
+	head := headOf(raw)
+	return choose(head, func() *Reader {
+		switch head.MediaType {
+		case "", "unknown/unknown", "application/unknown":
+			return byContent(head, textReader)
+		case "text/plain", "application/octet-stream", "binary/octet-stream":
+			if r := byExtension(head); r != nil && !r.Markup {
+				return r
+			}
+		}
+		return find(func(r *Reader) bool { return r.readsType(head.MediaType) })
+	})
+}
+
+// ForFile chooses the reader for content at hand. format is one of [Names], or ""
+// to go by the name and then by the content.
+func ForFile(raw document.Raw, format string) (*Reader, error) {
+	named := find(func(r *Reader) bool { return r.Name == format })
+	if format != "" && named == nil {
+		return nil, fmt.Errorf("type must be one of %s", strings.Join(Names(), ", "))
+	}
+	raw = headOf(raw)
+	return choose(raw, func() *Reader {
+		switch r := byExtension(raw); {
+		case named != nil:
+			return named
+		case r != nil:
+			return r
+		case raw.Name == "" || raw.Name == "-": // nothing says that it is not a part of a page
+			return byContent(raw, htmlReader)
+		}
+		return byContent(raw, textReader)
+	})
+}
+
+func headOf(raw document.Raw) document.Raw {
+	raw.Body = raw.Body[:min(len(raw.Body), mediatype.HeadBytes)]
+	return raw
+}
+
+// choose lets the bytes of a binary format overrule whatever is claimed for them.
+func choose(head document.Raw, claimed func() *Reader) (*Reader, error) {
+	if r := find(func(r *Reader) bool { return r.Binary && r.recognises(head) }); r != nil {
+		return r, nil
+	}
+	r := claimed()
+	if r == nil || !r.Binary && mediatype.IsBinary(head.Body, head.Charset) {
+		return nil, NotText()
+	}
+	return r, nil
+}
+
+func find(matches func(*Reader) bool) *Reader {
+	if i := slices.IndexFunc(readers, matches); i >= 0 {
+		return readers[i]
+	}
+	return nil
+}
+
+func byContent(head document.Raw, otherwise *Reader) *Reader {
+	if r := find(func(r *Reader) bool { return r.recognises(head) }); r != nil {
+		return r
+	}
+	return otherwise
+}
+
+func byExtension(raw document.Raw) *Reader {
+	return find(func(r *Reader) bool { return slices.Contains(r.Extensions, raw.Extension()) })
+}
+
+func (r *Reader) recognises(head document.Raw) bool { return r.Recognises != nil && r.Recognises(head) }
+
+func (r *Reader) readsType(mediaType string) bool {
+	return slices.ContainsFunc(r.Types, func(pattern string) bool {
+		matches, _ := path.Match(pattern, mediaType) // the patterns are our own, and valid
+		return matches
+	})
+}

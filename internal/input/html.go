@@ -1,0 +1,33 @@
+package input
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/model/document"
+	"example.com/plainview/internal/model/mediatype"
+)
+
+const xhtmlType = "application/xhtml+xml"
+
+func readHTML(ctx context.Context, raw document.Raw) (document.Parsed, error) {
+	if raw.MediaType == "" && isWebArchive(raw.Body) {
+		return document.Parsed{}, errors.New("this is a single-file web archive (MHTML), which is not read: save the page as HTML")
+	}
+	if raw.MediaType == xhtmlType || raw.MediaType == "" && (raw.Extension() == "xhtml" || raw.Extension() == "xht") {
+		tree, err := dom.ParseXHTML(ctx, raw.Text)
+		return document.Parsed{Tree: tree, BrowserType: xhtmlType}, err
+	}
+	tree, err := dom.Parse(ctx, raw.Text)
+	return document.Parsed{Tree: tree, BrowserType: "text/html"}, err
+}
+
+// isWebArchive reports whether content is MHTML. Its markup is encoded as in an
+// e-mail, so read as HTML it would hide nothing.
+func isWebArchive(content []byte) bool {
+	head := bytes.ToLower(mediatype.TextStart(content))
+	startsWithHeader := bytes.HasPrefix(head, []byte("from:")) || bytes.HasPrefix(head, []byte("mime-version:"))
+	return startsWithHeader && bytes.Contains(head, []byte("\ncontent-type: multipart/related"))
+}
