@@ -159,7 +159,7 @@ func (a *Action) interpret(s script, c *command, name string, args []string) (co
 		inner := s.inner(code)
 		inner.powerShell = name == "pwsh" || name == "powershell"
 		a.runScript(inner)
-		return c.piped && code == "" || strings.HasPrefix(code, expanded)
+		return c.piped && code == "" || strings.IndexAny(code, substituted+expanded) == 0
 	}
 	a.runCode(code)
 	return c.piped && (code == "" || evaluates(code)) || strings.HasPrefix(code, substituted)
