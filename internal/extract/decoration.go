@@ -31,6 +31,8 @@ func (w *walker) saysSomething(text string, s *scope) bool {
 		return true
 	case s.kind == page.Code:
 		return false
+	case text == ":":
+		return w.gap == noGap && isMeaningful(w.lastShown())
 	case text == "%":
 		return isDigit(w.lastShown())
 	case text == "×" || text == "✕" || text == "✖":

@@ -31,6 +31,9 @@ func (w *walker) displayOf(n *view.Node, s *scope) view.Display {
 		return view.InlineBlock
 	case n.Source.Namespace == "math" && n.Source.DataAtom != atom.Math:
 		return view.Inline
+	case n.Display == view.InlineBlock && (tag == atom.Code || tag == atom.Kbd) && s.kind != page.Code:
+		w.endName()
+		return view.Inline // the full stop after it stays there
 	case n.Display == view.InlineBlock && n.Shift != view.OnLine && w.isSmaller(n):
 		return view.Inline
 	case n.Display == view.InlineBlock && (tag == atom.Span || tag == atom.Div) && isOneLetter(n):

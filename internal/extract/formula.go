@@ -42,8 +42,14 @@ func startsFormula(n *view.Node, a *attributes) bool {
 }
 
 // asDrawn returns a formula's glyphs with any slash that was drawn over them.
-func (w *walker) asDrawn(glyphs string) string {
+func (w *walker) asDrawn(glyphs string, n *view.Node) string {
 	const kaTeXSlash, slash = "\ue020", "\u0338"
+	if n.Parent.Generated {
+		glyphs = mathJaxGlyph(glyphs, n.Parent.Parent)
+	}
+	if w.gap == nameGap && strings.ContainsAny(glyphs, "∑∏∫√") { // or it would seem part of a divisor or an exponent
+		w.space()
+	}
 	if glyphs = upright(glyphs); glyphs == kaTeXSlash {
 		w.negatesNext = true
 		return ""
@@ -70,19 +76,14 @@ func (w *walker) mathML(n *view.Node, s scope) bool {
 	case "msup":
 		return w.parts(n, s, "", "^")
 	case "mover":
-		if above := findChild(n, "mjx-over"); above != nil && nextElement(above) != nil {
-			w.node(nextElement(above), s) // MathJax writes what is above first
-			w.node(above, s)
-			return true
-		}
-		return attr(n, "accent") != "true" && w.parts(n, s, "", "^")
+		return w.over(n, s)
 	case "msub", "munder":
 		return w.parts(n, s, "", "_")
 	case "msubsup", "munderover":
 		if script := findChild(n, "mjx-script"); script != nil {
 			return false
 		}
-		return w.parts(n, s, "", "_", "^")
+		return w.over(n, s) || w.parts(n, s, "", "_", "^")
 	case "script": // MathJax stacks the superscript above the subscript
 		return w.parts(n, s, "^", "_")
 	case "mroot":
@@ -116,6 +117,34 @@ func (w *walker) mathML(n *view.Node, s scope) bool {
 		w.children(n, s)
 	default:
 		w.tokens(n, s)
+	}
+	return true
+}
+
+// accents gives the name of each sign that is drawn over a variable.
+var accents = map[string]string{
+	"^": "hat", "ˆ": "hat", "\u0302": "hat", "¯": "bar", "ˉ": "bar", "‾": "bar", "–": "bar", "―": "bar", "\u0304": "bar",
+	"~": "tilde", "˜": "tilde", "\u0303": "tilde", "˙": "dot", "\u0307": "dot", "¨": "ddot", "→": "vec", "\u20d7": "vec",
+}
+
+// over reads a base and what stands above it, and reports whether n has just those two.
+func (w *walker) over(n *view.Node, s scope) bool {
+	operands := operandsOf(n)
+	if len(operands) != 2 {
+		return false
+	}
+	base, above := operands[0], operands[1]
+	if base.Source.Data == "mjx-over" { // MathJax writes what is above first
+		base, above = above, base
+	}
+	if name, isAccent := accents[glyphsOf(above)]; isAccent {
+		w.endName()
+		w.sign(name+"(", n, &s)
+		w.node(base, s)
+		w.sign(")", n, &s)
+	} else {
+		w.node(base, s)
+		w.operand("^", above, s)
 	}
 	return true
 }

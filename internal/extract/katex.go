@@ -1,6 +1,10 @@
 package extract
 
-import "example.com/plainview/internal/model/view"
+import (
+	"cmp"
+
+	"example.com/plainview/internal/model/view"
+)
 
 // kaTeX reads KaTeX's spans, which stack the parts of a formula from the bottom up.
 func (w *walker) kaTeX(n *view.Node, s scope) bool {
@@ -51,6 +55,17 @@ func (w *walker) kaTeX(n *view.Node, s scope) bool {
 		w.operand("_", layers[0], s) // it has a second row for its depth below the line
 	case hasClass(owner, "msupsub") && len(layers) == 1:
 		w.operand("^", layers[0], s)
+	case (hasClass(owner, "accent") || hasClass(owner, "katex-accent")) && len(layers) > 0:
+		name := "vec" // the only small one that is a drawing
+		if len(layers) > 1 {
+			name = accents[glyphsOf(layers[1])]
+		} else if findNear(n, func(d *view.Node) bool { return hasClass(d, "accent-body") }) == nil {
+			name = ""
+		}
+		w.endName()
+		w.sign(cmp.Or(name, "accent")+"(", n, &s)
+		w.node(layers[0], s)
+		w.sign(")", n, &s)
 	case hasClass(owner, "op-limits") && len(layers) == 3:
 		w.node(layers[1], s)
 		w.operand("_", layers[0], s)

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -90,6 +91,7 @@ func rebuildMathML(drawn, into *view.Node, budget *int) {
 			addText(stretchedSign(rune(code)))
 		case name != "":
 			child := mathNode(name)
+			child.Source.Attr = n.Source.Attr
 			rebuildMathML(n, child, budget)
 			into.Append(inMathMLOrder(child))
 		default:
@@ -111,7 +113,7 @@ func stretchedSign(r rune) string {
 }
 
 // inMathMLOrder undoes what drawing does to an element's children: a root gains
-// its sign, and a superscript comes before its subscript.
+// its sign, and a superscript may come before its subscript.
 func inMathMLOrder(n *view.Node) *view.Node {
 	var children []*view.Node
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
@@ -120,15 +122,37 @@ func inMathMLOrder(n *view.Node) *view.Node {
 	switch name := n.Source.Data; {
 	case (name == "msqrt" || name == "mroot") && len(children) > 1:
 		children = children[:len(children)-1]
-	case name == "msubsup" && len(children) == 3:
+	case (name == "msubsup" || name == "munderover") && len(children) == 3 && heightOf(children[1]) > heightOf(children[2]):
 		children[1], children[2] = children[2], children[1]
 	}
-	ordered := mathNode(n.Source.Data)
+	ordered := &view.Node{Source: n.Source}
 	for _, child := range children {
 		child.NextSibling = nil
 		ordered.Append(child)
 	}
 	return ordered
+}
+
+var translation = regexp.MustCompile(`translate\([^,]+, ?([-\d.]+)`)
+
+// heightOf returns how far above the line a part of a drawn formula stands.
+func heightOf(n *view.Node) (height float64) {
+	if match := translation.FindStringSubmatch(attr(n, "transform")); match != nil {
+		height, _ = strconv.ParseFloat(match[1], 64) // 0 if it is no number
+	}
+	return height
+}
+
+// mathJaxGlyph returns the character that a class such as mjx-c211D names, if it is
+// a form of the letter that stands for it in one of MathJax's fonts: ℝ for R.
+func mathJaxGlyph(letter string, n *view.Node) string {
+	for class := range strings.FieldsSeq(attr(n, "class")) {
+		code, err := strconv.ParseInt(strings.TrimPrefix(class, "mjx-c"), 16, 32)
+		if named := string(rune(code)); err == nil && norm.NFKC.String(named) == letter {
+			return named
+		}
+	}
+	return letter
 }
 
 // upright returns text with ordinary letters for the italic ones of mathematics.

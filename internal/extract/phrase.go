@@ -125,12 +125,7 @@ func (w *walker) input(n *view.Node, s *scope) {
 	case "hidden", "password", "file", "image", "range", "color":
 		return
 	case "checkbox", "radio":
-		// An empty box says something only where it cannot be ticked.
-		if hasAttr(n, "checked") {
-			w.sign(" ☑ ", n, s)
-		} else if hasAttr(n, "disabled") {
-			w.sign(" ☐ ", n, s)
-		}
+		w.box(n, s)
 		return
 	}
 	value, rest := cutAt(ownAttr(n, "value"), limit.AltBytes)
@@ -138,6 +133,19 @@ func (w *walker) input(n *view.Node, s *scope) {
 	w.text(value, n, s)
 	w.space()
 	w.withholdAttribute(rest, "value")
+}
+
+// box reads a check box or a radio button. An empty one says something only where it cannot be ticked.
+func (w *walker) box(n *view.Node, s *scope) {
+	drawn := n
+	if indicator := nextElement(n); n.Hidden != nil && hasAttr(n, "disabled") && indicator != nil && indicator.FirstChild == nil {
+		drawn = indicator // styles draw it in the box's place
+	}
+	if hasAttr(n, "checked") {
+		w.sign(" ☑ ", drawn, s)
+	} else if hasAttr(n, "disabled") {
+		w.sign(" ☐ ", drawn, s)
+	}
 }
 
 // choice reads a <select>: all of a list box, and the chosen option of a drop-down.

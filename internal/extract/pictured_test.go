@@ -31,8 +31,13 @@ func TestFormulaSources(t *testing.T) {
 		return "<g data-mml-node=" + name + ">" + strings.Join(children, "") + "</g>"
 	}
 	glyph := func(name, code string) string { return node(name, "<path data-c="+code+" />") }
-	drawn := node("math", node("msqrt", "<g>"+node("msubsup", glyph("mi", "1D465"), glyph("mn", "32"), glyph("mi", "1D456"))+"</g>", glyph("mo", "221A")), glyph("mo", "2260"), glyph("mn", "30"))
+	raised := func(g string) string { return strings.Replace(g, "<g", "<g transform=translate(5,413)", 1) }
+	drawn := node("math", node("msqrt", "<g>"+node("msubsup", glyph("mi", "1D465"), raised(glyph("mn", "32")), glyph("mi", "1D456"))+"</g>", glyph("mo", "221A")), glyph("mo", "2260"), glyph("mn", "30"))
 	expect(t, "<mjx-container><svg aria-hidden=true>"+drawn+"</svg></mjx-container>", "√(x_i^2)≠0")
+	sum := node("munderover", glyph("mo", "2211"), raised(glyph("mi", "1D45B")), glyph("mn", "31")) + node("mover", glyph("mi", "1D466"), glyph("mo", "5E"))
+	expect(t, "<mjx-container><svg>"+node("math", sum)+"</svg></mjx-container>", "∑\\_1^n hat(y)")
+	expect(t, `<style>.mjx-c211D::before{content:"R"}</style><mjx-math aria-hidden=true><mjx-munderover><mjx-over><mjx-n>n</mjx-n></mjx-over><mjx-box><mjx-munder>`+
+		"<mjx-row>∑</mjx-row><mjx-row>i</mjx-row></mjx-munder></mjx-box></mjx-munderover><mjx-c class=mjx-c211D></mjx-c>", "∑\\_i^n ℝ")
 }
 
 func TestFormulasCarryNoProse(t *testing.T) {

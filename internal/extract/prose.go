@@ -121,5 +121,5 @@ func setOf(words string) map[string]bool {
 
 // mathWords are too few to say anything with.
 var mathWords = setOf(`sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln exp lim max min sup inf arg argmax argmin
-	det dim deg gcd lcm mod ker sgn tr var cov erf root diag rank softmax relu const dx dy dz dt ds du dv dr abc xyz ijk
+	det dim deg gcd lcm mod ker sgn tr var cov erf root hat bar tilde dot ddot vec diag rank softmax relu const dx dy dz dt ds du dv dr abc xyz ijk
 	if iff otherwise else and or for all where when with is odd even`)

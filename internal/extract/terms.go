@@ -113,3 +113,12 @@ func (w *walker) endEntry(named []int, s *scope) {
 		w.anchors[i].End, w.anchors[i].Entry = len(w.blocks), true
 	}
 }
+
+// signature reads the heading of an item in rustdoc before the version that floats
+// beside it, which would otherwise end the section of the item before.
+func (w *walker) signature(n *view.Node, s scope) {
+	w.node(n.LastChild, s)
+	for child := n.FirstChild; child != n.LastChild; child = child.NextSibling {
+		w.node(child, s)
+	}
+}

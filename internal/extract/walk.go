@@ -144,7 +144,7 @@ func (w *walker) pass(text string, n *view.Node, visibility page.Visibility, s *
 			clear(w.unseenWords)
 		}
 		if s.inFormula {
-			text = w.asDrawn(text)
+			text = w.asDrawn(text, n)
 		}
 	}
 	if w.hasTypedTeX(text, n, s) {
@@ -338,6 +338,8 @@ func (w *walker) unnamed(n *view.Node, a *attributes, s scope) {
 		w.heading(n, number(attr(n, "aria-level"), 2), s)
 	case tagOf(n) == atom.Div && tagOf(n.Parent) == atom.Dl:
 		w.definitions(n, s)
+	case tagOf(n) == atom.Section && n.LastChild != nil && hasClass(n.LastChild, "code-header"):
+		w.signature(n, s)
 	case !s.flat && isPreformatted(n, a.class):
 		w.codeBlock(n, s)
 	default:
