@@ -54,3 +54,10 @@ func StandsOut(text RGB, opacity float64, background RGB) bool {
 	const rounding = 1e-6
 	return Contrast(text, opacity, background)+rounding >= MinContrast
 }
+
+// IsOneRow reports whether a <textarea> with so much room for text shows a single
+// line. Such a one looks like an <input>, so nobody is taken to scroll it.
+func IsOneRow(height, fontSize float64) bool {
+	const twoLines = 2.2 // in ems
+	return height < twoLines*fontSize
+}

@@ -22,6 +22,8 @@
   const outermostRoots = new Set([document]);
   /** @type {(() => void)[]} */
   let undo = [];
+  /** The name of each <details> that we have opened. @type {Map<HTMLDetailsElement, string>} */
+  const opened = new Map();
 
   /** A form's fields shadow its methods, so those are taken from the prototype. @param {Element} e */
   const boxOf = (e) => Element.prototype.getBoundingClientRect.call(e);
@@ -290,6 +292,25 @@
     unerase() {
       undo.reverse().forEach((step) => step());
       undo = [];
+    },
+
+    /** @param {{id: number}[]} elements */
+    openDetails(elements) {
+      for (const { id } of elements) {
+        const e = held.get(id);
+        if (!(e instanceof HTMLDetailsElement)) continue;
+        opened.set(e, e.name);
+        if (e.name) e.name = ""; // of those that share a name, only one can be open
+        e.open = true;
+      }
+    },
+
+    closeDetails() {
+      for (const [e, name] of opened) {
+        e.open = false;
+        if (name) e.name = name;
+      }
+      opened.clear();
     },
 
     /** @param {Override[]} overrides to keep */

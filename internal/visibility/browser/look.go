@@ -95,6 +95,28 @@ func look(h *hands, words []*snapshot.Word, scrolled snapshot.Rect) error {
 	return nil
 }
 
+// lookBriefly is look for as long as spare screenshots last, with the words that are
+// most likely hidden first. The others are taken as seen.
+func lookBriefly(h *hands, words []*snapshot.Word, scrolled snapshot.Rect) error {
+	if !hasTime(h.ctx) {
+		return nil
+	}
+	l, err := firstLook(h, words, scrolled)
+	if err != nil {
+		return err
+	}
+	likely := slices.DeleteFunc(slices.Clone(l.byTop), func(t *trial) bool { return !t.Faint() && !t.Overlaid() })
+	for _, t := range append(likely, l.byTop...) {
+		if l.shots >= spareShots || !hasTime(h.ctx) {
+			break
+		}
+		if err := l.decide(t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // hasTime is false when spare work could cost the page its deadline.
 func hasTime(ctx context.Context) bool {
 	deadline, ok := ctx.Deadline()

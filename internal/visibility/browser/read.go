@@ -2,6 +2,7 @@ package browser
 
 import (
 	"errors"
+	"slices"
 
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/model/view"
@@ -45,10 +46,12 @@ func (t *tab) readAll(h *hands, tr *tour) (*snapshot.Tree, error) {
 	if err := t.blame(tree.Culprits()); err != nil {
 		return nil, err
 	}
+	dismissal := tree.Dismissal()
+	if err := errors.Join(readBehindDialog(h, tree, dismissal), readClosedDetails(h, tree)); err != nil {
+		return nil, err
+	}
 	// Closing a dialog is our doing, so the page is not run again after it.
-	if dismissal := tree.Dismissal(); len(dismissal) > 0 {
-		err = readBehindDialog(h, tree, dismissal)
-	} else if tr != nil {
+	if tr != nil && len(dismissal) == 0 {
 		err = tr.repeat(tree)
 	}
 	if tr != nil && tr.opening != nil {
@@ -59,6 +62,9 @@ func (t *tab) readAll(h *hands, tr *tour) (*snapshot.Tree, error) {
 
 // readBehindDialog closes a dialog, and notes in tree what that uncovers.
 func readBehindDialog(h *hands, tree *snapshot.Tree, dismissal []snapshot.Override) error {
+	if len(dismissal) == 0 {
+		return nil
+	}
 	if err := apply(h, "restyle", dismissal); err != nil {
 		return err
 	}
@@ -67,6 +73,26 @@ func readBehindDialog(h *hands, tree *snapshot.Tree, dismissal []snapshot.Overri
 		tree.Uncover(uncovered)
 	}
 	return err
+}
+
+// readClosedDetails opens every closed <details> for a moment, and notes in tree what
+// stays unseen in them.
+func readClosedDetails(h *hands, tree *snapshot.Tree) error {
+	closed, isFolded := tree.ClosedDetails(), tree.Folded()
+	if len(closed) == 0 {
+		return nil
+	}
+	if err := apply(h, "openDetails", closed); err != nil {
+		return err
+	}
+	opened, err := read(h, func(h *hands, words []*snapshot.Word, scrolled snapshot.Rect) error {
+		return lookBriefly(h, slices.DeleteFunc(words, func(w *snapshot.Word) bool { return !isFolded(w) }), scrolled)
+	})
+	if err != nil {
+		return err
+	}
+	tree.AddOpened(opened)
+	return apply(h, "closeDetails", closed)
 }
 
 // read judges a frozen page by its styles and boxes, and has check decide the rest.

@@ -8,6 +8,7 @@ import (
 	"example.com/plainview/internal/visibility/static/css/cascade"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
+	"example.com/plainview/internal/visibility/static/paint"
 )
 
 // content adds what an element shows, which is not always its children.
@@ -84,9 +85,7 @@ func (b *builder) detailsContent(p *parent, details *html.Node, style *cascade.C
 	for summary != nil && summary.DataAtom != atom.Summary {
 		summary = summary.NextSibling
 	}
-	if summary != nil {
-		b.child(p, summary)
-	}
+	b.addSummary(p, details, summary)
 	rest := parent{box: b.addBox(p, p.box.Node, style, layout.Anonymous), tree: p.tree}
 	rest.box.Display = style.Shown
 	b.styler.InheritFrom(style)
@@ -94,6 +93,21 @@ func (b *builder) detailsContent(p *parent, details *html.Node, style *cascade.C
 		if n != summary {
 			b.child(&rest, n)
 		}
+	}
+}
+
+// addSummary adds what a <details> is opened by, and notes it if that is closed.
+func (b *builder) addSummary(p *parent, details, summary *html.Node) {
+	disclosure, outer := paint.Disclosure{Details: p.box.Node}, b.disclosure
+	isClosed := !hasAttribute(details, "open")
+	b.disclosure = &disclosure
+	if summary != nil {
+		b.child(p, summary)
+	} else {
+		disclosure.Marker = b.addBrowserText(p, p.box.Style, "Details")
+	}
+	if b.disclosure = outer; isClosed {
+		b.disclosures = append(b.disclosures, disclosure)
 	}
 }
 

@@ -83,7 +83,7 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	if budget.Err() == nil {
 		judged := paint.Page{
 			Root: box, Styler: styler, Budget: budget, HasScripts: found.hasScripts, SheetsMissing: sheets.missing,
-			SVGElement: func(id string) *layout.Box { return b.resources[id] }, Picture: images.read,
+			SVGElement: func(id string) *layout.Box { return b.resources[id] }, Picture: images.read, Disclosures: b.disclosures,
 		}
 		if opt.Loader != nil {
 			links := linkedPictures{pictures: &images, loader: opt.Loader, base: sheets.base}

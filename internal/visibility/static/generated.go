@@ -19,9 +19,26 @@ func (b *builder) marker(p *parent, style *cascade.Computed) {
 	if style != nil && style.Content != nil {
 		text = &style.Content.Text
 	}
+	if text == nil || text != nil && strings.TrimSpace(*text) != "" {
+		b.discloseBy(p, style)
+	}
 	if text != nil && hasWord(*text) {
 		b.addGenerated(p, b.styler.Inheriting(style), *text) // of the rules for ::marker, only those for text apply
 	}
+}
+
+// discloseBy notes the marker of a list item, if that is the summary of a closed <details>.
+func (b *builder) discloseBy(p *parent, style *cascade.Computed) {
+	if d := b.disclosure; d != nil && d.Details == p.box.Node.Parent && p.box.Node.Source.DataAtom == atom.Summary && d.Marker == nil {
+		d.Marker = b.addBrowserText(p, b.styler.Inheriting(style), "▸")
+	}
+}
+
+// addBrowserText adds text that is painted but is not the page's, and so is left out of the view.
+func (b *builder) addBrowserText(p *parent, style *cascade.Computed, text string) *view.Node {
+	n := &view.Node{Source: &html.Node{Type: html.TextNode, Data: text}, Parent: p.box.Node}
+	b.addBox(p, n, style, layout.Text)
+	return n
 }
 
 // generate adds the box of ::before or ::after. It can cover text, or lie behind

@@ -14,6 +14,7 @@ import (
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/css/selector"
 	"example.com/plainview/internal/visibility/static/layout"
+	"example.com/plainview/internal/visibility/static/paint"
 )
 
 // builder makes the flat tree of a document, as nodes of a view and as boxes.
@@ -30,6 +31,9 @@ type builder struct {
 	using     []*html.Node           // the targets of the <use> elements being copied
 	copied    int
 	depth     int
+
+	disclosures []paint.Disclosure
+	disclosure  *paint.Disclosure // while its summary is being added
 
 	nodes slab.Of[view.Node]
 	boxes *slab.Of[layout.Box]

@@ -5,16 +5,18 @@ package pixels
 import (
 	"image"
 	"unicode"
+
+	"example.com/plainview/internal/visibility"
 )
 
 const (
 	// minEdge is the least step, out of 255, between a glyph and what is around
 	// it. #eee on white stays below it, and so does anything much blurred.
-	minEdge = 24
+	minEdge = int(visibility.MinContrast * 255)
 	// edgeWidth is the distance over which a step is measured, in pixels.
 	edgeWidth = 2
 	// minSide is the least width and height of a readable word, in pixels.
-	minSide = 3
+	minSide = int(visibility.MinStrip)
 )
 
 // Readable reports whether erasing text changed box in a way that reads as text.

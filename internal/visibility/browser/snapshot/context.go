@@ -6,13 +6,11 @@ import (
 
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility"
 )
 
-const (
-	minOpacity = 0.04 // below it, black on white changes a channel by under 10 of 255
-	// farAway is the offset, in pixels, that takes a box without layout off the screen.
-	farAway = -999
-)
+// farAway is the offset, in pixels, that takes a box without layout off the screen.
+const farAway = -999
 
 // context is what an element hands down to its content.
 type context struct {
@@ -31,6 +29,8 @@ type context struct {
 	background colour
 	// barred is true under a decoration line that is as thick as letters.
 	barred bool
+	// scaled is true where text may be drawn at another size than that of its font.
+	scaled bool
 	// fluid is true where scrolling changes styles, so that little is certain.
 	fluid bool
 	ports
@@ -139,7 +139,7 @@ func (n *node) opensAnyway() bool {
 func (n *node) inherit() {
 	s, outer := n.style, n.styled.style
 	n.styled = n
-	if s.get(visibility) == "visible" || n.fluid && n.boxed {
+	if s.get(visibilityProperty) == "visible" || n.fluid && n.boxed {
 		n.invisibleAt = nil
 	} else if n.invisibleAt == nil {
 		n.invisibleAt = n
@@ -147,6 +147,7 @@ func (n *node) inherit() {
 	if s.get(fontSize) != outer.get(fontSize) || s.has(transform, scale) || s.number(zoom, 1) != 1 {
 		n.sizeAt = n
 	}
+	n.scaled = n.scaled || s.has(transform, scale, translate) || s.number(zoom, 1) != 1 || n.isSVG()
 	if s.get(fillColor) != outer.get(fillColor) {
 		n.colourAt = n
 	}
@@ -170,7 +171,7 @@ func (n *node) enterEffects() {
 		n.barred = n.barred || thickness > sliver || s.mentions(decorationThickness, "%")
 	}
 	switch {
-	case s.has(lineClamp, columnCount, columnWidth) || s.get(visibility) == "collapse":
+	case s.has(lineClamp, columnCount, columnWidth) || s.get(visibilityProperty) == "collapse":
 		n.doubt = suspicion{page.Overflowing, n}
 	case s.has(clipPath, maskImage, clip):
 		n.doubt = suspicion{page.Clipped, n}
@@ -196,7 +197,7 @@ func (n *node) sealingReasons() []page.Reason {
 	if n.fluid {
 		return reasons
 	}
-	if n.alpha *= s.number(opacity, 1); n.alpha < minOpacity || s.mentions(filter, "opacity(0)") {
+	if n.alpha *= s.number(opacity, 1); n.alpha < visibility.MinOpacity || s.mentions(filter, "opacity(0)") {
 		reasons = append(reasons, page.Transparent)
 		n.alpha = 1 // what is transparent for a second reason gets a second cause
 	}

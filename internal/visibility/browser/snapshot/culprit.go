@@ -15,12 +15,18 @@ type Culprit struct {
 	Pseudo string
 }
 
-// Culprits lists the causes that hide text, in document order.
-func (t *Tree) Culprits() []Culprit {
+// causeNodes returns the node at which each cause applies.
+func (t *Tree) causeNodes() map[*view.Cause]*node {
 	at := map[*view.Cause]*node{}
 	for key, cause := range t.causes {
 		at[cause] = key.at
 	}
+	return at
+}
+
+// Culprits lists the causes that hide text, in document order.
+func (t *Tree) Culprits() []Culprit {
+	at := t.causeNodes()
 	var list []Culprit
 	add := func(cause *view.Cause) {
 		for ; at[cause] != nil; cause = cause.Outer {

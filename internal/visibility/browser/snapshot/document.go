@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility"
 )
 
 // Document returns the judged tree. It may be called once.
@@ -66,6 +67,9 @@ func emitElement(n *node, into *view.Node) {
 		emitValue(n, into)
 	} else {
 		emitChildren(n, n.view)
+	}
+	if n.shut {
+		visibility.RequireControl(n.view, n.markerShows())
 	}
 }
 

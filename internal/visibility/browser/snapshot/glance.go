@@ -100,10 +100,7 @@ func (n *node) shows(w *Word) bool {
 // merge adds what other shows to n, which is the same node.
 func (m *merger) merge(n, other *node) {
 	if n.isText() {
-		if len(n.lines) == 0 && len(n.words) == 0 {
-			n.lines = []*line{{hidden: n.view.Hidden, end: math.MaxInt}}
-			n.words = m.tree.split(n)
-		}
+		m.tree.ensureWords(n)
 		for _, w := range n.words {
 			w.confirmed = w.confirmed || other.shows(w)
 		}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility"
 )
 
 // This file is about text that has no text node of its own on the screen: that
@@ -65,6 +66,18 @@ func (s *Snapshot) addValues(doc *document, nodes []*node) {
 			n.addText(value)
 		}
 	}
+}
+
+// isOneRow reports whether n is a <textarea> that shows a single line.
+func (n *node) isOneRow() bool {
+	if !n.is("textarea") {
+		return false
+	}
+	room := n.style.number(height, n.box.H)
+	if rows, _ := n.view.Attr("rows"); strings.TrimSpace(rows) == "1" {
+		room /= 2 // the rest may be padding
+	}
+	return visibility.IsOneRow(room, n.style.number(fontSize, 0))
 }
 
 // dropDown returns the closed <select> that shows n as its chosen option, or nil.

@@ -7,16 +7,15 @@ import (
 
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility"
 )
 
 const (
-	// minLine is the least thickness of a readable line, in pixels: about a 5px font.
-	minLine = 5.5
+	// minLine is the thickness of a line in the smallest readable font, in pixels.
+	minLine = 1.1 * visibility.MinFontSize
 	// minAdvance is the least mean width of readable letters, in pixels.
-	minAdvance = 1.5
-	// Text whose colour differs from its ancestors' background by less than
-	// faintContrast is probably hidden, and from clearContrast on plainly not.
-	faintContrast = 24.0 / 255
+	minAdvance = 0.6 * visibility.MinFontWidth
+	// clearContrast is that from which text plainly stands out from its ancestors' background.
 	clearContrast = 64.0 / 255
 )
 
@@ -112,7 +111,7 @@ func (t *Tree) judgeText(n *node) {
 		n.lines, n.paint = []*line{{box: control.box, end: len(text)}}, control.paint
 	}
 	if len(n.lines) == 0 {
-		if cause == nil && n.styled.style.number(fontSize, 0) >= minLine-1 {
+		if cause == nil && n.styled.style.hasReadableSize() {
 			cause = t.cause(page.NotRendered, n.parent, nil)
 		}
 		n.view.Hidden = t.withInnerCauses(n, cause)
@@ -128,7 +127,7 @@ func (t *Tree) judgeText(n *node) {
 		case n.styled.style.has(textSecurity):
 			l.hidden = t.cause(page.NotRendered, n.styled, l.hidden)
 		case n.fluid:
-		case squashed || n.thickness(l) < minLine:
+		case squashed || n.thickness(l) < minLine || !n.scaled && n.styled.style != nil && !n.styled.style.hasReadableSize():
 			l.hidden = t.cause(page.TooSmall, n.sizeAt, l.hidden)
 		case hidden.reason == page.OffScreen:
 			if offScreenAt == nil {
@@ -142,7 +141,7 @@ func (t *Tree) judgeText(n *node) {
 			l.hidden = t.withInnerCauses(n, l.hidden)
 			continue
 		}
-		l.faint = n.contrast() < faintContrast
+		l.faint = n.contrast() < visibility.MinContrast
 		if l.faint {
 			l.suspect(n.paleness())
 		}
@@ -158,10 +157,10 @@ func (t *Tree) judgeText(n *node) {
 // Pixels cannot tell, so styles must.
 func (t *Tree) withInnerCauses(n *node, cause *view.Cause) *view.Cause {
 	s := n.styled.style
-	if s.number(fontSize, minLine) < minLine-1 && (cause == nil || cause.Reason != page.TooSmall) {
+	if s != nil && !s.hasReadableSize() && (cause == nil || cause.Reason != page.TooSmall) {
 		cause = t.cause(page.TooSmall, n.sizeAt, cause)
 	}
-	if n.contrast() < faintContrast && n.stencil == nil && !s.has(textShadow, strokeWidth) && n.view.Source.Namespace == "" {
+	if n.contrast() < visibility.MinContrast && n.stencil == nil && !s.has(textShadow, strokeWidth) && n.view.Source.Namespace == "" {
 		why := n.paleness()
 		cause = t.cause(why.reason, why.at, cause)
 	}
@@ -172,7 +171,7 @@ func (t *Tree) withInnerCauses(n *node, cause *view.Cause) *view.Cause {
 // backgrounds. It is NaN over an image.
 func (n *node) contrast() float64 {
 	fill := n.styled.style.colour(fillColor)
-	if fill[3] < minOpacity && n.styled.style != nil {
+	if fill[3] < visibility.MinOpacity && n.styled.style != nil {
 		return 0
 	}
 	if n.styled.style == nil {
@@ -189,6 +188,11 @@ func (n *node) paleness() suspicion {
 		}
 	}
 	return suspicion{page.LowContrast, n.colourAt}
+}
+
+func (s style) hasReadableSize() bool {
+	size := s.number(fontSize, 0)
+	return visibility.IsReadableSize(size, size)
 }
 
 func (n *node) vertical() bool {

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/visibility"
 )
 
 // sliver is the thickness, in pixels, up to which a strip of text cannot be read.
-const sliver = 2
+const sliver = visibility.MinStrip - 1
 
 // port is a box that content shows through: the viewport, or an element that
 // scrolls or hides its overflow.

@@ -3,12 +3,14 @@ package snapshot
 import (
 	"image"
 	"math"
+
+	"example.com/plainview/internal/visibility"
 )
 
 // The size of the viewport, in CSS pixels.
 const (
-	Width  = 1280
-	Height = 800
+	Width  = visibility.ViewportWidth
+	Height = visibility.ViewportHeight
 )
 
 // Rect is a box in CSS pixels.

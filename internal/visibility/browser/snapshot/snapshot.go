@@ -167,6 +167,9 @@ func (s *Snapshot) addBoxes(doc *document, nodes []*node) {
 			for p, value := range doc.Layout.Styles[i] {
 				n.style[p] = s.text(value)
 			}
+			if n.isOneRow() {
+				n.style[overflowX], n.style[overflowY] = "hidden", "hidden"
+			}
 		}
 	}
 	boxes := &doc.TextBoxes

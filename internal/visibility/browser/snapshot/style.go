@@ -13,7 +13,7 @@ type property int
 
 const (
 	display property = iota
-	visibility
+	visibilityProperty
 	contentVisibility
 	opacity
 	position
@@ -82,7 +82,7 @@ const (
 // Properties lists the computed values that a [Snapshot] must carry, in order.
 func Properties() []string {
 	return []string{
-		display: "display", visibility: "visibility", contentVisibility: "content-visibility", opacity: "opacity",
+		display: "display", visibilityProperty: "visibility", contentVisibility: "content-visibility", opacity: "opacity",
 		position: "position", overlay: "overlay", left: "left", top: "top", width: "width", height: "height",
 		marginLeft: "margin-left", marginRight: "margin-right", paddingLeft: "padding-left", paddingRight: "padding-right",
 		textIndent: "text-indent", overflowX: "overflow-x", overflowY: "overflow-y",

@@ -44,6 +44,8 @@ type Box struct {
 	Display property.Display
 	// NotRendered is true for what a browser never draws, whatever its style.
 	NotRendered bool
+	// Removed is true if it is not rendered because a script took it out of the document.
+	Removed bool
 	// Unstyled is true if the node's children have no boxes.
 	Unstyled bool
 	// Rectangular is true for a path that fills its Rect.

@@ -27,7 +27,9 @@ func (j *judge) mark(b *layout.Box, m marking) {
 	if !j.Budget.Spend(4) {
 		return
 	}
-	if b.NotRendered {
+	if b.Removed {
+		m.chain = j.cause(finding{reason: page.Removed, at: b}, m.chain)
+	} else if b.NotRendered {
 		m.chain = j.sharedCause(finding{reason: page.NotRendered, at: b.Parent}, m.chain)
 	}
 	if b.Kind == layout.Text {
@@ -62,6 +64,9 @@ func (j *judge) markElement(b *layout.Box, m *marking) {
 		m.invisible = b
 	}
 	j.markTablePart(b, m)
+	if source := b.Node.Source; source.Namespace == "" && (source.DataAtom == atom.Input || source.DataAtom == atom.Textarea) {
+		j.fields = append(j.fields, b)
+	}
 	if s.Plain {
 		return
 	}

@@ -33,6 +33,15 @@ type Page struct {
 	Picture func(address string) cssvalue.Image
 	// LinkedPicture is Picture for one that must be fetched. It may be nil.
 	LinkedPicture func(cssvalue.Link) cssvalue.Image
+	// Disclosures are the closed <details>.
+	Disclosures []Disclosure
+}
+
+// Disclosure is a closed <details>.
+type Disclosure struct {
+	Details *view.Node
+	// Marker is the text that the browser draws to open it by, or nil. It has a box, but no place in the view.
+	Marker *view.Node
 }
 
 // Judge sets Hidden on the page's nodes. The result counts only while the budget lasts.
@@ -45,6 +54,7 @@ func Judge(p Page) {
 		verdicts = j.examine(layout.Compact, verdicts)
 	}
 	j.record(verdicts)
+	j.checkControls()
 }
 
 type judge struct {
@@ -55,6 +65,7 @@ type judge struct {
 	causes      map[causeKey]*view.Cause
 	// columns holds, for a cell, what its columns do to it, if anything.
 	columns map[*layout.Box]column
+	fields  []*layout.Box // each <input> and <textarea>
 	sets    map[string]property.Set
 }
 

@@ -58,7 +58,7 @@ type Face struct {
 
 // ListStyle is the value of list-style-type.
 type ListStyle struct {
-	// Marker is the text that stands before the items of a list, if it is given as a string.
+	// Marker is the text that stands before the items of a list, if it is a string or none.
 	Marker *string
 	// Numerals is as in [view.Typography].
 	Numerals byte

@@ -59,6 +59,9 @@ func readListStyle(_ *Builder, value []css.Token) (style ListStyle, ok bool) {
 		if value[i].Kind == css.String {
 			return ListStyle{Marker: &value[i].Text}, true
 		}
+		if value[i].Keyword() == "none" {
+			style.Marker = new("")
+		}
 		style.Numerals = max(style.Numerals, view.NumeralsOf(value[i].Keyword()))
 	}
 	return style, true
