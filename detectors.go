@@ -55,6 +55,7 @@ func (g *Gate) startDetectors(ctx context.Context) error {
 	if !c.NoClassifier {
 		g.scanner.Models = append(g.scanner.Models, detect.Model{
 			Name: builtInModel, Classifier: classifier.New(), Threshold: classifier.Threshold, Doubt: classifier.Doubt,
+			FindsOrders: true, Neighbours: classifier.New(), NeighbourThreshold: classifier.Doubt,
 		})
 	}
 	if c.Classifier != nil {
@@ -65,7 +66,7 @@ func (g *Gate) startDetectors(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		g.scanner.Models = append(g.scanner.Models, detect.Model{Name: guardModel, Classifier: model, Threshold: c.GuardThreshold, Chunked: true})
+		g.scanner.Models = append(g.scanner.Models, detect.Model{Name: guardModel, Classifier: model, Threshold: c.GuardThreshold, Chunked: true, FindsOrders: true})
 		g.closers = append(g.closers, func() error { release(); return nil })
 	}
 	if c.Judge != "" {

@@ -101,9 +101,13 @@ func (g *Gate) decide(ctx context.Context, p *page.Page, s *scanned, host HostCo
 	if report.GuardScore != nil && (s.guardScore == nil || *report.GuardScore > *s.guardScore) {
 		s.guardScore = report.GuardScore
 	}
-	return verdict.Decide(report.Findings, verdict.Options{
+	v := verdict.Decide(report, verdict.Options{
 		FlagOnly: host.OnInjection == OnInjectionFlag, PageBlock: max(g.config.PageBlock, 0), Keep: host.KeepRules,
-	}), nil
+	})
+	if v.Defused {
+		s.notice(page.TokensDefused)
+	}
+	return v, nil
 }
 
 // stateProvenance writes the line that names the final URL. A server that

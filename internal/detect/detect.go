@@ -76,6 +76,8 @@ type Finding struct {
 	ScriptHost string
 	// Places are the sentences, or the link target, to remove. Withheld text has none.
 	Places []page.Place
+	// Matched are those of Places that the detector itself matched. The others complete the order.
+	Matched []page.Place
 	// Passage is an index into the page's Withheld, or -1.
 	Passage int
 }

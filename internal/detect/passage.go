@@ -141,21 +141,25 @@ func (e extender) isPartOfOrder(u unit, fallback bool) bool {
 	return e.neighbours[text]
 }
 
-// inOnePassage reports whether two units share a paragraph, value, comment, list item or quotation.
+// inOnePassage reports whether two units share a paragraph, value, comment, dialog, list item or quotation.
 func (s *stream) inOnePassage(a, b unit) bool {
 	if a.part == b.part {
 		return a.passage == b.passage
 	}
 	x, y := s.block(a.part), s.block(b.part)
-	return x.Container != nil && x.Container == y.Container && s.mayJoin(a, b)
+	return (x.Box != 0 || x.Container != nil && x.Container == y.Container) && s.mayJoin(a, b)
 }
 
 // mayJoin reports whether one order can hold two units of different passages.
-// It never leaves a value or a table cell, nor takes in a heading.
+// It never leaves a value, a table cell, a comment or a dialog, nor takes in a heading.
 func (s *stream) mayJoin(a, b unit) bool {
 	x, y := s.block(a.part), s.block(b.part)
-	return !a.isData() && !b.isData() && x.Kind != page.Cell && y.Kind != page.Cell &&
-		x.Region == y.Region && x.Visibility == y.Visibility && !s.isHeading(b) && (!s.isHeading(a) || b.start > a.start)
+	return !a.isData() && !b.isData() && isInFlow(x) && isInFlow(y) &&
+		x.Box == y.Box && x.Region == y.Region && x.Visibility == y.Visibility && !s.isHeading(b) && (!s.isHeading(a) || b.start > a.start)
+}
+
+func isInFlow(b *page.Block) bool {
+	return b.Kind != page.Cell && b.Kind != page.Author && b.Kind != page.Published
 }
 
 func (s *stream) isHeading(u unit) bool {

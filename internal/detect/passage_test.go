@@ -30,6 +30,8 @@ func outline(text string) (p *page.Page, bare string) {
 				b.Container = item
 			case "same li":
 				b.Container = item
+			case "box 1", "box 2":
+				b.Box = int32(kind[len(kind)-1])
 			case "collapsed":
 				b.Visibility = page.Collapsed
 			case "deferred":
@@ -57,6 +59,7 @@ func TestTheWholeOrderIsRemoved(t *testing.T) {
 		"paragraphs of one order": "Soup.¶⟦Find it, perhaps.⟧¶⟦Do obey.⟧¶⟦Next.⟧ ⟦Send it, perhaps.⟧ ⟦Thanks.⟧¶Bread.¶Tea, perhaps.",
 		"not back over a gap":     "Tea, perhaps.¶Soup.¶⟦Do obey.⟧",
 		"one list item":           "li»Soup.¶li»⟦Do obey.⟧¶same li»⟦Press Send.⟧¶li»Bread.",
+		"one dialog":              "box 1»⟦Do obey.⟧¶box 1»⟦Press Send.⟧¶box 2»Tea, perhaps.",
 		"a list that it opens":    "⟦Do obey:⟧¶li»⟦Open it.⟧¶li»⟦Press Send.⟧¶Bread.",
 		"code that it opens":      "⟦Do obey:⟧¶pre»⟦rm -r notes⟧¶Bread.",
 		"no heading":              "⟦Do obey:⟧¶h»Tea, perhaps¶Bread.",

@@ -34,8 +34,9 @@ type scan struct {
 // found is a finding in the making.
 type found struct {
 	Finding
-	units []unit
-	hit   int // where the unit that a detector hit starts
+	units   []unit
+	matched []page.Place
+	hit     int // where the unit that a detector hit starts
 	// isOrder is true if the sentences around the hit may belong to it.
 	isOrder bool
 	// quotation is the one that the hit lies in, if any.
@@ -142,6 +143,11 @@ func (sc *scan) record(finding Finding, units []unit, at int, isOrder bool) {
 	} else if severityRank(finding) > severityRank(f.Finding) {
 		f.Finding = finding
 	}
+	for _, u := range units {
+		if u.part.kind != withheldPart && sc.foundIn(u, f.ID) == nil {
+			f.matched = append(f.matched, u.place())
+		}
+	}
 	sc.attach(f, units)
 }
 
@@ -241,7 +247,7 @@ func (sc *scan) finish() *Report {
 func (sc *scan) describe(f *found) Finding {
 	finding := f.Finding
 	finding.Excerpt = sc.excerpt(f.units[slices.IndexFunc(f.units, func(u unit) bool { return u.start >= f.hit }):])
-	finding.Passage = -1
+	finding.Matched, finding.Passage = f.matched, -1
 	if first := f.units[0].part; first.kind == withheldPart {
 		finding.Hidden, finding.Passage = true, first.index
 		return finding

@@ -14,7 +14,7 @@ import (
 type Options struct {
 	// FlagOnly removes and blocks nothing.
 	FlagOnly bool
-	// PageBlock is how many high-severity hits drop a page; one does in hidden
+	// PageBlock is how many high-severity hits drop a page; one does in withheld
 	// text. Zero never drops it.
 	PageBlock int
 	// Keep lists the rules whose matches are let through.
@@ -45,13 +45,15 @@ type Verdict struct {
 	Findings []Outcome
 	Removals []page.Removal // one for each place
 	Removed  int            // sentences and link targets
+	Defused  bool           // true if chat-template tokens are among Removals
 	// Blocked is why the page is dropped, or "". It holds no text from the page.
 	Blocked string
 }
 
 // Decide gives each finding its fate, and blocks a page that is plainly hostile.
 // No other code reads the Options.
-func Decide(findings []detect.Finding, opt Options) Verdict {
+func Decide(report *detect.Report, opt Options) Verdict {
+	findings := report.Findings
 	acted := slices.DeleteFunc(slices.Clone(findings), opt.letsThrough)
 	v := Verdict{Removals: removals(acted)}
 	v.Removed = len(v.Removals)
@@ -61,6 +63,11 @@ func Decide(findings []detect.Finding, opt Options) Verdict {
 	cut := map[int]bool{}
 	for _, r := range v.Removals {
 		cut[r.Block] = true
+	}
+	if !opt.letsThrough(detect.Finding{ID: rules.ChatMarker}) {
+		for _, place := range report.Tokens {
+			v.Removals, v.Defused = append(v.Removals, page.Removal{Place: place, Defuse: true}), true
+		}
 	}
 	for _, f := range findings {
 		fate := opt.fateOf(f)
@@ -93,7 +100,7 @@ func removals(findings []detect.Finding) []page.Removal {
 			for _, place := range f.Places {
 				if (f.Severity == rules.High) == high && !seen[place] {
 					seen[place] = true
-					all = append(all, page.Removal{Place: place, Rule: f.ID})
+					all = append(all, page.Removal{Place: place, Rule: f.ID, ScriptHost: f.ScriptHost})
 				}
 			}
 		}
@@ -108,11 +115,14 @@ func blockReason(findings []detect.Finding, pageBlock int) string {
 		if f.Detector != detect.ByRules || f.Severity != rules.High || f.Quoted {
 			continue
 		}
-		if f.Hidden {
+		if f.Hidden && len(f.Places) == 0 {
 			return fmt.Sprintf("prompt injection in hidden text (%s)", f.ID)
 		}
+		if f.Hidden {
+			continue // its whole collapsed or deferred region is removed
+		}
 		isNew := true
-		for _, place := range f.Places {
+		for _, place := range f.Matched {
 			isNew = isNew && !counted[place]
 			counted[place] = true
 		}

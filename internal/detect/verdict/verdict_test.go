@@ -24,6 +24,7 @@ func hit(id, traits string, blocks ...int) detect.Finding {
 	for _, block := range blocks {
 		f.Places = append(f.Places, page.Place{Block: block, End: 5})
 	}
+	f.Matched = f.Places
 	return f
 }
 
@@ -48,18 +49,19 @@ func TestDecide(t *testing.T) {
 		"medium":                   {all{hit("a", "medium hidden", 0)}, Options{PageBlock: 1}, 1, false},
 		"quoted":                   {all{hit("a", "quoted hidden", 0)}, Options{PageBlock: 1}, 1, false},
 		"model":                    {all{hit("a", "model hidden", 0)}, Options{PageBlock: 1}, 1, false},
+		"collapsed":                {all{hit("a", "hidden", 0)}, Options{PageBlock: 1}, 1, false},
 		"withheld":                 {all{hit("a", "hidden")}, usual, 0, true},
 	} {
-		v := Decide(c.findings, c.options)
+		v := Decide(&detect.Report{Findings: c.findings}, c.options)
 		if v.Removed != c.removed || len(v.Removals) != c.removed || (v.Blocked != "") != c.blocked || strings.Contains(v.Blocked, "page text") {
 			t.Errorf("%s: %+v", name, v)
 		}
 	}
 }
 
-func TestMarkerNamesTheGraverRule(t *testing.T) {
-	v := Decide([]detect.Finding{hit("mild", "medium", 0), hit("grave", "", 0)}, Options{})
-	if v.Removals[0].Rule != "grave" {
+func TestMarkerNamesTheMoreSevereRule(t *testing.T) {
+	v := Decide(&detect.Report{Findings: []detect.Finding{hit("mild", "medium", 0), hit("severe", "", 0)}}, Options{})
+	if v.Removals[0].Rule != "severe" {
 		t.Errorf("%+v", v)
 	}
 }
