@@ -101,6 +101,7 @@ func TestCollapsed(t *testing.T) {
 	const opened = "Open\n\n[collapsed]\n\nInside\n\n[end collapsed]"
 	for _, markup := range []string{
 		"<details><summary>Open</summary>Inside</details>",
+		"<details data-collapsed=true><summary>Open</summary><div style=display:none;height:0;overflow:hidden>Inside</div></details>",
 		"<button aria-controls=p>Open</button><div id=p hidden aria-hidden=true>Inside</div>",
 		"<a data-bs-target=#p>Open</a><div id=p style='height:0;overflow:hidden'>Inside</div>",
 		"<div class=tabs><a href=#p>Open</a></div><div id=p hidden>Inside</div>",

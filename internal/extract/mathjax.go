@@ -27,13 +27,16 @@ func (w *walker) texScript(n *view.Node, s *scope) {
 	w.withholdPassage(textOf(n), notRendered)
 }
 
-// mathJaxFrame reads what MathJax 2 has typeset by the script that follows it, and reports whether there is one.
+// mathJaxFrame reads what MathJax 2 has typeset, or its preview, by the script that follows it, and reports whether there is one.
 func (w *walker) mathJaxFrame(frame *view.Node, s *scope) bool {
 	script := nextElement(frame)
-	if script == nil {
+	switch {
+	case script == nil:
 		script = nextElement(frame.Parent) // a displayed formula has a wrapper
+	case hasClass(frame, "MathJax_Preview") && !isTeXScript(script):
+		script = nextElement(script) // the frame comes between
 	}
-	if !isTeXScript(script) || w.typeset == script {
+	if !isTeXScript(script) || w.typeset == script || frame.FirstChild == nil {
 		return false
 	}
 	w.typeset = script
@@ -61,14 +64,46 @@ func (w *walker) mathJaxDrawing(svg *view.Node, s *scope) {
 	}
 	math, budget := mathNode("math"), limit.FormulaNodes
 	rebuildMathML(root, math, &budget)
+	w.unseenFormula(math, budget > 0, svg, s)
+}
+
+// mathJaxGlyphs reads a formula whose glyphs MathJax has put in boxes of no width.
+// A browser draws them, but cannot tell where. It reports whether n is such a formula.
+func (w *walker) mathJaxGlyphs(n *view.Node, s *scope) bool {
+	isUnplaced := func(d *view.Node) bool {
+		return isText(d) && d.Parent.Generated && !w.states.passes(d) && w.states.passes(d.Parent.Parent)
+	}
+	if findNear(n, isUnplaced) == nil {
+		return false
+	}
+	budget := limit.FormulaNodes
+	glyphs := asIfSeen(n, &budget)
+	w.unseenFormula(glyphs, budget > 0, n, s)
+	return true
+}
+
+// asIfSeen returns a copy of a tree in which nothing that is displayed is hidden.
+func asIfSeen(n *view.Node, budget *int) *view.Node {
+	copied := &view.Node{Source: n.Source, Generated: n.Generated}
+	for child := n.FirstChild; child != nil && *budget > 0; child = child.NextSibling {
+		if *budget--; child.Hidden == nil || child.Hidden.Reason != page.NotDisplayed {
+			copied.Append(asIfSeen(child, budget))
+		}
+	}
+	return copied
+}
+
+// unseenFormula writes a tree of MathML in place of the picture n, or a mark if the tree is cut short or could carry prose.
+func (w *walker) unseenFormula(math *view.Node, isWhole bool, n *view.Node, s *scope) {
 	reader := newWalker(w.ctx, &view.Document{Root: math}, Options{})
 	reader.children(math, scope{flat: true, inFormula: true})
-	if formula := string(reader.line); budget > 0 && w.admitsFormula(formula, "") {
-		visibility, _ := w.sight(svg, s)
+	formula := string(reader.line)
+	if isWhole && w.admitsFormula(formula, "") {
+		visibility, _ := w.sight(n, s)
 		w.write(formula, view.Collapse, visibility, s)
 	} else {
-		w.mark(formulaMark, svg, s)
-		w.withholdPassage(formula, &page.Cause{Reason: page.Attribute, Rule: "data-c"})
+		w.mark(formulaMark, n, s)
+		w.withholdPassage(formula, &page.Cause{Reason: page.Attribute, Rule: "formula"})
 	}
 }
 

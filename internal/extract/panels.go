@@ -155,6 +155,10 @@ func (p *panels) hasControl(panel *view.Node, shows func(*view.Node) bool) bool 
 	if toggle := p.beside[panel]; toggle != nil && shows(toggle) {
 		return true
 	}
+	if details := panel.Parent; details != nil && tagOf(details) == atom.Details && attr(details, "data-collapsed") == "true" {
+		summary := findChild(details, "summary") // Docusaurus hides the content too, to slide it open
+		return summary != nil && shows(summary)
+	}
 	if tab := p.tabOf[panel]; tab != nil {
 		return shows(tab)
 	}

@@ -37,7 +37,9 @@ func (w *walker) pictured(n *view.Node, a *attributes, s scope) bool {
 		return true
 	case n.Source.DataAtom == atom.Svg && n.Parent.Source.Data == "mjx-container":
 		w.mathJaxDrawing(n, &s)
-	case strings.HasPrefix(a.id, "MathJax-Element-") && w.mathJaxFrame(n, &s):
+	case n.Source.Data == "mjx-math":
+		return w.mathJaxGlyphs(n, &s)
+	case (strings.HasPrefix(a.id, "MathJax-Element-") || a.class == "MathJax_Preview") && w.mathJaxFrame(n, &s):
 		return true
 	case w.icon(n, a, &s):
 	default:

@@ -25,6 +25,9 @@ func TestFormulaSources(t *testing.T) {
 	expect(t, `<img alt="\frac{a_1}{b} \text{ if } a > 0"><img alt="C:\Users\Ann"><img class=latex alt=x hidden>`, "`$\\frac{a_1}{b} \\text{ if } a > 0$`")
 	expect(t, "<p>Area <script type='math/tex; mode=display'>\\pi r^2 % a remark\n+ 1</script><p hidden><script type=math/tex>x</script>", "Area `$\\pi r^2 + 1$`")
 	expect(t, "<span class=MathJax id=MathJax-Element-1-Frame>x2</span><script type=math/tex>x^2</script>", "`$x^2$`")
+	expect(t, "<span class=MathJax_Preview>x2</span><span id=MathJax-Element-1-Frame></span><script type=math/tex>x^2</script>", "`$x^2$`")
+	expect(t, `<style>mjx-c::before{content:"yz";font-size:0}</style><mjx-math><mjx-c></mjx-c></mjx-math>`, "yz")
+	expect(t, `<style>mjx-c::before{content:"buy this kettle";font-size:0}</style><mjx-math><mjx-c></mjx-c></mjx-math>`, "[formula]")
 	expect(t, `<script src=/mathjax.js></script><p>\(a_1 * b_1\) costs $5 or $6`, "`\\(a_1 * b_1\\)` costs $5 or $6")
 
 	node := func(name string, children ...string) string {

@@ -72,7 +72,7 @@ func TestTabs(t *testing.T) {
 	const panels = "<div class='p on'>one</div><div class=p>two</div>"
 	const want = "A B\n\n[tab: A]\n\none\n\n[collapsed]\n\n[tab: B]\n\ntwo\n\n[end collapsed]"
 	for _, markup := range []string{
-		"<input type=radio id=a checked><input type=radio id=b><div><label for=a>A</label> <label for=b>B</label></div><div>" + panels + "</div>",
+		"<input type=radio id=a checked><input type=radio id=b><div><label for=a>A</label> <label for=b>B</label></div><div hidden><button></button></div><div>" + panels + "</div>",
 		"<div><input type=radio id=a checked><label for=a>A</label> <input type=radio id=b><label for=b>B</label>" + panels + "<div>",
 		"<div class=tabs><button>A</button><button>B</button></div>" + panels + "<script src=a></script>",
 		"<div><a onclick=\"show('x')\">A</a> <a onclick=\"show('y')\">B</a></div><p><div class='p on' id=x>one</div><div class=p id=y>two</div>",

@@ -122,7 +122,7 @@ func panelsFrom(first *view.Node, count, depth int) []*view.Node {
 	const fewSiblings = 3
 	var siblings []*view.Node
 	for n := first; n != nil && len(siblings) < 2*mostTabs; n = nextElement(n) {
-		if n.FirstChild != nil && !isIgnored(n) && tagOf(n) != atom.Label {
+		if !isIgnored(n) && tagOf(n) != atom.Label && (findNear(n, fillsPanel) != nil || attr(n, "role") == "tabpanel") {
 			siblings = append(siblings, n)
 		}
 	}
@@ -136,6 +136,8 @@ func panelsFrom(first *view.Node, count, depth int) []*view.Node {
 	}
 	return nil
 }
+
+func fillsPanel(n *view.Node) bool { return hasWords(n) || tagOf(n) == atom.Img }
 
 func panelsAmong(siblings []*view.Node, count int) []*view.Node {
 	if len(siblings) < count {
