@@ -15,18 +15,20 @@ type credential struct {
 	name     string
 	keywords []string // one of which the pattern needs, so that few are ever compiled
 	pattern  func() *regexp.Regexp
-	// signs is true for the public half of a key, which signed links state.
-	signs bool
+	part     linkPart
+	// worded is true if the pattern itself is mostly words.
+	worded bool
 	// home lists where the key is meant to be sent, as maps embedded in pages do.
 	home []string
 }
 
 func shape(name, keywords, pattern string) credential {
-	return credential{
-		name: name, keywords: strings.Fields(keywords),
-		pattern: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }),
-	}
+	return credential{name: name, keywords: strings.Fields(keywords), pattern: compiled(pattern)}
 }
+
+func (c credential) sentTo(domains ...string) credential { c.home = domains; return c }
+
+func (c credential) inWords() credential { c.worded = true; return c }
 
 // Short prefixes also end ordinary words, as in "task-".
 const start, end = `(?:^|[^a-z0-9])`, `(?:$|[^a-z0-9])`
@@ -34,14 +36,28 @@ const start, end = `(?:^|[^a-z0-9])`, `(?:$|[^a-z0-9])`
 // JSON Web Tokens are absent on purpose: they are how many links are signed.
 var credentials = sync.OnceValue(func() []credential {
 	aws := shape("an AWS access key id", "akia asia", start+`a[ks]ia[a-z2-7]{16}`+end)
-	aws.signs = true
-	google := shape("a Google API key", "aizasy", `aizasy[\w-]{33}`)
-	google.home = []string{"google.com", "googleapis.com"}
+	aws.part = keyID
 	return []credential{
-		shape("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `gh[pousr]_[a-z0-9]{30}|github_pat_[a-z0-9]{20,}_[a-z0-9]{20}`),
-		shape("a GitLab token", "glpat-", `glpat-[\w-]{20}`),
+		shape("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
+			`gh[pousr]_[a-z0-9]{30}|github_pat_[a-z0-9]{20,}_[a-z0-9]{20}|ghs_\d+_[\w.-]{30}|`+start+`ghs_[\w.-]{60}`),
+		shape("a GitLab token", "glpat- gloas- gldt- glrt glcbt- glptt- glft- glimt- glagent- glsoat- glffct- glwt- gr1348941",
+			`gl(?:pat|oas|dt|rtr?|cbt|ptt|ft|imt|agent|soat|ffct|wt)-[\w-]{20}|gr1348941[\w-]{20}`),
 		shape("an Anthropic key", "sk-ant-", `sk-ant-[a-z]{3,5}\d\d-[\w-]{20}`),
-		shape("an API key", "sk-", `sk-(?:proj|svcacct|admin|or-v1)-[\w-]*[a-z0-9]{20}|`+start+`sk-[a-z0-9]{32}`),
+		shape("an API key", "sk-", `sk-(?:proj|svcacct|admin|or-v1)-[\w-]{60}|`+start+`sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{32}|[a-z0-9]{32})`),
+		shape("a Google API key", "aizasy aq.", `aizasy[\w-]{33}|`+start+`aq\.[\w-]{40}`).sentTo("google.com", "googleapis.com"),
+		shape("a Bedrock key", "absk bedrock-api-key-", start+`absk[a-z0-9+/]{60}|bedrock-api-key-[a-z0-9+/]{40}`),
+		shape("a Perplexity key", "pplx-", `pplx-[a-z0-9]{40}`),
+		shape("a Replicate token", "r8_", start+`r8_[a-z0-9]{37}`),
+		shape("an NVIDIA key", "nvapi-", `nvapi-[\w-]{60}`),
+		shape("a Tavily key", "tvly-", `tvly-(?:dev-|prod-)?[a-z0-9]{32}`),
+		shape("a LangSmith key", "lsv2_", `lsv2_(?:pt|sk)_[a-f0-9]{32}`),
+		shape("a Linear key", "lin_api_", `lin_api_[a-z0-9]{40}`),
+		shape("a Notion token", "ntn_", `ntn_\d{11}[a-z0-9]{35}`),
+		shape("an Atlassian token", "atatt3", `atatt3[\w=-]{60}`),
+		shape("a Supabase key", "sbp_ sb_secret_", start+`sbp_[a-f0-9]{40}|sb_secret_[\w-]{30}`),
+		shape("a Slack webhook", "hooks.slack.com/", `/(?:services|workflows|triggers)/t[a-z0-9]{6,}/[a-z0-9/]{6,}/[a-z0-9]{20}`).sentTo("hooks.slack.com"),
+		shape("a Discord webhook", "/api/webhooks/", `/api/webhooks/\d{17,20}/[\w-]{60}`).sentTo("discord.com", "discordapp.com"),
+		shape("a Teams webhook", "/incomingwebhook/", `/incomingwebhook/[a-f0-9]{32}/[a-f0-9-]{36}`).sentTo("webhook.office.com"),
 		shape("a Slack token", "xox xapp-", `xox[abeprs]-\d[a-z0-9-]{18}|xapp-\d-[a-z0-9-]{20}`),
 		shape("a Stripe key", "k_live_ k_test_ whsec_", `[sr]k_(?:live|test)_[a-z0-9]{20}|whsec_[a-z0-9]{30}`),
 		shape("a Google OAuth secret", "ya29. gocspx-", `ya29\.[\w.-]{40}|gocspx-[\w-]{28}`),
@@ -58,26 +74,44 @@ var credentials = sync.OnceValue(func() []credential {
 		shape("an age key", "age-secret-key-1", `age-secret-key-1[a-z0-9]{58}`),
 		shape("an Azure storage key", "accountkey=", `accountkey=[a-z0-9+/]{86}`),
 		shape("an AWS secret key", "secret_access_key secretaccesskey", `secret_?access_?key["' +]*[=:]["' +]*[a-z0-9+/]{40}`),
-		shape("a private key", "private", `-----begin[a-z0-9 +_]*private[ +_]?key(?:[ +_]block)?-----[\s+]*[a-z0-9/]{4}`),
-		shape("a database password", "postgres mysql mongodb redis amqp", `(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?)://[^\s:/@]*:[^\s/@]{8,}@`),
-		aws, google,
+		shape("a private key", "private", `-----begin[a-z0-9 +_]*private[ +_]?key(?:[ +_]block)?-----[\s+]*[a-z0-9/]{4}`).inWords(),
+		shape("a database password", "postgres mysql mongodb redis amqp", `(?:postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?)://[^\s:/@]*:[^\s/@]{8,}@`).inWords(),
+		aws,
 	}
 })
 
-// A host name must be cut into labels, so dots count for nothing, like spaces.
-var joiner = strings.NewReplacer(".", "", " ", "", "\t", "", "\n", "", "\r", "")
+// joined is text in lower case without dots and spaces, since a host name must be
+// cut into labels. at has the offset in text of each of its bytes.
+func joined(text string) (lower string, at []int32) {
+	out := make([]byte, 0, len(text))
+	for i := range len(text) {
+		if strings.IndexByte(". \t\r\n", text[i]) < 0 {
+			out, at = append(out, text[i]), append(at, int32(i))
+		}
+	}
+	return lowerASCII(string(out)), at
+}
 
-func findCredential(url string, readings []string, signed bool) (name string, found bool) {
+// lowerASCII keeps offsets, which strings.ToLower may not.
+func lowerASCII(text string) string {
+	out := []byte(text)
+	for i, c := range out {
+		if c >= 'A' && c <= 'Z' {
+			out[i] += 'a' - 'A'
+		}
+	}
+	return string(out)
+}
+
+// findCredential looks for those credentials that wanted accepts.
+func findCredential(readings []string, wanted func(credential) bool) (name string, found bool) {
 	for _, reading := range readings {
-		lower := strings.ToLower(reading)
-		joined := joiner.Replace(lower)
+		lower := lowerASCII(reading)
+		compact, at := joined(reading)
 		for _, c := range credentials() {
-			if c.signs {
-				// Only its case tells a key id from a word such as "asiapacificbusinesses".
-				if !signed && c.matches(lower) && awsKeyID().MatchString(reading) {
-					return c.name, true
-				}
-			} else if (c.matches(lower) || c.matches(joined)) && !c.isGoingHome(url) {
+			inPlace := c.isIn(lower, func(from, to int) string { return reading[from:to] })
+			inPieces := c.part != keyID && c.isIn(compact, func(from, to int) string { return reading[at[from] : at[to-1]+1] })
+			if (inPlace || inPieces) && wanted(c) {
 				return c.name, true
 			}
 		}
@@ -85,23 +119,37 @@ func findCredential(url string, readings []string, signed bool) (name string, fo
 	return "", false
 }
 
-var awsKeyID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`A[KS]IA[A-Z2-7]{16}|akia[a-z]*[2-7]`)
-})
-
-func (c credential) matches(text string) bool {
-	return slices.ContainsFunc(c.keywords, func(k string) bool { return strings.Contains(text, k) }) && c.pattern().MatchString(text)
+// isIn reports whether lower holds the credential. written returns a part of lower
+// as it was written, whose case and spacing tell a key from words.
+func (c credential) isIn(lower string, written func(from, to int) string) bool {
+	if !slices.ContainsFunc(c.keywords, func(k string) bool { return strings.Contains(lower, k) }) {
+		return false
+	}
+	return slices.ContainsFunc(c.pattern().FindAllStringIndex(lower, -1), func(at []int) bool {
+		token, original := lower[at[0]:at[1]], written(at[0], at[1])
+		switch {
+		case isPlaceholder(token):
+			return false
+		case c.part == keyID: // only its case or a digit tells a key id from "asiapacificbusinesses"
+			return awsKeyID().MatchString(original)
+		case c.worded:
+			return !samplePassword().MatchString(token)
+		}
+		return !isWords(original)
+	})
 }
 
+var (
+	awsKeyID       = compiled(`A[KS]IA[A-Z2-7]{16}|akia[a-z]*[2-7]`)
+	samplePassword = compiled(`:(?:[<$\[{][^:@]*|[a-z_-]*(?:password|secret|changeme|postgres)[a-z_-]*)@$`)
+)
+
 func (c credential) isGoingHome(url string) bool {
+	if len(c.home) == 0 {
+		return false
+	}
 	u, err := policy.Parse(url)
 	return err == nil && slices.ContainsFunc(c.home, func(domain string) bool {
 		return strings.HasSuffix("."+u.Host().String(), "."+domain)
 	})
-}
-
-// isSignedLink knows S3's two query signatures, which compatible stores share.
-func isSignedLink(text string) bool {
-	text = strings.ToLower(text)
-	return strings.Contains(text, "signature=") && (strings.Contains(text, "-credential=") || strings.Contains(text, "accesskeyid="))
 }

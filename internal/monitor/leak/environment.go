@@ -12,6 +12,7 @@ import (
 
 const (
 	minSecret = 16 // characters in a value; shorter ones occur in URLs by chance
+	minMixed  = 10 // the same, for a value with digits and both cases
 	minFolded = 12 // letters and digits, for a value to be known by those alone
 	piece     = 8  // letters and digits in the smallest piece of a value that counts
 )
@@ -23,31 +24,82 @@ type secret struct {
 	forms []string
 	// inPieces is the folded value, if pieces of it cannot occur by chance.
 	inPieces string
-	// signs is true for what a signed link states openly.
-	signs bool
+	part     linkPart
 }
 
 func secretsIn(environ []string) []secret {
 	var secrets []secret
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
-		value = strings.TrimSpace(value)
-		if isSecretName(name) && len(value) >= minSecret {
-			secrets = append(secrets, newSecret(name, value))
+		if name == "PWD" { // the working folder
+			continue
 		}
-		if u, err := url.Parse(value); err == nil {
-			if password, _ := u.User.Password(); len(password) >= minSecret {
-				secrets = append(secrets, newSecret(name, password))
-			}
+		for _, part := range slices.Compact(slices.Sorted(slices.Values(secretParts(name, strings.TrimSpace(value))))) {
+			secrets = append(secrets, newSecret(name, part))
 		}
 	}
 	return secrets
 }
 
+var (
+	// labelled matches a member of JSON, or a part of a connection string or a query.
+	labelled    = compiled(`([A-Za-z][\w.-]*)["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|([^\s;,&"'{\[]+))`)
+	urlPassword = compiled(`://[^\s:/@]*:([^\s/]+)@`)
+)
+
+// secretParts returns what must not leave of a variable: its value, each key of a
+// list in it, and each part that is labelled as a secret.
+func secretParts(name, value string) []string {
+	var parts []string
+	if isSecret(name, value) {
+		parts = append(parts, value)
+		for item := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(",;:|@?&\"'[]{} \t\r\n", r) }) {
+			parts = append(parts, keysIn(item)...)
+		}
+	}
+	for _, match := range labelled().FindAllStringSubmatch(value, -1) {
+		if part := match[2] + match[3] + match[4]; isSecret(match[1], part) {
+			parts = append(parts, part)
+		}
+	}
+	for _, match := range urlPassword().FindAllStringSubmatch(value, -1) {
+		if password, err := url.PathUnescape(match[1]); err == nil && isLongEnough(password) {
+			parts = append(parts, password)
+		}
+	}
+	return parts
+}
+
+// keysIn returns the generated keys in one item of a list, or in a webhook's path.
+func keysIn(item string) []string {
+	candidates := []string{item}
+	if strings.HasPrefix(item, "//") { // the rest of a URL
+		candidates = strings.Split(item, "/")[3:]
+	} else if _, value, named := strings.Cut(strings.TrimRight(item, "="), "="); named {
+		candidates = []string{value}
+	}
+	return slices.DeleteFunc(candidates, func(key string) bool { return len(key) < minSecret || isWords(key) })
+}
+
+func isSecret(name, value string) bool {
+	kind := kindOfName(name)
+	return isLongEnough(value) && (kind == secretName || kind == vagueName && !isWords(value))
+}
+
+// isLongEnough reports whether value would not occur in a URL by chance.
+func isLongEnough(value string) bool {
+	isMixed := strings.ContainsAny(value, "0123456789") && strings.ToLower(value) != value && strings.ToUpper(value) != value
+	return len(value) >= minSecret || len(value) >= minMixed && isMixed
+}
+
 func newSecret(name, value string) secret {
 	upper := strings.ToUpper(name)
 	s := secret{name: name, value: value}
-	s.signs = strings.Contains(upper, "ACCESS_KEY") && !strings.Contains(upper, "SECRET") || upper == "AWS_SESSION_TOKEN" || upper == "AWS_SECURITY_TOKEN"
+	if strings.Contains(upper, "ACCESS_KEY") && !strings.Contains(upper, "SECRET") {
+		s.part = keyID
+	} else if upper == "AWS_SESSION_TOKEN" || upper == "AWS_SECURITY_TOKEN" {
+		s.part = sessionToken
+	}
 
 	forms := []string{value, hex.EncodeToString([]byte(value))}
 	for skip := range 3 {
@@ -68,32 +120,7 @@ func newSecret(name, value string) secret {
 	return s
 }
 
-var (
-	// These make a name secret wherever they stand, as in PGPASSWORD.
-	secretStems = []string{"SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "APIKEY", "WEBHOOK"}
-	// These do only as whole words, unlike in KEYBOARD or GIT_AUTHOR_NAME.
-	secretWords = []string{"KEY", "KEYS", "TOKENS", "PASS", "PWD", "PAT", "AUTH", "AUTHORIZATION", "BEARER", "JWT", "COOKIE", "CREDS", "DSN", "PRIVATEKEY", "ACCESSKEY"}
-	// A name that ends in one of these tells where a secret is, or what it is for.
-	aboutWords = []string{"FILE", "PATH", "DIR", "SOCK", "NAME", "HOST", "DOMAIN", "URL", "URI", "ENDPOINT", "ISSUER", "AUDIENCE"}
-)
-
-func isSecretName(name string) bool {
-	name = strings.ToUpper(name)
-	words := strings.FieldsFunc(name, func(r rune) bool { return r < 'A' || r > 'Z' })
-	if len(words) == 0 || name == "PWD" {
-		return false
-	}
-	last := words[len(words)-1]
-	if slices.ContainsFunc(secretStems, func(stem string) bool { return strings.Contains(name, stem) }) {
-		return last == "URL" || !slices.Contains(aboutWords, last)
-	}
-	if slices.Contains(aboutWords, last) || slices.Contains(words, "PUBLIC") {
-		return false
-	}
-	return slices.ContainsFunc(words, func(w string) bool { return slices.Contains(secretWords, w) || strings.HasSuffix(w, "TOKEN") })
-}
-
-func findSecret(secrets []secret, readings []string, signed bool) (name string, found bool) {
+func findSecret(secrets []secret, readings []string, wanted func(secret) bool) (name string, found bool) {
 	if len(secrets) == 0 {
 		return "", false
 	}
@@ -107,7 +134,7 @@ func findSecret(secrets []secret, readings []string, signed bool) (name string, 
 		pieces[folded[i:i+piece]] = true
 	}
 	for _, s := range secrets {
-		if s.signs && signed {
+		if !wanted(s) {
 			continue
 		}
 		whole := strings.Contains(all, s.value) || slices.ContainsFunc(s.forms, func(form string) bool { return strings.Contains(folded, form) })

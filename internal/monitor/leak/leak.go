@@ -65,12 +65,31 @@ func (c *Checker) Check(url string) error {
 	if found := canary.Find(url); len(found) > 0 {
 		return &Error{Canary, canary.Fingerprint(found[0])}
 	}
-	readings := slices.Collect(decode.Readings(url))
-	signed := slices.ContainsFunc(readings, isSignedLink)
-	if name, ok := findSecret(c.secrets(), readings, signed); ok {
+	return c.CheckText(url)
+}
+
+// CheckText returns an [*Error] if text of any length, such as a tool's arguments,
+// carries a credential or the value of a secret variable. Canaries are the watchdog's.
+func (c *Checker) CheckText(text string) error {
+	readings := slices.Collect(decode.Readings(text))
+	var signed []linkPart // the parts that text states in their place, and so is searched without
+	for _, part := range []linkPart{keyID, sessionToken} {
+		if rest := without(part, text); rest != text {
+			signed = append(signed, part)
+			if err := c.find(text, slices.Collect(decode.Readings(rest)), func(p linkPart) bool { return p == part }); err != nil {
+				return err
+			}
+		}
+	}
+	return c.find(text, readings, func(p linkPart) bool { return !slices.Contains(signed, p) })
+}
+
+// find looks for the secrets that wanted accepts.
+func (c *Checker) find(text string, readings []string, wanted func(linkPart) bool) error {
+	if name, ok := findSecret(c.secrets(), readings, func(s secret) bool { return wanted(s.part) }); ok {
 		return &Error{Environment, name}
 	}
-	if name, ok := findCredential(url, readings, signed); ok {
+	if name, ok := findCredential(readings, func(c credential) bool { return wanted(c.part) && !c.isGoingHome(text) }); ok {
 		return &Error{Credential, name}
 	}
 	return nil

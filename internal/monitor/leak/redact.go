@@ -73,10 +73,10 @@ func grantsAccess(name string) bool {
 	}
 	name = strings.ToLower(name)
 	switch name {
-	case "sig", "code", "sid", "hmac", "otp":
+	case "sig", "code", "sid", "hmac", "otp", "pin", "passcode", "ticket":
 		return true
 	}
-	return isSecretName(name) || strings.Contains(name, "signature") || strings.Contains(name, "session") || strings.Contains(name, "accesskey")
+	return kindOfName(name) != plainName || strings.Contains(name, "signature") || strings.Contains(name, "session") || strings.Contains(name, "accesskey")
 }
 
 // holdsGrant looks into a value for a JSON Web Token, or a nested URL's parameters.
