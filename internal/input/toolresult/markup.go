@@ -1,0 +1,60 @@
+package toolresult
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/plainview/internal/model/mediatype"
+)
+
+// Document is the part of a text that can hide words from a person.
+type Document struct {
+	// Before is the plain text ahead of it, such as a summary of a mail's headers.
+	Before string
+	Source string
+	// Format is a name in the table of readers, or "" to go by how Source starts.
+	Format string
+}
+
+var (
+	htmlStart = pattern(`(?im)^[ \t]*<(?:!doctype html|html|head|body|div|table|center|p|span)[\s>]`)
+	hiding    = pattern(`(?i)<!--|<[a-z][^<>]*\s(?:hidden|style\s*=)|<(?:details|font|style)\b`)
+	mimeStart = pattern(`(?i)^(?:[\w-]+:.*\n(?:[ \t].*\n)*)+?mime-version:|^mime-version:`)
+	feedStart = pattern(`(?s)^(?:<\?.*?\?>\s*)*<(?:rss|feed|rdf:RDF|svg|html)[\s>]`)
+)
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// messageKeys name the members in which issues, comments and chats keep Markdown.
+var messageKeys = []string{"body", "description", "comment", "message", "note", "notes", "markdown", "summary"}
+
+// Document finds a document in t. Source code that only mentions some markup is none.
+func (t Text) Document() (Document, bool) {
+	if strings.HasPrefix(t.Value, "%PDF-") {
+		return Document{Source: t.Value}, true
+	}
+	if !strings.ContainsAny(t.Value, "<\n") {
+		return Document{}, false
+	}
+	start := mediatype.TextStart([]byte(t.Value[:min(len(t.Value), mediatype.HeadBytes)]))
+	isMessage := slices.Contains(messageKeys, strings.ToLower(t.Key))
+	endsInTag := strings.HasSuffix(strings.TrimSpace(t.Value), ">") || strings.Contains(t.Value, "</html>")
+	switch {
+	case mimeStart().Match(start):
+		return Document{Source: t.Value}, true
+	case mediatype.StartsLikeHTML(start) && endsInTag && !(isMessage && strings.HasPrefix(string(start), "<!--")):
+		return Document{Source: t.Value, Format: "html"}, true
+	case feedStart().Match(start):
+		return Document{Source: strings.TrimSpace(t.Value), Format: "xml"}, true
+	case isMessage && hiding().MatchString(t.Value):
+		return Document{Source: t.Value, Format: "markdown"}, true
+	}
+	if at := htmlStart().FindStringIndex(t.Value); at != nil && (endsInTag || at[0] == 0) && !strings.Contains(t.Value[:at[0]], "```") {
+		return Document{Before: t.Value[:at[0]], Source: t.Value[at[0]:], Format: "html"}, true
+	}
+	return Document{}, false
+}
