@@ -26,6 +26,9 @@ func Decode(data []byte, declaredCharset string, isHTML bool) (text string, loss
 		label = ownCharset(data, isHTML)
 	}
 	encoding, name := charset.Lookup(label)
+	if name == "gbk" { // https://encoding.spec.whatwg.org/#gbk-decoder
+		encoding, _ = charset.Lookup("gb18030")
+	}
 	if name == "utf-8" && utf8.Valid(data) {
 		return string(bytes.TrimPrefix(data, []byte("\ufeff"))), false, nil
 	}

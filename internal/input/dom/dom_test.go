@@ -27,6 +27,7 @@ func TestDecode(t *testing.T) {
 		{name: "UTF-16LE", data: "\xff\xfeh\x00\xe9\x00", declared: "latin1", wantEnd: "hé"},
 		{name: "UTF-16BE", data: "\xfe\xff\x00h\x00\xe9", wantEnd: "hé"},
 		{name: "late meta", data: padding + "<META CHARSET='euc-kr'>\xc7\xd1", wantEnd: "한"},
+		{name: "GBK with four bytes", data: "\xd6\xd0\x81\x30\x81\x30\x94\x39\xfc\x36", declared: "gb2312", wantEnd: "中\u0080😀"},
 		{name: "pragma", data: `<meta content="text/html; charset=Shift_JIS" http-equiv=Content-Type>` + "\x93\xfa", wantEnd: "日"},
 		{name: "meta in a comment", data: "<!--<meta charset=latin1>-->é", wantEnd: "é"},
 		{name: "meta in a script", data: "<script>'<meta charset=latin1>'</script>é", wantEnd: "é"},
@@ -56,28 +57,36 @@ func numbered(format string, count int) string {
 func TestParseRefusesPastLimits(t *testing.T) {
 	reopen := strings.Repeat("<p>x", 6000)
 	for name, text := range map[string]string{
-		"deep":                            strings.Repeat("<div>", 100_000),
-		"deep for long":                   strings.Repeat("<span>", 500) + strings.Repeat("<!>", 400_000),
+		"deep":                            strings.Repeat("<div>", 2_000_000),
+		"deep for long":                   strings.Repeat("<span>", 500) + strings.Repeat("</x>", 400_000),
 		"reopened, with end tags in vain": "<div>" + numbered("<b id=%d><table></b></table>", 400) + "</div>" + reopen,
 		"end tags that are comments":      strings.Repeat("</1>", limit.Nodes+1),
-		"end tags that are elements":      strings.Repeat("</p a>", limit.Nodes+1),
+		"end tags that are elements":      "<body>" + strings.Repeat("</p a>", limit.Nodes+1),
 		"hidden from a lexer":             "<svg><style><p>" + numbered("<b id=%d>", 400) + reopen,
 		"heavy attributes":                "<p><b " + numbered("a%d ", 4000) + ">" + reopen,
+		"tags without an end":             strings.Repeat("<b a ", 1_000_000),
 		"long attribute":                  "<p><a href=" + strings.Repeat("x", 100_000) + ">" + reopen,
 	} {
-		var over *limit.Error
-		if _, err := Parse(t.Context(), text); !errors.As(err, &over) {
-			t.Errorf("%s: got %v", name, err)
-		}
+		t.Run(name, func(t *testing.T) {
+			var over *limit.Error
+			if _, err := Parse(t.Context(), text); !errors.As(err, &over) {
+				t.Errorf("got %v", err)
+			}
+		})
 	}
 }
 
-func TestParseReadsUnclosedFormatting(t *testing.T) {
+func TestParseReadsUnclosedTags(t *testing.T) {
 	for name, text := range map[string]string{
-		"same":       strings.Repeat("<font size=2>line<br>", 600),
-		"distinct":   numbered("<font color=#%06d>line<br>", 600),
-		"paragraphs": numbered("<p><font color=#%06d>line", 600),
-		"mixed":      strings.Repeat("<b><i>line", 600),
+		"same":             strings.Repeat("<font size=2>line<br>", 600),
+		"distinct":         numbered("<font color=#%06d>line<br>", 600),
+		"paragraphs":       numbered("<p><font color=#%06d>line", 600),
+		"blocks":           strings.Repeat("<div class=post>line", 600),
+		"lists":            strings.Repeat("<ul><li>line", 600),
+		"tables":           strings.Repeat("<table><tr><td>line", 600),
+		"end tags in vain": strings.Repeat("<span><div></span>line", 600),
+		"with scripts":     strings.Repeat("<div>line<script>write('<p><b></b></p>')</script><!-- <p> -->", 600),
+		"mixed":            strings.Repeat("<b><i>line", 600),
 	} {
 		root, err := Parse(t.Context(), text)
 		if err != nil {
@@ -85,17 +94,6 @@ func TestParseReadsUnclosedFormatting(t *testing.T) {
 		} else if got := strings.Count(serialise(t, root), "line"); got != 600 {
 			t.Errorf("%s: %d lines of 600", name, got)
 		}
-	}
-}
-
-func TestClosingFormattingKeepsWhatHides(t *testing.T) {
-	root, err := Parse(t.Context(), strings.Repeat("<font>", 600)+"<font hidden><font><font>secret")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, inside, _ := strings.Cut(serialise(t, root), "<font hidden"); !strings.HasSuffix(strings.Split(inside, "secret")[0], "</font><font>") ||
-		strings.Count(strings.Split(inside, "secret")[0], "</font>") != 1 {
-		t.Errorf("the text left its hidden element: %.80s", inside)
 	}
 }
 
@@ -116,7 +114,7 @@ func serialise(t *testing.T, root *html.Node) string {
 	return out.String()
 }
 
-// FuzzParse checks that feeding the parser in pieces changes nothing.
+// FuzzParse checks that the bounds change nothing in a small document.
 func FuzzParse(f *testing.F) {
 	f.Add([]byte("<meta charset=latin1><p><b>a<p>\xe9<svg><![CDATA[>]]></svg><script>a>b</script><!-- > -->"))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -15,7 +18,7 @@ import (
 	"example.com/plainview/internal/base/limit"
 )
 
-// ParseXHTML builds the tree of a page in the syntax of XML. Read as HTML, such a
+// ParseXHTML builds the tree of a page or an SVG drawing in the syntax of XML. Read as HTML, such a
 // page would close other elements than a browser does, and so hide other text.
 // One that is not well formed is an error, as it is in a browser.
 func ParseXHTML(ctx context.Context, text string) (*html.Node, error) {
@@ -29,10 +32,13 @@ func ParseXHTML(ctx context.Context, text string) (*html.Node, error) {
 	document := &html.Node{Type: html.DocumentNode}
 	document.AppendChild(&html.Node{Type: html.DoctypeNode, Data: "html"}) // XML has no quirks mode
 	b := xhtmlBuilder{open: document}
-	for {
+	for hasDoctype := false; ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && b.root != nil {
 			return document, nil
+		}
+		if directive, ok := token.(xml.Directive); ok && b.root == nil && !hasDoctype {
+			decoder.Entity, hasDoctype = withEntities(string(directive), strings.Count(text, "&")), true
 		}
 		if err != nil || !b.add(token) {
 			line, _ := decoder.InputPos() // the decoder's own message may quote the document
@@ -49,6 +55,22 @@ func ParseXHTML(ctx context.Context, text string) (*html.Node, error) {
 	}
 }
 
+var entityDeclaration = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"<&]*)"|'([^'<&]*)')\s*>`)
+})
+
+// withEntities adds the entities that a doctype defines as plain text, as drawing programs
+// do for namespaces and styles. One that could multiply the document is left undefined.
+func withEntities(doctype string, references int) map[string]string {
+	all := maps.Clone(xml.HTMLEntity)
+	for _, match := range entityDeclaration().FindAllStringSubmatch(doctype, -1) {
+		if value := match[2] + match[3]; len(value)*references <= limit.TextBytes {
+			all[match[1]] = value
+		}
+	}
+	return all
+}
+
 type xhtmlBuilder struct {
 	root, open   *html.Node
 	space        string // of HTML's elements, which is the root's
@@ -63,19 +85,15 @@ func (b *xhtmlBuilder) add(token xml.Token) bool {
 	case xml.StartElement:
 		b.endText()
 		if b.depth == 0 {
-			if b.root != nil || t.Name.Local != "html" || namespaces[t.Name.Space] != "" {
+			if !b.begin(t.Name) {
 				return false
 			}
-			b.space = t.Name.Space
 		}
 		n := b.element(t)
 		b.open.AppendChild(n)
 		b.open, b.depth, b.nodes = n, b.depth+1, b.nodes+1+len(t.Attr)/2
 		if b.root == nil {
-			b.root = n
-			for _, link := range b.sheets {
-				n.AppendChild(link)
-			}
+			b.setRoot(n)
 		}
 	case xml.EndElement:
 		b.endText()
@@ -90,6 +108,35 @@ func (b *xhtmlBuilder) add(token xml.Token) bool {
 	return true
 }
 
+// begin reports whether an element may be the root. A drawing is put in a page of its own.
+func (b *xhtmlBuilder) begin(name xml.Name) bool {
+	switch {
+	case b.root != nil:
+		return false
+	case name.Local == "svg" && namespaces[name.Space] == "svg":
+		root, body := newElement(atom.Html), newElement(atom.Body)
+		body.Attr = []html.Attribute{{Key: "style", Val: "margin: 0"}}
+		b.open.AppendChild(root)
+		b.setRoot(root)
+		root.AppendChild(body)
+		b.open, b.space = body, xhtmlNamespace
+		return true
+	}
+	b.space = name.Space
+	return name.Local == "html" && namespaces[name.Space] == ""
+}
+
+func (b *xhtmlBuilder) setRoot(n *html.Node) {
+	b.root = n
+	for _, link := range b.sheets {
+		n.AppendChild(link)
+	}
+}
+
+func newElement(tag atom.Atom) *html.Node {
+	return &html.Node{Type: html.ElementNode, Data: tag.String(), DataAtom: tag}
+}
+
 func (b *xhtmlBuilder) endText() {
 	if len(b.text) > 0 && b.depth > 0 {
 		b.open.AppendChild(&html.Node{Type: html.TextNode, Data: string(b.text)})
@@ -97,6 +144,8 @@ func (b *xhtmlBuilder) endText() {
 	}
 	b.text = b.text[:0]
 }
+
+const xhtmlNamespace = "http://www.w3.org/1999/xhtml"
 
 var namespaces = map[string]string{"http://www.w3.org/2000/svg": "svg", "http://www.w3.org/1998/Math/MathML": "math"}
 

@@ -14,11 +14,12 @@ import (
 func TestParseXHTML(t *testing.T) {
 	const start = `<html xmlns="http://www.w3.org/1999/xhtml" xmlns:h="http://www.w3.org/1999/xhtml" xmlns:o="other">`
 	for text, want := range map[string]string{
-		start + `<script src="a"/><p><div>a&nbsp;<![CDATA[<b>]]></div></p></html>`:      "<script src=\"a\"></script><p><div>a\u00a0&lt;b&gt;</div></p>",
-		start + `<h:style>a&gt;b{}<!--c{}--></h:style></html>`:                          `<style>a>b{}</style>`,
-		start + `<o:style hidden=""/><p o:hidden="" id="a"/></html>`:                    `<x-style></x-style><p id="a"></p>`,
-		start + `<template shadowrootmode="open"/></html>`:                              `<template></template>`,
-		`<?xml version="1.0" encoding="latin1"?><?xml-stylesheet href="a.css"?><html/>`: `<link rel="stylesheet" href="a.css"/>`,
+		start + `<script src="a"/><p><div>a&nbsp;<![CDATA[<b>]]></div></p></html>`:                         "<script src=\"a\"></script><p><div>a\u00a0&lt;b&gt;</div></p>",
+		start + `<h:style>a&gt;b{}<!--c{}--></h:style></html>`:                                             `<style>a>b{}</style>`,
+		start + `<o:style hidden=""/><p o:hidden="" id="a"/></html>`:                                       `<x-style></x-style><p id="a"></p>`,
+		start + `<template shadowrootmode="open"/></html>`:                                                 `<template></template>`,
+		`<?xml version="1.0" encoding="latin1"?><?xml-stylesheet href="a.css"?><html/>`:                    `<link rel="stylesheet" href="a.css"/>`,
+		`<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg">]><svg xmlns="&ns;"><text>a</text></svg>`: `<body style="margin: 0"><svg xmlns="http://www.w3.org/2000/svg"><text>a</text></svg></body>`,
 	} {
 		root, err := ParseXHTML(t.Context(), text)
 		if err != nil {
