@@ -161,9 +161,7 @@ func (w *walker) noscriptBodies() {
 		return
 	}
 	w.doc, w.states, w.streams, w.noscripts = doc, newStates(doc.Root), nil, nil
-	w.node(doc.Root, scope{visibility: page.Deferred})
-	w.endBlock()
-	w.withholdUnplacedSegments()
+	w.document(doc.Root, scope{visibility: page.Deferred})
 	for _, n := range w.noscripts {
 		w.withholdPassage(n.words, notRendered)
 	}

@@ -47,9 +47,7 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	}
 	w := newWalker(ctx, doc, opt)
 	w.title(findTitle(doc.Root))
-	w.node(doc.Root, scope{})
-	w.endBlock()
-	w.withholdUnplacedSegments()
+	w.document(doc.Root, scope{})
 	w.noscriptBodies()
 	w.endPassage()
 	if w.err != nil {

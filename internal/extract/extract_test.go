@@ -238,6 +238,34 @@ func TestEveryWordIsPassedOrWithheld(t *testing.T) {
 	}
 }
 
+// Any element may have any of the attributes that extraction looks for, whatever is around it.
+func TestRandomMarkupKeepsItsShape(t *testing.T) {
+	tags := strings.Fields(`html body div span p a pre code dl dt dd details summary table tr td ul li label input button img svg path g math
+		mover mfrac mi sup sub del time iframe object h2 section script mjx-container mjx-math mjx-c textarea i`)
+	attributes := []string{
+		"", "", "", "hidden", "aria-hidden=true", "id=a", "for=a", "type=radio", "type=math/tex", "role=tab", "role=tabpanel", "role=table",
+		"role=row", "role=cell", "aria-controls=a", "onclick=f('a')", "id=MathJax-Element-1", "class=katex-html", "class=vlist", "class=llap",
+		"class=latex alt=x^2", "class=fa-check", "class=tabs", "class=copy", "class='line add'", "class=lineno", "class=code-header",
+		"class=material-icons", "class=MathJax_Preview", "class=price", "href=/a", "src=b", "data=b", "datetime=2020-01-01", "d='M1 1l2 2z'",
+		"data-mml-node=math", "data-c=1b", "data-c=d800", "style=user-select:none", "style=white-space:pre", "style=display:flex",
+		"style=font-size:70%;vertical-align:super",
+	}
+	texts := []string{"", "", " ", "\n", "a", "1", "$", "24", "+", "Copy", "\ue020", "∈", "/", `\(x\)`, "some words in a row that are prose"}
+	for seed := range uint64(600) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		pick := func(from []string) string { return from[random.IntN(len(from))] }
+		markup := "<html " + pick(attributes) + ">"
+		for range 40 {
+			tag := pick(tags)
+			markup += "<" + tag + " " + pick(attributes) + " " + pick(attributes) + ">" + pick(texts)
+			if isRaw := tag == "script" || tag == "iframe" || tag == "textarea"; isRaw || random.IntN(2) == 0 {
+				markup += "</" + tag + ">" + pick(texts)
+			}
+		}
+		checkShape(t, markup, read(t, markup, extract.Options{Images: extract.Images(seed % 2)}))
+	}
+}
+
 func FuzzPage(f *testing.F) {
 	f.Add("<title>t</title><nav id=n><a href=/a>b</a></nav><table><tr><th rowspan=0>a<th colspan=9><b>b<tr><td>c<td id=x>d</table>")
 	f.Add(`<ol reversed><li><details><pre class=lang-go>a<br></pre></details><math><mfrac><mi>a<mn>2</math><img alt=a src=b><select><option>a`)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/extract/maincontent"
@@ -82,6 +83,14 @@ var (
 	notDisplayed = &page.Cause{Reason: page.NotDisplayed}
 	strictMode   = &page.Cause{Reason: page.StrictMode}
 )
+
+// document reads a whole tree.
+func (w *walker) document(root *view.Node, s scope) {
+	root.Parent = &view.Node{Source: &html.Node{Type: html.DocumentNode}} // so that every element has one to ask about
+	w.node(root, s)
+	w.endBlock()
+	w.withholdUnplacedSegments()
+}
 
 func (w *walker) node(n *view.Node, s scope) {
 	if w.steps++; w.steps%4096 == 1 && w.err == nil {
