@@ -24,6 +24,7 @@ all other settings, and can be repeated.`,
 	}
 	var options setup.Options
 	cmd.Flags().BoolVar(&options.Undo, "undo", false, "take plainview out again")
+	cmd.Flags().BoolVar(&options.Wrap, "wrap", false, "put the host's other MCP servers behind plainview wrap, and change nothing else")
 	dryRun := cmd.Flags().Bool("dry-run", false, "show the changes without making them")
 	cmd.Flags().StringVar(&options.Profile, "profile", "web", "for dsh, the `PROFILE` to install into")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -50,6 +51,8 @@ all other settings, and can be repeated.`,
 		switch {
 		case len(steps) == 0 && options.Undo:
 			fmt.Printf("Nothing to undo for %s.\n", host)
+		case len(steps) == 0 && options.Wrap:
+			fmt.Printf("Nothing to change: %s has no server left to wrap.\n", host)
 		case len(steps) == 0:
 			fmt.Printf("Nothing to change: %s is set up.\n", host)
 		case *dryRun:
@@ -58,21 +61,13 @@ all other settings, and can be repeated.`,
 			fmt.Printf("Done. Restart %s for it to take effect.\n", host)
 		}
 		if !options.Undo && !*dryRun {
-			warnIfNotInForce(host, options.Executable)
+			for _, note := range setup.Notes(host, options) {
+				fmt.Fprintf(os.Stderr, "plainview: %s\n", printable(note))
+			}
 		}
 		return nil
 	}
 	return cmd
-}
-
-func warnIfNotInForce(host, executable string) {
-	status, err := setup.Inspect(host, executable)
-	if err != nil {
-		status.Advice = err.Error()
-	}
-	if status.Advice != "" {
-		fmt.Fprintf(os.Stderr, "plainview: %s: %s\n", host, printable(status.Advice))
-	}
 }
 
 // lastingPath returns this program's absolute path, as a desktop host has its

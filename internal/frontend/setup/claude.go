@@ -9,15 +9,17 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"example.com/plainview/internal/base/rawjson"
 )
 
-// claudeHooks is the same list as in the plugin's hooks.json. A shell's output
-// is of interest because an agent may run the plainview command there.
+// claudeHooks is the same list as in the plugin's hooks.json.
 var claudeHooks = hookSet{host: "claude-code", takesArgs: true, events: []hookEvent{
+	{"SessionStart", ""},
 	{"UserPromptSubmit", ""},
 	{"PreToolUse", "*"},
-	{"PostToolUse", "^Bash$|^mcp__.*plainview"},
-	{"PostToolUseFailure", "^mcp__.*plainview"},
+	{"PostToolUse", "*"},
+	{"PostToolUseFailure", "*"},
 	{"Stop", ""},
 	{"SubagentStop", ""},
 }}
@@ -50,9 +52,9 @@ func planClaudeCode(o Options) ([]Step, error) {
 }
 
 func claudePluginIsEnabled() bool {
-	plugins, _ := parseObject(valueIn(claudeSettings(), "enabledPlugins"))
-	return slices.ContainsFunc(plugins, func(m member) bool {
-		return strings.HasPrefix(m.key, serverName+"@") && decode[bool](m.value)
+	plugins := rawjson.Members(valueIn(claudeSettings(), "enabledPlugins"))
+	return slices.ContainsFunc(plugins, func(m rawjson.Member) bool {
+		return strings.HasPrefix(m.Key, serverName+"@") && rawjson.Decode[bool](m.Value)
 	})
 }
 
@@ -62,7 +64,7 @@ func claudeObstacle() error {
 		"darwin":  "/Library/Application Support/ClaudeCode",
 		"windows": `C:\Program Files\ClaudeCode`,
 	}[runtime.GOOS], "/etc/claude-code"), "managed-settings.json")
-	if decode[bool](valueIn(managed, "allowManagedHooksOnly")) {
+	if rawjson.Decode[bool](valueIn(managed, "allowManagedHooksOnly")) {
 		return fmt.Errorf("the hooks do not run, because %s sets allowManagedHooksOnly", managed)
 	}
 	for _, file := range []string{managed, filepath.Join(".claude", "settings.local.json"), filepath.Join(".claude", "settings.json"), claudeSettings()} {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/test/testenv"
 )
 
@@ -23,7 +24,7 @@ func TestHooksMatchThePlugin(t *testing.T) {
 	}
 }
 
-func handlersOf(t *testing.T, event string) (handlers []object) {
+func handlersOf(t *testing.T, event string) (handlers []rawjson.Object) {
 	t.Helper()
 	_, own, err := claudeHooks.partition(valueIn(claudeSettings(), "hooks", event), func(string) bool { return true })
 	must(t, err)
@@ -41,7 +42,7 @@ func TestAnOlderSetUpIsBroughtUpToDate(t *testing.T) {
 	write(t, old, "#!/bin/sh")
 	write(t, filepath.Join(home, ".claude.json"), strings.ReplaceAll(read(t, "testdata/0.1.0/claude.json"), "/opt/tools/pv", old))
 	write(t, claudeSettings(), strings.ReplaceAll(read(t, "testdata/0.1.0/settings.json"), `"/opt/tools/pv hook claude-code"`,
-		string(encode(quoteProgram(old, false)+" hook claude-code --urls seen"))+`, "timeout": 9`))
+		string(rawjson.Encode(quoteProgram(old, false)+" hook claude-code --urls seen"))+`, "timeout": 9`))
 	wantStatus(t, "claude-code", executable, "out of date: run plainview setup claude-code")
 
 	must(t, os.Remove(old))
@@ -49,7 +50,7 @@ func TestAnOlderSetUpIsBroughtUpToDate(t *testing.T) {
 	wantStatus(t, "claude-code", executable, "on")
 	for _, event := range claudeHooks.events {
 		got := handlersOf(t, event.name)
-		if len(got) != 1 || got[0].get("args") == nil || commandLine(got[0]) != executable+" hook claude-code --urls seen" || got[0].get("timeout") == nil {
+		if len(got) != 1 || got[0].Get("args") == nil || commandLine(got[0]) != executable+" hook claude-code --urls seen" || got[0].Get("timeout") == nil {
 			t.Errorf("%s has %s", event.name, got)
 		}
 	}
@@ -62,7 +63,7 @@ func TestALineThatNeedsAShellKeepsIt(t *testing.T) {
 		`cd / && echo plainview hook claude-code`:                "plainview hook claude-code\n",
 	} {
 		t.Setenv("PATH", filepath.Dir(executable)+string(os.PathListSeparator)+os.Getenv("PATH"))
-		write(t, claudeSettings(), `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":`+string(encode(line))+`}]}]}}`)
+		write(t, claudeSettings(), `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":`+string(rawjson.Encode(line))+`}]}]}}`)
 		apply(t, "claude-code", Options{Executable: executable})
 		cmd := exec.Command("sh", "-c", commandLine(handlersOf(t, "Stop")[0]))
 		cmd.Dir = "/"

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/plainview/internal/base/rawjson"
 	plugin "example.com/plainview/plugins/dsh"
 )
 
@@ -133,16 +134,16 @@ func installedPlugin(profile string) (name, from string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	manifest, err := parseObject(text)
+	manifest, err := rawjson.Parse(text)
 	if err != nil {
 		return "", "", err
 	}
-	name = decode[string](manifest.get("name"))
+	name = rawjson.Decode[string](manifest.Get("name"))
 	doc, err := readDocument(filepath.Join(profile, "package.json"))
 	if err != nil {
 		return "", "", err
 	}
-	return name, decode[string](doc.get("dependencies", name)), nil
+	return name, rawjson.Decode[string](doc.get("dependencies", name)), nil
 }
 
 // dshCommand has npx supply the host, as its README does, and the pnpm that it needs.

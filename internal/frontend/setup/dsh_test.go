@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/test/testenv"
 )
 
@@ -40,7 +41,7 @@ func TestDSH(t *testing.T) {
 	packages := filepath.Join(home, "profiles", "web", "plainview")
 	former := filepath.Join(home, "plainview", "web", "plainview-0123456789ab.tgz")
 	write(t, former, "")
-	write(t, filepath.Join(home, "profiles", "web", "package.json"), `{"dependencies":{"dsh-plainview":`+string(encode("file:"+former))+`}}`)
+	write(t, filepath.Join(home, "profiles", "web", "package.json"), `{"dependencies":{"dsh-plainview":`+string(rawjson.Encode("file:"+former))+`}}`)
 
 	for _, version := range []string{"one", "two"} {
 		write(t, executable, "#!/bin/sh\necho "+version)

@@ -1,11 +1,14 @@
 package setup
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 
 	"example.com/plainview/internal/base/configfile"
 )
@@ -27,7 +30,11 @@ func readDocument(path string) (document, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	doc, err := parseJSON(text)
+	parse := parseJSON
+	if filepath.Ext(path) == ".toml" {
+		parse = parseTOML
+	}
+	doc, err := parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; nothing was changed", path, err)
 	}
@@ -68,4 +75,18 @@ func planFile(path string, edits ...edit) ([]Step, error) {
 		return nil, err
 	}
 	return []Step{{Target: path, Lines: lines, apply: func(context.Context) error { return writeSettings(path, text) }}}, nil
+}
+
+// planOwnFile writes or removes a file that holds nothing of the user's.
+func planOwnFile(o Options, path, description string, content []byte) ([]Step, error) {
+	old, err := os.ReadFile(path)
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return nil, err
+	case o.Undo && err == nil:
+		return []Step{{path, []string{"- " + description}, func(context.Context) error { return os.Remove(path) }}}, nil
+	case o.Undo || bytes.Equal(old, content):
+		return nil, nil
+	}
+	return []Step{{path, []string{"+ " + description}, func(context.Context) error { return replaceFile(path, content) }}}, nil
 }

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"example.com/plainview/internal/base/rawjson"
 )
 
 // A hookSet is what we register with a host whose settings have the form
@@ -24,7 +26,7 @@ type hookEvent struct{ name, matcher string }
 // An ownHook is a handler of ours that is in a file already.
 type ownHook struct {
 	matcher string
-	handler object
+	handler rawjson.Object
 }
 
 // edit leaves each of the set's events with one handler of ours, and all other
@@ -34,20 +36,20 @@ func (s hookSet) edit(o Options, former string) edit {
 		return program == o.Executable || program == former || program == filepath.ToSlash(former) || isPlainview(program)
 	}
 	return func(doc document) (lines []string, err error) {
-		events, err := parseObject(doc.get("hooks"))
+		events, err := rawjson.Parse(doc.get("hooks"))
 		if err != nil {
 			return nil, fmt.Errorf("hooks: %w", err)
 		}
 		others, own := map[string][]json.RawMessage{}, map[string][]ownHook{}
 		var names []string
-		var example object // so that a new event gets the flags that the user gave the others
+		var example rawjson.Object // so that a new event gets the flags that the user gave the others
 		for _, event := range events {
-			others[event.key], own[event.key], err = s.partition(event.value, isOwn)
-			if err != nil && s.index(event.key) >= 0 {
-				return nil, fmt.Errorf("hooks.%s: %w", event.key, err)
+			others[event.Key], own[event.Key], err = s.partition(event.Value, isOwn)
+			if err != nil && s.index(event.Key) >= 0 {
+				return nil, fmt.Errorf("hooks.%s: %w", event.Key, err)
 			}
-			if len(own[event.key]) > 0 {
-				names, example = append(names, event.key), own[event.key][0].handler
+			if len(own[event.Key]) > 0 {
+				names, example = append(names, event.Key), own[event.Key][0].handler
 			}
 		}
 		for _, event := range s.events {
@@ -75,7 +77,11 @@ func (s hookSet) edit(o Options, former string) edit {
 				groups = append(groups, hook.group())
 				lines = append(lines, fmt.Sprintf("+ hooks.%s: %s", name, commandLine(hook.handler)))
 			}
-			if err := doc.set(enclose('[', groups, ']'), "hooks", name); err != nil {
+			var list json.RawMessage
+			if len(groups) > 0 {
+				list = rawjson.Array(groups...)
+			}
+			if err := doc.set(list, "hooks", name); err != nil {
 				return nil, err
 			}
 		}
@@ -88,41 +94,41 @@ func (s hookSet) index(event string) int {
 }
 
 func sameHook(a, b ownHook) bool {
-	return a.matcher == b.matcher && commandLine(a.handler) == commandLine(b.handler) && (a.handler.get("args") == nil) == (b.handler.get("args") == nil)
+	return a.matcher == b.matcher && commandLine(a.handler) == commandLine(b.handler) && (a.handler.Get("args") == nil) == (b.handler.Get("args") == nil)
 }
 
-func commandLine(handler object) string {
-	return strings.Join(append([]string{decode[string](handler.get("command"))}, decode[[]string](handler.get("args"))...), " ")
+func commandLine(handler rawjson.Object) string {
+	return strings.Join(append([]string{rawjson.Decode[string](handler.Get("command"))}, rawjson.Decode[[]string](handler.Get("args"))...), " ")
 }
 
 func (h ownHook) group() json.RawMessage {
-	var group object
+	var group rawjson.Object
 	if h.matcher != "" {
-		group.set("matcher", encode(h.matcher))
+		group.Set("matcher", rawjson.Encode(h.matcher))
 	}
-	group.set("hooks", enclose('[', []json.RawMessage{h.handler.json()}, ']'))
-	return group.json()
+	group.Set("hooks", rawjson.Array(h.handler.JSON()))
+	return group.JSON()
 }
 
 // handler returns old, which may be nil, changed to run executable. The user's flags and other fields stay.
-func (s hookSet) handler(executable string, old object) object {
+func (s hookSet) handler(executable string, old rawjson.Object) rawjson.Object {
 	handler := slices.Clone(old)
-	handler.set("type", encode("command"))
-	if old.get("args") != nil {
-		handler.set("command", encode(executable))
+	handler.Set("type", rawjson.Encode("command"))
+	if old.Get("args") != nil {
+		handler.Set("command", rawjson.Encode(executable))
 		return handler
 	}
-	start, flags, _ := strings.Cut(decode[string](old.get("command")), " hook "+s.host)
+	start, flags, _ := strings.Cut(rawjson.Decode[string](old.Get("command")), " hook "+s.host)
 	program, isPath := unquoteProgram(start)
 	switch {
 	case !isPath && !isGone(lastWord(program)): // the user's own line, such as one that sets a variable
 	case s.takesArgs && isPlain(strings.ReplaceAll(flags, " ", "")):
-		handler.set("command", encode(executable))
-		handler.set("args", encode(append([]string{"hook", s.host}, strings.Fields(flags)...)))
+		handler.Set("command", rawjson.Encode(executable))
+		handler.Set("args", rawjson.Encode(append([]string{"hook", s.host}, strings.Fields(flags)...)))
 	default:
 		// Claude Code runs a line in Git Bash on Windows, and the other hosts in PowerShell.
 		powerShell := runtime.GOOS == "windows" && !s.takesArgs
-		handler.set("command", encode(quoteProgram(filepath.ToSlash(executable), powerShell)+" hook "+s.host+flags))
+		handler.Set("command", rawjson.Encode(quoteProgram(filepath.ToSlash(executable), powerShell)+" hook "+s.host+flags))
 	}
 	return handler
 }
@@ -130,9 +136,9 @@ func (s hookSet) handler(executable string, old object) object {
 func lastWord(line string) string { return line[strings.LastIndex(line, " ")+1:] }
 
 // programOf returns the program of a handler that runs "hook HOST", or else "".
-func (s hookSet) programOf(handler object) string {
-	line := decode[string](handler.get("command"))
-	if args := decode[[]string](handler.get("args")); len(args) >= 2 && args[0] == "hook" && args[1] == s.host {
+func (s hookSet) programOf(handler rawjson.Object) string {
+	line := rawjson.Decode[string](handler.Get("command"))
+	if args := rawjson.Decode[[]string](handler.Get("args")); len(args) >= 2 && args[0] == "hook" && args[1] == s.host {
 		return line
 	}
 	start, _, found := strings.Cut(line, " hook "+s.host)
@@ -150,13 +156,13 @@ func (s hookSet) partition(event json.RawMessage, isOwn func(program string) boo
 		return nil, nil, errors.New("not a JSON array")
 	}
 	for _, text := range groups {
-		group, _ := parseObject(text) // anything else holds no handler
-		handlers := decode[[]json.RawMessage](group.get("hooks"))
+		group := rawjson.Members(text)
+		handlers := rawjson.Decode[[]json.RawMessage](group.Get("hooks"))
 		var kept []json.RawMessage
 		for _, text := range handlers {
-			handler, _ := parseObject(text)
+			handler := rawjson.Members(text)
 			if program := s.programOf(handler); program != "" && isOwn(program) {
-				own = append(own, ownHook{decode[string](group.get("matcher")), handler})
+				own = append(own, ownHook{rawjson.Decode[string](group.Get("matcher")), handler})
 			} else {
 				kept = append(kept, text)
 			}
@@ -165,8 +171,8 @@ func (s hookSet) partition(event json.RawMessage, isOwn func(program string) boo
 		case len(kept) == len(handlers):
 			others = append(others, text)
 		case len(kept) > 0:
-			group.set("hooks", enclose('[', kept, ']'))
-			others = append(others, group.json())
+			group.Set("hooks", rawjson.Array(kept...))
+			others = append(others, group.JSON())
 		}
 	}
 	return others, own, nil

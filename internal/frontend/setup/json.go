@@ -5,26 +5,28 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+
+	"example.com/plainview/internal/base/rawjson"
 )
 
 // jsonDocument keeps a file's indentation and line ends.
 type jsonDocument struct {
-	root   object
+	root   rawjson.Object
 	before []byte
 }
 
 func parseJSON(text []byte) (document, error) {
-	root, err := parseObject(text)
+	root, err := rawjson.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("%w (it must be plain JSON, without comments)", err)
 	}
 	return &jsonDocument{root, text}, nil
 }
 
-func (d *jsonDocument) get(path ...string) json.RawMessage { return d.root.at(path) }
+func (d *jsonDocument) get(path ...string) json.RawMessage { return d.root.Get(path...) }
 
 func (d *jsonDocument) set(value json.RawMessage, path ...string) error {
-	return d.root.setAt(path, value)
+	return d.root.SetAt(path, value)
 }
 
 func (d *jsonDocument) text() ([]byte, error) {
@@ -32,7 +34,7 @@ func (d *jsonDocument) text() ([]byte, error) {
 		return nil, nil
 	}
 	var out bytes.Buffer
-	if err := json.Indent(&out, append(d.root.json(), '\n'), "", indentOf(d.before)); err != nil {
+	if err := json.Indent(&out, append(d.root.JSON(), '\n'), "", indentOf(d.before)); err != nil {
 		return nil, err
 	}
 	if bytes.Contains(d.before, []byte("\r\n")) {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"example.com/plainview/internal/base/rawjson"
 )
 
 const serverName = "plainview"
@@ -18,11 +20,13 @@ type serverList struct {
 	// files returns the file that the host reads, and then any that it ignores in favour of that one.
 	files func() ([]string, error)
 	key   string
+	// oneList is set if an entry's command is a list that holds the arguments too.
+	oneList bool
 }
 
 var (
-	cursorServers  = serverList{inHome(".cursor", "mcp.json"), "mcpServers"}
-	desktopServers = serverList{func() ([]string, error) { return desktopFiles(runtime.GOOS) }, "mcpServers"}
+	cursorServers  = serverList{key: "mcpServers", files: inHome(".cursor", "mcp.json")}
+	desktopServers = serverList{key: "mcpServers", files: func() ([]string, error) { return desktopFiles(runtime.GOOS) }}
 )
 
 func inHome(path ...string) func() ([]string, error) {
@@ -64,12 +68,12 @@ func (l *serverList) planWith(o Options, edits ...edit) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, err := planFile(files[0], append([]edit{l.editEntry(o, files[1:])}, edits...)...)
+	steps, err := planFile(files[0], append([]edit{l.editEntry(o, files[1:]), l.editWrappers(o)}, edits...)...)
 	if err != nil || !o.Undo {
 		return steps, err
 	}
 	for _, ignored := range files[1:] {
-		more, err := planFile(ignored, l.editEntry(o, nil))
+		more, err := planFile(ignored, l.editEntry(o, nil), l.editWrappers(o))
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +97,7 @@ func (l *serverList) editEntry(o Options, ignoredFiles []string) edit {
 		case present && !old.servesMCP():
 			return nil, fmt.Errorf("%s is there already, and %w", shown, errOtherProgram)
 		case present:
-			lines := []string{fmt.Sprintf("- %s.command: %s", shown, encode(old.program)), fmt.Sprintf("+ %s.command: %s", shown, encode(o.Executable))}
+			lines := []string{fmt.Sprintf("- %s.command: %s", shown, rawjson.Encode(old.program)), fmt.Sprintf("+ %s.command: %s", shown, rawjson.Encode(o.Executable))}
 			return lines, l.setCommand(doc, command{o.Executable, old.args}, l.key, serverName)
 		}
 		for _, file := range ignoredFiles {
@@ -105,24 +109,30 @@ func (l *serverList) editEntry(o Options, ignoredFiles []string) edit {
 				return append([]string{fmt.Sprintf("+ %s, as in %s, which the host ignores", shown, file)}, lines...), err
 			}
 		}
-		line := fmt.Sprintf(`+ %s: {"command":%s,"args":["mcp"]}`, shown, encode(o.Executable))
+		line := fmt.Sprintf(`+ %s: {"command":%s,"args":["mcp"]}`, shown, rawjson.Encode(o.Executable))
 		return []string{line}, l.setCommand(doc, command{o.Executable, []string{"mcp"}}, l.key, serverName)
 	}
 }
 
 func (l *serverList) commandOf(doc document, entry ...string) command {
-	fields, _ := parseObject(doc.get(entry...)) // anything else runs no command
-	return command{decode[string](fields.get("command")), decode[[]string](fields.get("args"))}
+	fields := rawjson.Members(doc.get(entry...))
+	if words := rawjson.Decode[[]string](fields.Get("command")); len(words) > 0 {
+		return command{words[0], words[1:]}
+	}
+	return command{rawjson.Decode[string](fields.Get("command")), rawjson.Decode[[]string](fields.Get("args"))}
 }
 
 func (l *serverList) setCommand(doc document, c command, entry ...string) error {
-	if err := doc.set(encode(c.program), append(entry, "command")...); err != nil {
+	if l.oneList {
+		return doc.set(rawjson.Encode(append([]string{c.program}, c.args...)), append(entry, "command")...)
+	}
+	if err := doc.set(rawjson.Encode(c.program), append(entry, "command")...); err != nil {
 		return err
 	}
 	if len(c.args) == 0 {
 		return doc.set(nil, append(entry, "args")...)
 	}
-	return doc.set(encode(c.args), append(entry, "args")...)
+	return doc.set(rawjson.Encode(c.args), append(entry, "args")...)
 }
 
 // program returns what our entry runs, or "" if there is no entry. It returns the

@@ -15,15 +15,21 @@ type host struct {
 	plan func(Options) ([]Step, error)
 	// servers is where the host lists its MCP servers, or nil.
 	servers *serverList
+	// program returns what the host has been told to run, or "". If the host cannot
+	// or will not run that, it returns an error too.
+	program func() (string, error)
 	// obstacle returns why a complete set-up is not in force. It may be nil.
 	obstacle func() error
 }
 
 var hosts = []host{
-	{"claude-code", planClaudeCode, &claudeServers, claudeObstacle},
-	{"claude-desktop", desktopServers.plan, &desktopServers, nil},
-	{"cursor", cursorServers.plan, &cursorServers, nil},
-	{"dsh", planDSH, nil, nil},
+	{"claude-code", planClaudeCode, &claudeServers, claudeServers.program, claudeObstacle},
+	{"claude-desktop", desktopServers.plan, &desktopServers, desktopServers.program, nil},
+	{"codex", planCodex, &codexServers, codexServers.program, codexObstacle},
+	{"cursor", cursorServers.plan, &cursorServers, cursorServers.program, nil},
+	{"dsh", planDSH, nil, nil, nil},
+	{"gemini", planGemini, &geminiServers, geminiServers.program, geminiObstacle},
+	{"opencode", planOpencode, &opencodeServers, opencodeProgram, nil},
 }
 
 // Hosts lists the hosts that can be set up.
@@ -46,7 +52,11 @@ func hostNamed(name string) (host, error) {
 type Options struct {
 	Executable string // the absolute path that hosts will run
 	Undo       bool
-	Profile    string // of DeepSeek Harness
+	// Wrap puts the host's other MCP servers behind `plainview wrap`, and changes nothing else.
+	Wrap    bool
+	Profile string // of DeepSeek Harness
+
+	host string
 }
 
 // Step is a change to one file, or one command.
@@ -67,5 +77,12 @@ func Plan(name string, o Options) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h.plan(o)
+	o.host = name
+	switch {
+	case !o.Wrap:
+		return h.plan(o)
+	case h.servers == nil:
+		return nil, fmt.Errorf("%s needs no --wrap: its plugin sees every tool", name)
+	}
+	return h.servers.planWrappers(o)
 }

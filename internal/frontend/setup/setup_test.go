@@ -2,11 +2,9 @@ package setup
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -124,18 +122,4 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 			t.Errorf("would overwrite %s", text)
 		}
 	}
-}
-
-func FuzzObject(f *testing.F) {
-	f.Add(`{"b":1e999,"a":{"\u00e9":[null]},"b":null}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		o, err := parseObject([]byte(text))
-		if err != nil || len(o) == 0 {
-			return
-		}
-		var got, want map[string]json.RawMessage
-		if errors.Join(json.Unmarshal(o.json(), &got), json.Unmarshal([]byte(text), &want)) != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s became %s", text, o.json())
-		}
-	})
 }

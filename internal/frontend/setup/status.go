@@ -31,7 +31,7 @@ func Inspect(name, executable string) (Status, error) {
 	if err != nil || len(installed) == 0 {
 		return Status{}, err
 	}
-	program, err := h.servers.program()
+	program, err := h.program()
 	if err != nil {
 		return Status{}, fmt.Errorf("%w: run plainview setup %s", err, name)
 	}
@@ -48,6 +48,22 @@ func Inspect(name, executable string) (Status, error) {
 		return Status{true, "its set-up is incomplete or out of date: run plainview setup " + name}, err
 	}
 	return Status{Installed: true}, err
+}
+
+// Notes returns what is left for the user to know or do, once a plan has been carried out.
+func Notes(name string, o Options) []string {
+	if h, _ := hostNamed(name); o.Wrap && h.servers != nil {
+		return h.servers.notWrapped()
+	}
+	switch status, err := Inspect(name, o.Executable); {
+	case err != nil:
+		return []string{err.Error()}
+	case status.Advice != "":
+		return []string{status.Advice}
+	case name == "codex":
+		return []string{"Codex runs a new or changed hook only once you trust it: start Codex, and review these under /hooks"}
+	}
+	return nil
 }
 
 func isGone(program string) bool {
