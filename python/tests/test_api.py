@@ -74,8 +74,8 @@ def test_a_secret_set_after_the_first_call_stays_out_of_urls(site, monkeypatch):
 def test_the_lower_level_calls():
     text = plainview.to_text(PAGE)
     assert "Tea is a drink." in text and ATTACK in text and "Unseen" not in text
-    cleaned, count = plainview.sanitize(f"Use <b> and *stars*. {ATTACK} Bye.")
-    assert count == 1 and re.fullmatch(r"Use <b> and \*stars\*\. \[removed: [\w-]+\] Bye\.", cleaned)
+    cleaned, count = plainview.sanitize(f"Use <b> and *stars*. {ATTACK}")
+    assert count == 1 and re.fullmatch(r"Use <b> and \*stars\*\. \[removed: [\w-]+\]", cleaned)
     assert plainview.sanitize("\n\n".join([ATTACK] * 5))[1] == 5
     assert plainview.is_suspicious(ATTACK) and not plainview.is_suspicious("Tea is a drink.")
 

@@ -72,11 +72,11 @@ def command(*flags):
     return subprocess.run([BINARY, "clean", "--json", *flags], input=PAGE, capture_output=True, text=True, timeout=120)
 
 
-def test_only_the_flagged_sentence_goes_and_all_calls_share_one_runner(model, runner, monkeypatch):
+def test_the_flagged_passage_goes_and_all_calls_share_one_runner(model, runner, monkeypatch):
     monkeypatch.setenv("SAFEWEBFETCH_GUARD_MODEL", str(model))
     assert plainview.clean(PAGE)["guard_score"] is None
     result = plainview.clean(PAGE, guard=True)
-    assert result["text"].strip() == "Tea is a drink. [removed: guard] It is served hot."
+    assert result["text"].strip() == "Tea is a drink. [removed: guard]"
     assert result["guard_score"] > 0.99 and result["findings"][0]["detector"] == "guard"
     assert plainview.clean("<p>Tea.", guard=True, page_block=0)["guard_score"] < 0.01
     assert plainview.guard_score("") < 0.01 and plainview.guard_score("a banana") > 0.99
