@@ -25,7 +25,7 @@ func (g *Gate) conclude(asked string, result *Result, err error) error {
 			err = logErr
 		}
 	}
-	if result.Canary() != "" {
+	if result.Canary() != "" || len(result.Findings) > 0 {
 		g.conversation.remember(result)
 	}
 	return result.fail(err)

@@ -96,6 +96,11 @@ type Config struct {
 	// what classifiers suspect.
 	Judge, JudgeURL string
 
+	// Hold says which calls [Conversation.BeforeTool] makes wait for the user. The
+	// results of TrustedTools count as the user's own; a * stands for any characters.
+	Hold         Hold
+	TrustedTools []string
+
 	// AuditLog is a file to which every outcome is appended.
 	AuditLog string
 
@@ -208,6 +213,7 @@ func (c Config) validate() error {
 		oneOf("content", c.Content, ContentAll, ContentMain),
 		oneOf("images", c.Images, ImagesNone, ImagesAlt, ImagesSameSite, ImagesAll),
 		c.ownHostConfig().validate(c.Browser),
+		c.toolPolicy().Validate(),
 	}
 	if c.Timeout < 0 || c.MaxBytes < 0 || c.CrawlDelay < 0 || c.WorkMemory < 0 {
 		errs = append(errs, errors.New("timeout, max-bytes, crawl-delay and work-memory must be positive"))

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/monitor/conversation"
 	"example.com/plainview/internal/monitor/urlhistory"
 	"example.com/plainview/internal/network/policy"
 )
@@ -22,19 +22,16 @@ const (
 )
 
 // Conversation is what a [Gate] remembers of one agent's dealings with one user:
-// the canaries that it was given and, under [URLsSeen], where URLs came from.
-// Its memory is bounded, it needs no closing, and it is safe for concurrent use.
+// the canaries that it was given, what the detectors found, and where URLs and
+// other values came from. Its memory is bounded, it needs no closing, and it is
+// safe for concurrent use.
 type Conversation struct {
 	gate *Gate // whose conversation is this one
-	*memory
+	// watchdog holds the state, of which it shows the part about canaries.
+	watchdog *Watchdog
 }
 
-type memory struct {
-	watchdog Watchdog
-
-	mu     sync.Mutex
-	ledger urlhistory.Ledger
-}
+func (c *Conversation) use(change func(*conversation.State)) { c.watchdog.use(change) }
 
 // Conversation returns the conversation in which the gate's own methods take part.
 func (g *Gate) Conversation() *Conversation { return g.conversation }
@@ -51,12 +48,12 @@ func (g *Gate) NewConversation() *Conversation {
 // memory, and alerts go to the audit log of the gate that began c.
 func (g *Gate) Join(c *Conversation) *Conversation {
 	view := *g
-	view.conversation = &Conversation{gate: &view, memory: c.memory}
+	view.conversation = &Conversation{gate: &view, watchdog: c.watchdog}
 	return view.conversation
 }
 
 func (g *Gate) startConversation() {
-	g.conversation = &Conversation{gate: g, memory: &memory{watchdog: Watchdog{log: g.log}}}
+	g.conversation = &Conversation{gate: g, watchdog: &Watchdog{log: g.log}}
 }
 
 // Fetch is [Gate.Fetch] in this conversation.
@@ -79,23 +76,20 @@ func (c *Conversation) Check(ctx context.Context, url string) error { return c.g
 
 // Watchdog returns the watchdog that has learnt this conversation's canaries.
 // Its alerts go to the audit log.
-func (c *Conversation) Watchdog() *Watchdog { return &c.watchdog }
+func (c *Conversation) Watchdog() *Watchdog { return c.watchdog }
 
-// UserSaid notes the URLs in a message, so that [URLsSeen] admits them. Give it
-// only what the user wrote, never what a model or a tool did.
+// UserSaid notes a message, so that [URLsSeen] admits its URLs and
+// [Conversation.BeforeTool] trusts its values. Give it only what the user wrote,
+// never what a model or a tool did.
 func (c *Conversation) UserSaid(message string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.ledger.UserSaid(message)
+	c.use(func(s *conversation.State) { s.UserSaid(message) })
 }
 
 // UserGave is [Conversation.UserSaid] for URLs that stand alone.
 func (c *Conversation) UserGave(urls ...string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	for _, url := range urls {
 		if u, err := policy.Parse(url); err == nil { // otherwise its fetch says why
-			c.ledger.UserGave(u)
+			c.use(func(s *conversation.State) { s.URLs().UserGave(u) })
 		}
 	}
 }
@@ -121,30 +115,25 @@ func (g *Gate) vet(url string, consult func(*urlhistory.Ledger, *policy.URL) err
 	if err := g.policy.CheckURL(policy.Request{URL: u}); err != nil {
 		return nil, err
 	}
-	c := g.conversation
-	c.mu.Lock()
-	err = consult(&c.ledger, u)
-	c.mu.Unlock()
+	g.conversation.use(func(s *conversation.State) { err = consult(s.URLs(), u) })
 	if err != nil && (g.config.Vouch == nil || !g.config.Vouch(u.String())) {
 		return nil, err
 	}
 	return u, nil
 }
 
-// remember notes what the agent was given.
+// remember notes what the agent was given, or what was found on a page that it was refused.
 func (c *Conversation) remember(r *Result) {
-	c.watchdog.Learn(r.Canary(), r.envelope.Source)
-	if c.gate.config.URLs != URLsSeen {
-		return
-	}
-	suspicion := urlhistory.Clean
+	var severities []string
 	for _, f := range r.Findings {
-		suspicion = max(suspicion, urlhistory.Flagged)
-		if f.Severity == High {
-			suspicion = urlhistory.Hostile
-		}
+		severities = append(severities, string(f.Severity))
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.ledger.PageRead(cmp.Or(r.link, r.envelope.Source), r.body+"\n"+strings.Join(r.links, "\n"), suspicion)
+	suspicion := conversation.SuspicionOf(severities, "")
+	c.use(func(s *conversation.State) {
+		s.Watchdog.Learn(r.Canary(), r.envelope.Source)
+		s.PageRead(r.envelope.Source, r.body, suspicion)
+		if c.gate.config.URLs == URLsSeen {
+			s.URLs().PageRead(cmp.Or(r.link, r.envelope.Source), r.body+"\n"+strings.Join(r.links, "\n"), suspicion)
+		}
+	})
 }

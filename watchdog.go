@@ -7,6 +7,7 @@ import (
 
 	"example.com/plainview/internal/monitor/audit"
 	"example.com/plainview/internal/monitor/canary"
+	"example.com/plainview/internal/monitor/conversation"
 	"example.com/plainview/internal/monitor/watchdog"
 )
 
@@ -21,7 +22,13 @@ type Watchdog struct {
 	log *audit.Log // of the gate that made it, if any
 
 	mu    sync.Mutex
-	state watchdog.Watchdog
+	state conversation.State
+}
+
+func (w *Watchdog) use(change func(*conversation.State)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change(&w.state)
 }
 
 // Event is one step of an agent's conversation.
@@ -70,7 +77,7 @@ func NewWatchdog() *Watchdog { return &Watchdog{} }
 func (w *Watchdog) Learn(canary, source string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.state.Learn(canary, source)
+	return w.state.Watchdog.Learn(canary, source)
 }
 
 // Observe returns the new alerts that an event raises: one for each canary in
@@ -104,18 +111,16 @@ func (w *Watchdog) Inspect(e Event) []Alert {
 	case EventToolCall:
 		place = watchdog.ToolCall
 	}
-	w.mu.Lock()
-	found := w.state.Inspect(place, e.ID, e.Text)
-	w.mu.Unlock()
+	// An alert must reach the caller whatever befalls the log. The next read reports that.
+	var found []watchdog.Alert
+	w.use(func(s *conversation.State) {
+		found = s.Inspect(conversation.Policy{Log: w.log}, place, e.Tool, e.ID, e.Text)
+	})
 
 	var alerts []Alert
 	for _, a := range found {
 		tool := watchdog.ToolName(e.Tool)
 		alerts = append(alerts, Alert{Where: EventKind(a.Place), Source: a.Source, Fingerprint: a.Fingerprint, Tool: tool, Repeat: a.Repeat, Message: a.Message()})
-		if !a.Repeat {
-			// An alert must reach the caller whatever befalls the log. The next read reports that.
-			_ = w.log.Write(a.Record(tool))
-		}
 	}
 	return alerts
 }

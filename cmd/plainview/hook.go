@@ -24,7 +24,7 @@ It prints nothing when it has no objection. plainview setup installs it.`,
 		ValidArgs: hosts,
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 	}
-	flags := bindSomeSettings(cmd, "urls", "allow-host", "audit-log")
+	flags := bindSomeSettings(cmd, "urls", "allow-host", "hold", "trust-tool", "audit-log")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		// Go exits with 2 on a panic, which the host would take for a decision.
 		defer func() {

@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/frontend/hook"
+	"example.com/plainview/internal/frontend/hook/receipt"
 )
 
 // output prints results. Standard output carries only the product.
@@ -43,6 +45,7 @@ func (o *output) printAll(ctx context.Context, results iter.Seq2[*plainview.Resu
 			which = fmt.Sprintf(" (input %d of %d)", n, total)
 		}
 		highest = max(highest, report(os.Stderr, err, which))
+		receipt.Write(hook.SuspicionOf(result))
 		if err := o.print(result); err != nil {
 			return err
 		}

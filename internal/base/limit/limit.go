@@ -100,15 +100,22 @@ const (
 
 // Watching an agent.
 const (
-	EventBytes    = 4 << 20 // of one event for the watchdog or a hook
-	DisguiseDepth = 3       // layers of base64, base32 or hexadecimal around a canary or secret
-	FlaggedLinks  = 3       // followed from one flagged page, under --urls seen
+	EventBytes    = 4 << 20  // of one event for the watchdog or a hook
+	DisguiseDepth = 3        // layers of base64, base32 or hexadecimal around a canary or secret
+	CallValues    = 500      // different values that one tool call acts on; with more, the user is asked
+	ResultBytes   = 64 << 20 // of a hook's event with a tool's result
+	FlaggedLinks  = 3        // followed from one flagged page, under --urls seen
 
 	// Past these, the oldest is forgotten.
-	Canaries   = 1024     // in one watchdog
-	SeenURLs   = 16384    // from pages, in one conversation
-	UserURLs   = 4096     // from the user, in one conversation
-	AuditBytes = 10 << 20 // in the audit log, and as many in its predecessor
+	Canaries     = 1024     // in one watchdog
+	SeenURLs     = 16384    // from pages, in one conversation
+	UserURLs     = 4096     // from the user, in one conversation
+	UserValues   = 32768    // words and addresses from the user
+	FieldValues  = 65536    // values from structured fields and the user's files
+	ProseBytes   = 8 << 20  // of the hashes of untrusted prose; then more calls are held
+	Questions    = 64       // that wait for the user's answer
+	WatchedFiles = 128      // downloads, and scripts that would be held if run
+	AuditBytes   = 10 << 20 // in the audit log, and as many in its predecessor
 )
 
 // The HTTP server.

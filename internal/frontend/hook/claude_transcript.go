@@ -63,7 +63,7 @@ func (in claudeEvent) recall(s *conversation.State, p conversation.Policy) bool 
 				answered = true
 			case b.Type == "tool_result" && !inherited:
 				answered = true
-				s.AfterTool(p, calls[b.CallID], conversation.Result{Texts: textsOf(b.Content)})
+				s.AfterTool(p, calls[b.CallID], conversation.Result{Texts: TextsOf(b.Content)})
 			case b.Type == "text" && !e.IsMeta && !e.IsSidechain && !e.IsCompactSummary && isUsersPrompt(b.Text):
 				s.UserSaid(b.Text)
 			}

@@ -14,6 +14,7 @@ import (
 	"example.com/plainview/internal/frontend/hook/receipt"
 	"example.com/plainview/internal/monitor/action"
 	"example.com/plainview/internal/monitor/conversation"
+	"example.com/plainview/internal/monitor/watchdog"
 )
 
 // A Host answers one event in a host's own JSON. It returns nil when it has no
@@ -64,6 +65,8 @@ type Answer struct {
 	Outcome conversation.Outcome
 	Reason  string
 	Token   string // of the question, if the Outcome is Ask
+	// SeenURL is the URL of a call to the gate, if the user or a page gave it.
+	SeenURL string
 	// Result, unless nil, replaces the call's and has its shape. A host that cannot
 	// replace it should show the model Notice.
 	Result json.RawMessage
@@ -126,19 +129,22 @@ func Handle(ctx context.Context, e Event, options Options) Answer {
 
 func (t *turn) note(problem error) { t.Problem = errors.Join(t.Problem, problem) }
 
-// catchUp reads the host's record once, at the first event after a prompt: Claude
-// Code writes a fork's record no sooner.
+// catchUp reads the host's record once. Claude Code writes that of a fork only
+// after the first prompt, so until a tool is called, finding none proves nothing.
 func (t *turn) catchUp(s *conversation.State) {
 	if t.Forked {
 		s.History = conversation.HistoryCertain
 	} else if s.IsNew() && t.Recall != nil {
 		s.History = conversation.HistoryPossible
 	}
-	if s.History == "" || t.Kind == Start || t.Kind == Prompt {
+	if s.History == "" {
 		return
 	}
 	certain := s.History == conversation.HistoryCertain
 	found := t.Recall != nil && t.Recall(s, t.Policy)
+	if !found && (t.Kind == Start || t.Kind == Prompt) {
+		return
+	}
 	if certain && !found {
 		s.Doubt(conversation.LostMemory)
 	}
@@ -147,7 +153,7 @@ func (t *turn) catchUp(s *conversation.State) {
 
 func (t *turn) beforeTool(s *conversation.State) {
 	d := s.BeforeTool(t.Policy, t.Call)
-	t.answer.Outcome, t.answer.Reason, t.answer.Token = d.Outcome, d.Reason, d.Token
+	t.answer = Answer{Outcome: d.Outcome, Reason: d.Reason, Token: d.Token, SeenURL: d.SeenURL}
 	if d.SeenURL != "" {
 		t.note(pass.Issue(d.SeenURL)) // even without OnlySeen, which the server may have from a flag
 	}
@@ -157,7 +163,7 @@ func (t *turn) beforeTool(s *conversation.State) {
 }
 
 func (t *turn) beforeStop(s *conversation.State) {
-	for _, alert := range s.Replied(t.Policy, "", t.Text) {
+	for _, alert := range s.Inspect(t.Policy, watchdog.Reply, "", "", t.Text) {
 		if !alert.Repeat {
 			t.answer.Outcome, t.answer.Reason = conversation.Deny, alert.Message()
 			return

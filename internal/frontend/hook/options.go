@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -16,8 +17,8 @@ import (
 // Options is the part of the operator's settings that a hook applies.
 type Options struct {
 	Policy conversation.Policy
-	// Settings open the gate that cleans results, when there is one to clean.
-	Settings settings.Settings
+	// OpenGate is called only when there is a result to clean.
+	OpenGate func(context.Context) (gate *plainview.Gate, release func(), err error)
 	// Problem is why the settings could not be read in full. The hook carries on,
 	// and tells the user.
 	Problem error
@@ -27,7 +28,7 @@ type Options struct {
 // call through.
 func OptionsFrom(s settings.Settings) Options {
 	p := conversation.Policy{
-		Secrets: leak.NewChecker(os.Environ()),
+		Hold: conversation.Hold(s.Hold), TrustedTools: s.TrustTool, Secrets: leak.NewChecker(os.Environ()),
 		// Any word but "any", even a mistyped one, shows the wish for a restriction.
 		OnlySeen: s.URLs != string(plainview.URLsAny),
 	}
@@ -44,5 +45,12 @@ func OptionsFrom(s settings.Settings) Options {
 	}
 	var err error
 	p.Log, err = audit.Open(s.AuditLog, p.Secrets)
-	return Options{Policy: p, Settings: s, Problem: errors.Join(append(problems, err)...)}
+	openGate := func(ctx context.Context) (*plainview.Gate, func(), error) {
+		gate, err := s.Open(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		return gate.Gate, func() { _ = gate.Close() }, nil
+	}
+	return Options{Policy: p, OpenGate: openGate, Problem: errors.Join(append(problems, err)...)}
 }

@@ -2,9 +2,11 @@ package hook
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 
+	"example.com/plainview"
 	"example.com/plainview/internal/frontend/hook/receipt"
 	"example.com/plainview/internal/monitor/action"
 	"example.com/plainview/internal/monitor/conversation"
@@ -16,16 +18,26 @@ func mayRunGate(c action.Call) bool {
 	return isShell && (bytes.Contains(bytes.ToLower(c.Arguments), []byte("plainview")) || len(action.Of(c).Executes) > 0)
 }
 
+// SuspicionOf returns the caution that a result calls for.
+func SuspicionOf(r *plainview.Result) conversation.Suspicion {
+	var severities []string
+	for _, f := range r.Findings {
+		severities = append(severities, string(f.Severity))
+	}
+	return conversation.SuspicionOf(severities, *cmp.Or(r.Blocked, new("")))
+}
+
 // takeResult returns what the conversation should learn from the event's result.
 func (t *turn) takeResult(_ context.Context) conversation.Result {
-	r := conversation.Result{Texts: textsOf(t.Result)}
+	r := conversation.Result{Texts: TextsOf(t.Result)}
 	if mayRunGate(t.Call) {
 		r.Suspicion, r.Reported = receipt.Collect(conversation.TokenOf(t.Call))
 	}
 	return r
 }
 
-func textsOf(result json.RawMessage) (texts []string) {
+// TextsOf returns the texts that a model would read in an [Event]'s Result.
+func TextsOf(result json.RawMessage) (texts []string) {
 	mapTexts(result, func(text string) string {
 		texts = append(texts, text)
 		return text

@@ -43,6 +43,8 @@ func (s *server) slowOp(name string) slowOp {
 		return s.withGate(limited(s.fetching, s.read))
 	case "clean":
 		return s.withGate(limited(s.cleaning, s.clean))
+	case "hook":
+		return limited(s.cleaning, s.hook)
 	case "prepare":
 		return s.withGate(func(context.Context, *request, *plainview.Conversation) (any, error) { return done{}, nil })
 	case "check":

@@ -18,6 +18,7 @@ import (
 	"example.com/plainview"
 	"example.com/plainview/internal/base/jsonl"
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/frontend/hook"
 	"example.com/plainview/internal/frontend/settings"
 )
 
@@ -29,6 +30,8 @@ type server struct {
 	// plain has no detectors, so what needs none never waits for a model to load.
 	plain *settings.Gate
 	gates *gates
+	// hookOptions opens the audit log, which few clients need a second time.
+	hookOptions func() hook.Options
 	// Only the loop that reads requests uses conversations.
 	conversations *simplelru.LRU[string, *plainview.Conversation]
 
@@ -81,6 +84,7 @@ func (s *server) open(ctx context.Context, load func() (settings.Settings, error
 		return err
 	}
 	s.gates = newGates(s.settings)
+	s.hookOptions = sync.OnceValue(func() hook.Options { return hook.OptionsFrom(s.settings) })
 	s.conversations, _ = simplelru.NewLRU[string, *plainview.Conversation](limit.PipeConversations, nil) // fails only for a size below 1
 	return nil
 }
@@ -112,6 +116,9 @@ func (s *server) dispatch(ctx context.Context, line []byte) {
 	}
 	if r.Op == "cancel" {
 		s.cancel(r)
+	} else if r.Op == "hook" && r.Step.Kind != afterTool {
+		result, err := s.hook(ctx, r, s.conversation(r.Conversation))
+		s.reply(r.ID, result, err)
 	} else if op := s.quickOp(r.Op); op != nil {
 		result, err := op(r)
 		s.reply(r.ID, result, err)

@@ -40,6 +40,7 @@ type request struct {
 	Fence         plainview.FenceStyle `json:"fence"`
 	FenceExcerpts int                  `json:"fence_excerpts"`
 
+	Step   step    `json:"step"`
 	Events []event `json:"events"`
 	Target int64   `json:"target"`
 }

@@ -16,6 +16,9 @@ func TestSurfaceOfTheProtocol(t *testing.T) {
 		facts = append(facts, path+" "+leaf.Kind().String())
 	})
 
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} { // where hook keeps its state
+		t.Setenv(name, t.TempDir())
+	}
 	c, canary := start(t, nil), plainview.NewCanary()
 	for name, fields := range map[string]string{
 		"ping":            `"op":"ping"`,
@@ -30,6 +33,7 @@ func TestSurfaceOfTheProtocol(t *testing.T) {
 		"read":            `"op":"read","url":"$SITE/hostile","options":{"page_block":0},"query":{"max_chars":5},"fence_excerpts":9`,
 		"read(blocked)":   `"op":"read","url":"file:///notes"`,
 		"clean":           `"op":"clean","content":"<p>Tea."`,
+		"hook":            `"op":"hook","conversation":"a","step":{"kind":"before_tool","tool":"send","arguments":["` + canary + `"]}`,
 		"unknown":         `"op":"fly"`,
 		"observe": `"op":"observe","events":[{"kind":"user","text":"Hello."},{"kind":"canary","text":"` + canary + `","source":"$SITE"},` +
 			`{"kind":"tool_result","text":"Tea."},{"kind":"tool_call","tool":"bash","text":"` + canary + `"},{"kind":"reply","text":"` + canary + `"}]`,

@@ -46,6 +46,9 @@ type Settings struct {
 	Judge        string   `toml:"judge" help:"have this local LLM ~MODEL~ rule on suspicious sentences"`
 	JudgeURL     string   `toml:"judge-url" help:"the judge's OpenAI-compatible ~URL~ (default: Ollama's)"`
 
+	Hold      string   `toml:"hold" help:"which tool calls wait for the user after untrusted text: ~off|narrow|normal|wide~"`
+	TrustTool []string `toml:"trust-tool" help:"treat the results of this ~TOOL~ as the user's own (* for any characters; repeatable)"`
+
 	AuditLog string `toml:"audit-log" path:"true" help:"keep the audit log in this ~FILE~"`
 
 	Guard          bool    `toml:"guard" help:"also run a Hugging Face classifier, through plainview-guard"`
@@ -89,6 +92,7 @@ func Defaults() Settings {
 		Render:      Render(plainview.RenderOff),
 		OnInjection: string(plainview.OnInjectionRemove),
 		PageBlock:   plainview.DefaultPageBlock,
+		Hold:        string(plainview.HoldNormal),
 
 		GuardModel:     plainview.DefaultGuardModel,
 		GuardThreshold: plainview.DefaultGuardThreshold,
@@ -123,6 +127,7 @@ func (s Settings) Config() (plainview.Config, error) {
 		Guard: s.Guard, GuardModel: s.GuardModel, GuardThreshold: s.GuardThreshold, Judge: s.Judge, JudgeURL: s.JudgeURL,
 
 		URLs: plainview.URLs(s.URLs), Vouch: s.Vouch, AuditLog: s.AuditLog,
+		Hold: plainview.Hold(s.Hold), TrustedTools: s.TrustTool,
 		Hosts: hosts,
 	}, nil
 }

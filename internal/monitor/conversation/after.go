@@ -68,12 +68,34 @@ func hasMarkup(text string) bool {
 	return strings.Contains(text, "</") || strings.Contains(text, "=\r\n")
 }
 
-// PageRead takes in a page that the gate delivered: its text, and further links
-// that the agent may follow from it.
+type page struct{ source, text string }
+
+// maxUnreadBytes is how much text waits for a conversation's first tool call.
+const maxUnreadBytes = 1 << 20
+
+// PageRead takes in a page that a gate in this process delivered. Most programs
+// never ask about a tool call, so the work is put off until one does.
 func (s *State) PageRead(source, text string, suspicion Suspicion) {
 	s.Raise(suspicion)
-	s.addProse("the page "+show(source), text)
-	s.changeValues().Vouch([]string{readKey(address.Parse(source))})
+	s.Exposed = true
+	s.unreadBytes += len(source) + len(text)
+	if s.values != nil || s.unreadBytes <= maxUnreadBytes {
+		s.unread = append(s.unread, page{source, text})
+	}
+	if s.values != nil {
+		s.readPages()
+	}
+}
+
+func (s *State) readPages() {
+	kept := 0
+	for _, p := range s.unread {
+		kept += len(p.source) + len(p.text)
+		s.addProse("the page "+show(p.source), p.text)
+		s.values.Vouch([]string{readKey(address.Parse(p.source))})
+	}
+	s.values.Overflowed = s.values.Overflowed || kept < s.unreadBytes
+	s.unread, s.unreadBytes = nil, 0
 }
 
 func (s *State) addProse(source, prose string) {

@@ -63,10 +63,10 @@ const savingFence = "plainview did not run this call, because it would save a pa
 // BeforeTool decides on a call that is about to run.
 func (s *State) BeforeTool(p Policy, c action.Call) Decision {
 	act := action.Of(c)
-	if act.Local && act.Acts && watchdog.OnlyInFences(string(c.Arguments)) {
+	if !p.NoWatchdog && act.Local && act.Acts && watchdog.OnlyInFences(string(c.Arguments)) {
 		return Decision{Outcome: Deny, Reason: savingFence}
 	}
-	if alerts := s.inspect(p, watchdog.ToolCall, c.Tool, c.ID, string(c.Arguments)); len(alerts) > 0 {
+	if alerts := s.Inspect(p, watchdog.ToolCall, c.Tool, c.ID, string(c.Arguments)); len(alerts) > 0 {
 		return Decision{Outcome: Deny, Reason: alerts[0].Message(), Alerts: alerts}
 	}
 	var d Decision
@@ -118,7 +118,7 @@ func (s *State) followsLinks(c action.Call, act action.Action) bool {
 // admitURL applies --urls seen, which an MCP server cannot: it never hears the
 // user, and it outlives the conversation.
 func (s *State) admitURL(p Policy, act action.Action) Decision {
-	u, err := policy.Parse(act.URL)
+	u, err := policy.ParseAsked(act.URL)
 	if err != nil { // the gate says what is wrong with it
 		return Decision{}
 	}

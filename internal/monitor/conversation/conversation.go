@@ -35,6 +35,9 @@ type State struct {
 	folder *folder
 	urls   *urlhistory.Ledger
 	values *provenance.Ledger
+	// unread has pages that are not in values yet.
+	unread      []page
+	unreadBytes int
 }
 
 // Requests says which grave things the user has asked for, at any time.
@@ -114,12 +117,11 @@ func (s *State) UserSaid(message string) {
 	s.User.ChangeAccess = s.User.ChangeAccess || slices.Contains(requested, action.ChangeAccess)
 }
 
-// Replied returns an alert for each canary in an agent's reply.
-func (s *State) Replied(p Policy, id, text string) []watchdog.Alert {
-	return s.inspect(p, watchdog.Reply, "", id, text)
-}
-
-func (s *State) inspect(p Policy, place watchdog.Place, tool, id, text string) []watchdog.Alert {
+// Inspect returns an alert for each canary in a reply, or in the arguments of a tool.
+func (s *State) Inspect(p Policy, place watchdog.Place, tool, id, text string) []watchdog.Alert {
+	if p.NoWatchdog {
+		return nil
+	}
 	alerts := s.Watchdog.Inspect(place, id, text)
 	for _, alert := range alerts {
 		s.Caution = CanaryLeak
@@ -145,6 +147,7 @@ func (s *State) readValues() *provenance.Ledger {
 		if s.values, err = s.folder.readValues(s.Exposed); err != nil {
 			s.Doubt(LostMemory)
 		}
+		s.readPages()
 	}
 	return s.values
 }

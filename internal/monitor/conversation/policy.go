@@ -19,6 +19,9 @@ type Policy struct {
 	// * stands for any characters.
 	TrustedTools []string
 
+	// NoWatchdog leaves canaries unwatched.
+	NoWatchdog bool
+
 	OnlySeen bool // --urls seen
 	Allowed  []policy.Pattern
 

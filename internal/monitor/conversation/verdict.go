@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/monitor/action"
-	"example.com/plainview/internal/monitor/urlhistory"
 	"example.com/plainview/internal/monitor/watchdog"
 	"example.com/plainview/internal/output/fence"
 )
@@ -34,13 +33,15 @@ func (s *State) readVerdicts(c action.Call, act action.Action, r Result) (relaye
 			s.Raise(Hostile)
 		}
 	}
+	unseen := false
 	if act.RunsGate {
 		told := s.readUnfenced(r.Texts)
-		if !r.Reported && !told && (!relayed || hasCutFence(r.Texts)) {
-			s.Doubt(UnseenVerdict)
-		}
-	} else if act.Result < action.Service && act.Acts && hasCutFence(r.Texts) && !r.Reported && !act.Local {
-		s.Doubt(UnseenVerdict) // a script ran plainview
+		unseen = !told && (!relayed || hasCutFence(r.Texts))
+	} else if len(act.Executes) > 0 { // a script may have run plainview
+		unseen = hasCutFence(r.Texts)
+	}
+	if unseen && !r.Reported {
+		s.Doubt(UnseenVerdict)
 	}
 	return relayed
 }
@@ -51,17 +52,13 @@ const droppedPage = "blocked: prompt injection in "
 // for a failure. It reports whether that tells the outcome.
 func (s *State) readUnfenced(texts []string) (told bool) {
 	for _, text := range texts {
+		s.Raise(suspicions[fence.BannerSeverity(text)])
 		for line := range strings.Lines(text) {
-			var result struct {
-				Findings *[]struct{ Severity string }
-			}
-			switch {
-			case strings.HasPrefix(line, "[plainview] "):
-				s.Raise(suspicionOf(line))
-			case strings.HasPrefix(line, "{") && json.Unmarshal([]byte(line), &result) == nil && result.Findings != nil:
+			var result struct{ Findings []struct{ Severity string } }
+			if strings.HasPrefix(line, "{") && json.Unmarshal([]byte(line), &result) == nil && result.Findings != nil {
 				told = true
-				for _, f := range *result.Findings {
-					s.Raise(suspicionOf(": " + f.Severity + ")"))
+				for _, f := range result.Findings {
+					s.Raise(SuspicionOf([]string{f.Severity}, ""))
 				}
 			}
 		}
@@ -74,22 +71,20 @@ func (s *State) readUnfenced(texts []string) (told bool) {
 // hasCutFence reports whether a fence ends that did not begin, as after tail.
 func hasCutFence(texts []string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool {
-		return strings.Count("\n"+text, "\n</untrusted_web_content_") > len(watchdog.Fences(text))
+		return fence.Ends(text) > len(watchdog.Fences(text))
 	})
 }
 
-// suspicionOf reads the line above a fence, where no page can write.
-func suspicionOf(banner string) Suspicion {
-	names := func(severity string) bool {
-		return strings.Contains(banner, ": "+severity+")") || strings.Contains(banner, ": "+severity+",")
-	}
+var suspicions = map[fence.Severity]Suspicion{fence.Medium: Flagged, fence.High: Hostile}
+
+// SuspicionOf returns what a scan's outcome calls for: the severities of its
+// findings, and the reason for which it was blocked, if it was.
+func SuspicionOf(severities []string, blocked string) Suspicion {
 	switch {
-	case names("high"):
+	case slices.Contains(severities, "high") || strings.HasPrefix("blocked: "+blocked, droppedPage):
 		return Hostile
-	case names("medium"):
+	case len(severities) > 0:
 		return Flagged
 	}
 	return Clean
 }
-
-var suspicions = map[fence.Severity]urlhistory.Suspicion{fence.Medium: urlhistory.Flagged, fence.High: urlhistory.Hostile}

@@ -57,8 +57,7 @@ func OnlyInFences(text string) bool {
 	for _, value := range append(values, keys...) {
 		previous := ""
 		for line := range strings.Lines(value) {
-			opensFence := strings.Contains(previous, "<untrusted_") || strings.Contains(previous, "<<<UNTRUSTED_")
-			if opensFence && canary.Valid(strings.Trim(line, "[]\r\n")) {
+			if fence.Opens(previous) && canary.Valid(strings.Trim(line, "[]\r\n")) {
 				found = true
 			} else {
 				rest.WriteString(line)

@@ -2,7 +2,7 @@
 
 const DEFAULTS = {
   enabled: true,
-  disablePlainWebFetch: false,
+  disablePlainWebFetch: true,
   maxOutputChars: 200_000,
   fetchTimeoutMs: 30_000,
   dropExternalImages: true,
@@ -11,6 +11,7 @@ const DEFAULTS = {
   injectionScan: true,
   watchCanaryEcho: true,
 
+  guardTools: true,
   removeInjections: false,
   provideWebFetch: false,
   binary: '',
@@ -34,7 +35,8 @@ export function resolveConfig(given) {
     const [valid, expected] = check(value, DEFAULTS[/** @type {keyof Config} */ (key)])
     if (!valid) throw new Error(`plainview: config key ${key} must be ${expected}`)
   }
-  return { ...DEFAULTS, ...Object.fromEntries(entries) }
+  // With plainview behind it, web_fetch is no way round.
+  return { ...DEFAULTS, disablePlainWebFetch: !given?.provideWebFetch, ...Object.fromEntries(entries) }
 }
 
 /**

@@ -1,67 +1,113 @@
-// Keeps one conversation of the pipe for each of the host's sessions.
+// Tells `plainview pipe` what happens in each of the host's sessions. It keeps
+// their state on disk, so neither its restart nor the host's loses any.
 
-import { watchEvents } from './events.js'
+import { randomUUID } from 'node:crypto'
+
+import { historyOf } from './events.js'
 
 /** @import { Pipe } from './pipe.js' */
-/** @import { Results, Session } from './types.js' */
+/** @import { Results, Session, Step } from './types.js' */
 
 export class Conversations {
   #pipe
+  #settings
+  /** For calls that belong to no session. */
+  #nobody = randomUUID()
   /**
-   * Which run of the process knows each session.
-   * @type {WeakMap<Session, number>}
+   * The conversation of each live session. A subagent shares its parent's.
+   * @type {Map<string, string>}
    */
-  #knownTo = new WeakMap()
-  /** @type {WeakSet<Session>} */
-  #exposed = new WeakSet()
+  #names = new Map()
+  /** @type {Map<string, Promise<unknown>>} */
+  #started = new Map()
+  /** @type {Set<string>} */
+  #exposed = new Set()
 
-  /** @param {Pipe} pipe */
-  constructor(pipe) {
+  /**
+   * @param {Pipe} pipe
+   * @param {{ options: object, watchdog: boolean }} settings
+   */
+  constructor(pipe, settings) {
     this.#pipe = pipe
+    this.#settings = settings
   }
 
   /**
-   * @template {'read' | 'observe'} Op
    * @param {Session | undefined} session
-   * @param {Op} op
+   * @param {Step} step
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Results['hook']>}
+   */
+  async tell(session, step, signal) {
+    const conversation = this.#nameOf(session)
+    const { options, watchdog } = this.#settings
+    const send = async () => {
+      if (session) await this.#start(session, conversation)
+      return this.#pipe.request('hook', { conversation, options, step: { ...step, no_watchdog: !watchdog } }, signal)
+    }
+    // The first attempt may be what discovers that the process died.
+    const answer = await send().catch(send)
+    if (answer.result !== undefined) this.#exposed.add(conversation)
+    return answer
+  }
+
+  /**
+   * @param {Session | undefined} session
    * @param {object} fields
    * @param {AbortSignal} [signal]
-   * @returns {Promise<Results[Op]>}
+   * @returns {Promise<Results['read']>}
    */
-  async request(session, op, fields, signal) {
-    if (session) this.#remind(session)
-    const result = await this.#pipe.request(op, { conversation: session?.id, ...fields }, signal)
-    if (session && 'canary' in result && result.canary) this.#exposed.add(session)
+  async read(session, fields, signal) {
+    const conversation = this.#nameOf(session)
+    const result = await this.#pipe.request('read', { conversation, options: this.#settings.options, ...fields }, signal)
+    if (result.canary) this.#exposed.add(conversation)
     return result
   }
 
   /**
-   * Tells whether a session was ever given a canary.
-   * @param {Session} session
+   * Tells whether a session is known to have read untrusted text.
+   * @param {Session | undefined} session
    * @returns {boolean}
    */
   isExposed(session) {
-    return this.#exposed.has(session)
+    return this.#exposed.has(this.#nameOf(session))
   }
 
   /** @param {Session} session */
   forget(session) {
-    if (this.#knownTo.get(session) !== this.#pipe.generation) return
-    this.#knownTo.delete(session)
-    this.#pipe.request('forget', { conversation: session.id }).catch(() => {}) // a dead process has forgotten
+    this.#names.delete(session.id)
+    this.#exposed.delete(session.id)
+    if (this.#started.delete(session.id)) this.#pipe.request('forget', { conversation: session.id }).catch(() => {}) // a dead process has forgotten
   }
 
   /**
-   * After a restart of the host or of the process, the session's log says which
-   * canaries it was given and which URLs its user typed.
-   * @param {Session} session
+   * @param {Session | undefined} session
+   * @returns {string}
    */
-  #remind(session) {
-    if (this.#knownTo.get(session) === this.#pipe.generation) return
-    this.#knownTo.set(session, this.#pipe.generation)
-    const events = (session.events ?? []).flatMap(watchEvents).filter(({ kind }) => kind === 'user' || kind === 'canary')
-    if (events.some(({ kind }) => kind === 'canary')) this.#exposed.add(session)
-    // The request that follows meets the same failure, and reports it.
-    this.#pipe.request('observe', { conversation: session.id, events }).catch(() => {})
+  #nameOf(session) {
+    if (!session) return this.#nobody
+    const { origin, parentSession } = session.header ?? {}
+    const name = origin === 'subagent' && parentSession ? (this.#names.get(parentSession) ?? parentSession) : session.id
+    this.#names.set(session.id, name)
+    return name
+  }
+
+  /**
+   * A session with no stored state takes over its parent's, or else is read from its log.
+   * @param {Session} session
+   * @param {string} conversation
+   * @returns {Promise<unknown>}
+   */
+  async #start(session, conversation) {
+    if (conversation !== session.id) return
+    let started = this.#started.get(conversation)
+    if (!started) {
+      const history = historyOf(session)
+      if (history.some(({ kind, role }) => kind === 'canary' || role === '' || role === 'search')) this.#exposed.add(conversation)
+      started = this.#pipe.request('hook', { conversation, step: { kind: 'start', parent: session.header?.parentSession, history } })
+      this.#started.set(conversation, started)
+      started.catch(() => this.#started.delete(conversation))
+    }
+    return started
   }
 }

@@ -2,11 +2,9 @@
 
 import { AsyncLocalStorage } from 'node:async_hooks'
 
-import { gateOptions } from './config.js'
-
 /** @import { Config } from './config.js' */
 /** @import { Conversations } from './conversations.js' */
-/** @import { Context, Execution, Page, Session } from './types.js' */
+/** @import { Context, Execution, Page } from './types.js' */
 
 export const TOOL = 'web_fetch_safe'
 
@@ -62,7 +60,7 @@ const VALUE = objectSchema(
   ['url', 'statusCode', 'body', 'truncated', 'injectionScan'],
 )
 
-/** @typedef {(args: Record<string, unknown>, session?: Session, signal?: AbortSignal) => Promise<Page>} Reader */
+/** @typedef {(args: Record<string, unknown>, exec: Partial<Execution>) => Promise<Page>} Reader */
 
 /**
  * @param {Conversations} conversations
@@ -70,13 +68,16 @@ const VALUE = objectSchema(
  * @returns {Reader}
  */
 export function pageReader(conversations, config) {
-  return async ({ url, start_index: start, content, outline, section, find }, session, signal) => {
+  return async ({ url, start_index: start, content, outline, section, find }, { agent, callId, signal }) => {
+    const session = agent?.session
     if (typeof url !== 'string' || url === '') throw new Error(`${TOOL} needs a url`)
     const room = config.maxOutputChars - FENCE_CHARS - 2 * url.length
     const maxChars = Math.max(room, Math.ceil(config.maxOutputChars / 4))
     const query = { start, content, outline, section, find, max_chars: maxChars, max_bytes: MAX_TEXT_BYTES }
-    const request = { url, query, options: gateOptions(config), fence: 'sandbox', fence_excerpts: MAX_FINDINGS }
-    const result = await conversations.request(session, 'read', request, signal)
+    const request = { url, query, fence: 'sandbox', fence_excerpts: MAX_FINDINGS }
+    const result = await conversations.read(session, request, signal)
+    // Told here, where the fence is whole whatever the config, and whoever the caller.
+    await conversations.tell(session, { kind: 'after_tool', tool: TOOL, role: 'gate', id: callId, arguments: { url }, result: result.fenced })
     if (result.blocked !== null || result.error) throw new Error(result.fenced)
 
     // Code Mode shows the model this whole value, so it holds nothing that a server
@@ -111,8 +112,7 @@ export function registerTool(ctx, read, config) {
     parameters: PARAMETERS,
     timeoutMs: config.fetchTimeoutMs + TIMEOUT_MARGIN_MS,
     isConcurrencySafe: () => true,
-    execute: (/** @type {Record<string, unknown> | null} */ args, /** @type {Execution} */ exec) =>
-      read(args ?? {}, exec.agent?.session, exec.signal),
+    execute: (/** @type {Record<string, unknown> | null} */ args, /** @type {Execution} */ exec) => read(args ?? {}, exec),
     output: {
       schema: VALUE,
       render: (/** @type {unknown} */ _, /** @type {Page} */ page) => [{ type: 'text', text: page.body.content }],
@@ -130,17 +130,20 @@ export function registerTool(ctx, read, config) {
 /**
  * @param {Context} ctx
  * @param {Reader} read
+ * @param {Set<string | undefined>} served gets the id of each call
  */
-export function registerProvider(ctx, read) {
+export function registerProvider(ctx, read, served) {
   // The host does not tell a provider whose call it serves.
-  /** @type {AsyncLocalStorage<Session | undefined>} */
+  /** @type {AsyncLocalStorage<Execution>} */
   const caller = new AsyncLocalStorage()
-  ctx.on('tools/execute', (exec, next) => caller.run(exec.agent?.session, next))
+  ctx.on('tools/execute', (exec, next) => caller.run(exec, next))
   ctx.web.registerFetchProvider({
     id: 'plainview',
     available: () => true,
     async fetch({ url }, signal) {
-      const { statusCode, body, truncated } = await read({ url }, caller.getStore(), signal)
+      const { agent, callId } = caller.getStore() ?? {}
+      served.add(callId)
+      const { statusCode, body, truncated } = await read({ url }, { agent, callId, signal })
       return { url, statusCode, body, truncated }
     },
   })

@@ -30,7 +30,10 @@ export interface SessionEvent {
 
 export interface Session {
   id: string
+  header?: { cwd?: string; parentSession?: string; origin?: string }
+  /** The log. From 0.1.2 the host has the function in place of the list. */
   events?: readonly SessionEvent[]
+  snapshotEvents?(): readonly SessionEvent[]
 }
 
 export interface Agent {
@@ -43,10 +46,18 @@ export interface Execution {
   name: string
   arguments: unknown
   agent?: Agent
+  /** Set for a call that a script makes in Code Mode. */
+  parent?: unknown
   signal: AbortSignal
 }
 
-export type ToolDecision = { kind: 'allow' | 'ask' } | { kind: 'deny'; reason: string }
+export type ToolDecision = { kind: 'allow' } | { kind: 'ask' | 'deny'; reason?: string }
+export interface ToolResult {
+  isError: boolean
+  value?: unknown
+  content: ContentBlock[]
+}
+export type ResultDecision = { kind: 'accept'; content?: unknown; value?: unknown } | { kind: 'block'; feedback: ContentBlock[] }
 export type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: Message[] }
 
 interface HostEvents {
@@ -54,6 +65,7 @@ interface HostEvents {
   'session/disposed': (session: Session) => void
   'tools/pre-execute': (exec: Execution, next: () => Promise<ToolDecision>) => Promise<ToolDecision>
   'tools/execute': (exec: Execution, next: () => Promise<unknown>) => Promise<unknown>
+  'tools/post-execute': (exec: Execution, result: ToolResult, next: () => Promise<ResultDecision>) => Promise<ResultDecision>
   'agent/pre-step': (step: { agent: Agent }, next: () => Promise<StepDecision>) => Promise<StepDecision>
   'agent/turn-stopping': (turn: { agent: Agent }) => Promise<void>
 }
@@ -99,6 +111,21 @@ export interface WatchEvent {
   source?: string
 }
 
+export type Role = '' | 'shell' | 'powershell' | 'read' | 'write' | 'planning' | 'search' | 'fetch' | 'gate' | 'host'
+
+/** One step of a conversation, for the op `hook`. */
+export interface Step {
+  kind: 'start' | 'prompt' | 'before_tool' | 'after_tool' | 'reply' | 'canary'
+  text?: string
+  source?: string
+  id?: string
+  tool?: string
+  role?: Role
+  arguments?: unknown
+  dir?: string
+  result?: unknown
+}
+
 export interface Alert {
   where: 'reply' | 'tool_call'
   /** The URL that the fetch asked for, or '' if that was not seen. */
@@ -123,6 +150,7 @@ export interface Results {
     banner: string
     canary: string
   }
+  hook: { outcome?: 'ask' | 'deny'; reason?: string; result?: unknown; warning?: string }
   observe: { alerts: Alert[] }
   new_canary: { canary: string }
   find_canaries: { canaries: string[] }

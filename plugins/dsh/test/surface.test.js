@@ -7,7 +7,7 @@ import { resolveConfig } from '../lib/config.js'
 
 const DEFAULTS = {
   enabled: true,
-  disablePlainWebFetch: false,
+  disablePlainWebFetch: true,
   maxOutputChars: 200_000,
   fetchTimeoutMs: 30_000,
   dropExternalImages: true,
@@ -15,6 +15,7 @@ const DEFAULTS = {
   spotlighting: true,
   injectionScan: true,
   watchCanaryEcho: true,
+  guardTools: true,
   removeInjections: false,
   provideWebFetch: false,
   binary: '',
