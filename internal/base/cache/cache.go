@@ -47,15 +47,18 @@ func (c *Cache[V]) Get(key string) (value V, ok bool) {
 }
 
 // Put stores a value of the given size, in place of any other for key.
-func (c *Cache[V]) Put(key string, value V, bytes int) {
+func (c *Cache[V]) Put(key string, value V, bytes int) { c.PutFor(key, value, bytes, c.lifetime) }
+
+// PutFor is [Cache.Put] for a value that may expire sooner than others.
+func (c *Cache[V]) PutFor(key string, value V, bytes int, lifetime time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries.Remove(key)
-	if bytes += len(key); bytes > c.maxBytes {
+	if bytes += len(key); bytes > c.maxBytes || lifetime <= 0 {
 		return
 	}
 	now := time.Now()
-	c.entries.Add(key, entry[V]{value, bytes, now.Add(c.lifetime)})
+	c.entries.Add(key, entry[V]{value, bytes, now.Add(min(lifetime, c.lifetime))})
 	c.bytes += bytes
 	for {
 		_, oldest, _ := c.entries.GetOldest()

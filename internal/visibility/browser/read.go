@@ -15,7 +15,7 @@ func (t *tab) render() (*view.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.traffic.update(func(t *tally) { t.sealed = true })
+	atFreeze := t.traffic.update(func(t *tally) { t.sealed = true })
 	if err := t.freeze(h); err != nil {
 		return nil, err
 	}
@@ -28,7 +28,8 @@ func (t *tab) render() (*view.Document, error) {
 		return nil, errors.New("the page navigated while it was being read")
 	}
 	doc, tally := tree.Document(), t.traffic.update(nil)
-	doc.Scripted, doc.URL, doc.SheetsMissing = true, tally.movedTo, tally.sheetsMissing
+	doc.Scripted, doc.URL, doc.SheetsMissing = true, tally.movedTo, tally.sheetsMissing || atFreeze.pendingSheets > 0
+	doc.SheetFailures = tally.sheets.Failures()
 	return doc, nil
 }
 

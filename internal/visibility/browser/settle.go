@@ -77,7 +77,7 @@ func (t *tab) awaitQuiet(quiet time.Duration) error {
 		tally := t.traffic.update(nil)
 		if loading, commits := t.progress(); loading || commits == 0 {
 			loadedAt = time.Now()
-		} else if waited := time.Since(loadedAt); waited > chatterTime ||
+		} else if waited := time.Since(loadedAt); waited > chatterTime && (tally.pendingSheets == 0 || !hasTime(t.ctx) || waited > partTime) ||
 			tally.pending == 0 && min(waited, time.Since(tally.lastAnswer)) >= quiet {
 			return nil
 		}

@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/mediatype"
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/visibility/browser/cdp"
+	"example.com/plainview/internal/visibility/stylesheet"
 )
 
 const (
@@ -58,11 +60,13 @@ type tally struct {
 	lastAnswer         time.Time
 	movedTo            string // the main frame's last document, unless it is the first
 	sheetsMissing      bool
+	pendingSheets      int
+	sheets             *stylesheet.Fetcher // of the main frame's present document
 	sealed             bool
 }
 
 func newTraffic(page *resource.Response, load resource.Loader) *traffic {
-	return &traffic{page: page, load: load, imageTurns: make(chan struct{}, imagesAtOnce)}
+	return &traffic{page: page, load: load, imageTurns: make(chan struct{}, imagesAtOnce), tally: tally{sheets: stylesheet.NewFetcher(load, page.URL)}}
 }
 
 // update applies change, which may be nil, and returns the tally.
@@ -130,7 +134,7 @@ func (tr *traffic) fetch(ctx context.Context, req pausedRequest, isMain bool) (r
 		failed := err != nil || resp.Status >= http.StatusBadRequest
 		t.sheetsMissing = t.sheetsMissing || failed && req.ResourceType == "Stylesheet"
 		if isMain && !failed && now.documents > 1 && showsAsPage(resp) {
-			t.movedTo = req.Request.URL
+			t.movedTo, t.sheets = req.Request.URL, stylesheet.NewFetcher(tr.load, req.Request.URL)
 		}
 	})
 	switch {
@@ -144,6 +148,9 @@ func (tr *traffic) fetch(ctx context.Context, req pausedRequest, isMain bool) (r
 		return nil, limit.Exceeded("requests from a rendered page", limit.BrowserRequests)
 	case isMain && now.documents > 1+limit.Redirects:
 		return nil, limit.Exceeded("redirects", limit.Redirects)
+	}
+	if req.ResourceType == "Stylesheet" {
+		return tr.sheet(ctx, req)
 	}
 	if !isMain {
 		return tr.part(ctx, req)
@@ -164,6 +171,16 @@ func (tr *traffic) part(ctx context.Context, req pausedRequest) (*resource.Respo
 	ctx, cancel := context.WithTimeout(ctx, partTime)
 	defer cancel()
 	return tr.load.Load(ctx, req.forLoader())
+}
+
+func (tr *traffic) sheet(ctx context.Context, req pausedRequest) (*resource.Response, error) {
+	now := tr.update(func(t *tally) { t.pendingSheets++ })
+	defer tr.update(func(t *tally) { t.pendingSheets-- })
+	resp, err := now.sheets.Fetch(ctx, req.forLoader())
+	if resp == nil && err == nil {
+		err = errSkipped
+	}
+	return resp, err
 }
 
 // image loads images up to their share, since galleries would otherwise spend
@@ -198,7 +215,7 @@ func (tr *traffic) firstDocument() *resource.Response {
 
 // showsAsPage is false for redirects, downloads and formats that have a viewer.
 func showsAsPage(resp *resource.Response) bool {
-	kind, _, _ := strings.Cut(strings.ToLower(resp.Header.Get("Content-Type")), ";")
+	kind := mediatype.FromHeader(resp.Header).Essence
 	isPage := kind == "text/html" || kind == "application/xhtml+xml" || kind == "text/plain"
 	return isPage && resp.Status == http.StatusOK &&
 		!strings.HasPrefix(strings.ToLower(resp.Header.Get("Content-Disposition")), "attachment")

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/cache"
 	"example.com/plainview/internal/base/slab"
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/model/view"
@@ -31,7 +32,7 @@ type Engine struct {
 }
 
 // NewEngine returns an engine with an empty cache.
-func NewEngine() *Engine { return &Engine{cache: newSheetCache()} }
+func NewEngine() *Engine { return &Engine{cache: cache.New[cachedSheet](cachedBytes, cacheTime)} }
 
 // Options is what a document's styles depend on.
 type Options struct {
@@ -94,7 +95,11 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	if err := budget.Err(); err != nil {
 		return nil, err
 	}
-	return &view.Document{Root: box.Node, SheetsMissing: sheets.missing}, nil
+	doc := &view.Document{Root: box.Node, SheetsMissing: sheets.missing}
+	if sheets.loader != nil {
+		doc.SheetFailures = sheets.loader.Failures()
+	}
+	return doc, nil
 }
 
 // metaSheets returns what <meta name="color-scheme"> stands for.

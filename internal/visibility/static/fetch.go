@@ -3,7 +3,7 @@ package static
 import (
 	"context"
 	"encoding/base64"
-	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -13,11 +13,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"example.com/plainview/internal/base/admission"
-	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/mediatype"
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cascade"
+	"example.com/plainview/internal/visibility/stylesheet"
 )
 
 // parallelFetches is how many sheets of one page are on their way at once.
@@ -27,7 +27,7 @@ const parallelFetches = 8
 type fetcher struct {
 	cache  *sheetCache
 	budget *css.Budget
-	loader resource.Loader
+	loader *stylesheet.Fetcher // nil without a network
 	page   string
 	quirks bool
 }
@@ -39,19 +39,17 @@ func (f *fetcher) fetchAll(ctx context.Context, sources []*source) error {
 	var group errgroup.Group
 	group.SetLimit(parallelFetches)
 	for i, src := range sources {
-		switch {
-		case src.sheet != nil:
-		case isDataURL(src.url):
+		if src.sheet != nil {
+			continue
+		}
+		if isDataURL(src.url) {
 			responses[i] = readDataURL(src.url)
-		case !f.cache.get(f.keyOf(src), src):
-			group.Go(func() error {
-				response, err := f.loader.Load(ctx, resource.Request{Kind: resource.Stylesheet, URL: src.url})
-				if err == nil {
-					responses[i] = response
-				} else if _, overLimit := errors.AsType[*limit.Error](err); overLimit || errors.Is(err, admission.ErrBusy) {
-					return err
-				}
-				return ctx.Err()
+		} else if cached, found := f.cache.Get(f.keyOf(src)); found {
+			src.url, src.sheet = cached.url, cached.sheet
+		} else {
+			group.Go(func() (err error) {
+				responses[i], err = f.loader.Fetch(ctx, resource.Request{Kind: resource.Stylesheet, URL: src.url, Referrer: src.importer})
+				return err
 			})
 		}
 	}
@@ -66,8 +64,10 @@ func (f *fetcher) fetchAll(ctx context.Context, sources []*source) error {
 	return f.budget.Err()
 }
 
-func (f *fetcher) keyOf(src *source) cacheKey {
-	return cacheKey{origin: originOf(f.page), url: src.url, integrity: src.integrity, quirks: f.quirks}
+// keyOf holds the page's origin, so that no site learns of, or is styled by, a sheet that
+// only another was allowed to load. The mode decides which types of response count as sheets.
+func (f *fetcher) keyOf(src *source) string {
+	return fmt.Sprintf("%q %q %q %t", originOf(f.page), src.url, src.integrity, f.quirks)
 }
 
 func originOf(address string) string {
@@ -79,19 +79,19 @@ func originOf(address string) string {
 }
 
 func (f *fetcher) parse(src *source, response *resource.Response) {
-	kind, parameters, _ := strings.Cut(css.Lower(response.Header.Get("Content-Type")), ";")
-	kind = strings.TrimSpace(kind)
-	strict := css.EqualFold(response.Header.Get("X-Content-Type-Options"), "nosniff")
-	tolerated := !strict && (kind == "" || f.quirks && originOf(response.URL) == originOf(f.page))
+	kind := mediatype.FromHeader(response.Header)
+	option, _, _ := strings.Cut(response.Header.Get("X-Content-Type-Options"), ",")
+	isStrict := css.EqualFold(strings.TrimSpace(option), "nosniff")
+	isUndeclared := kind.Essence == "" || kind.Essence == "application/x-unknown-content-type"
+	isTolerated := !isStrict && (isUndeclared || f.quirks && originOf(response.URL) == originOf(f.page))
 	text := "" // a browser ignores a sheet of another type or hash, so nothing is missing
-	if (kind == "text/css" || tolerated) && hasIntegrity(response.Body, src.integrity) {
-		_, label, _ := strings.Cut(parameters, "charset=")
-		text = decodeSheet(response.Body, strings.Trim(label, `"; `))
+	if (kind.Essence == "text/css" || isTolerated) && hasIntegrity(response.Body, src.integrity) {
+		text = decodeSheet(response.Body, kind.Charset)
 	}
-	key := f.keyOf(src)
+	key, isKept := f.keyOf(src), !isDataURL(src.url) && len(text) <= cachedBytes/2
 	src.url, src.sheet = response.URL, cascade.Parse(text, response.URL, f.budget)
-	if f.budget.Err() == nil && !isDataURL(key.url) {
-		f.cache.put(key, src, len(text)+len(key.integrity), response.Header)
+	if isKept && f.budget.Err() == nil {
+		f.cache.PutFor(key, cachedSheet{src.url, src.sheet}, entryBytes+len(text), freshFor(response.Header))
 	}
 }
 

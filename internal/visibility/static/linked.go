@@ -46,9 +46,9 @@ func (p *linkedPictures) fetch(ctx context.Context, link cssvalue.Link) cssvalue
 }
 
 func (p *linkedPictures) request(ctx context.Context, link cssvalue.Link) (c cssvalue.Color, plain bool) {
-	base := p.base
+	base, referrer := p.base, ""
 	if strings.HasPrefix(link.Sheet, "http") {
-		base = link.Sheet
+		base, referrer = link.Sheet, link.Sheet
 	}
 	url, err := whatwg.ParseRef(base, link.Address)
 	if err != nil {
@@ -56,7 +56,7 @@ func (p *linkedPictures) request(ctx context.Context, link cssvalue.Link) (c css
 	}
 	ctx, cancel := context.WithTimeout(ctx, picturePatience)
 	defer cancel()
-	response, err := p.loader.Load(ctx, resource.Request{Kind: resource.Picture, URL: url.Href(true)})
+	response, err := p.loader.Load(ctx, resource.Request{Kind: resource.Picture, URL: url.Href(true), Referrer: referrer})
 	switch {
 	case err != nil:
 		return c, false

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/mediatype"
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
@@ -55,7 +56,7 @@ func (p *pictures) onlyColor(data *resource.Response) (c cssvalue.Color, plain b
 	switch {
 	case data == nil || len(data.Body) == 0:
 		return c, true
-	case strings.HasPrefix(data.Header.Get("Content-Type"), "image/svg+xml"):
+	case mediatype.FromHeader(data.Header).Essence == "image/svg+xml":
 		return p.drawingColor(data.Body)
 	case bytes.HasPrefix(data.Body, []byte("\x89PNG")):
 		return rasterColor(data.Body, png.DecodeConfig, png.Decode)

@@ -12,6 +12,7 @@ import (
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cascade"
 	"example.com/plainview/internal/visibility/static/css/selector"
+	"example.com/plainview/internal/visibility/stylesheet"
 )
 
 // sheetSet is the stylesheets of one page.
@@ -32,6 +33,8 @@ type link struct{ url, integrity string }
 // source is a sheet, or the want of one.
 type source struct {
 	url       string // what its imports are relative to
+	importer  string // the address of the linked sheet that imports it, if one does
+	isLinked  bool
 	integrity string
 	policy    contentPolicy // that its imports must meet
 	sheet     *cascade.Sheet
@@ -40,9 +43,12 @@ type source struct {
 
 func newSheetSet(cache *sheetCache, budget *css.Budget, opt Options, found *survey, quirks bool) *sheetSet {
 	s := &sheetSet{
-		fetcher: fetcher{cache: cache, budget: budget, loader: opt.Loader, page: opt.BaseURL, quirks: quirks},
+		fetcher: fetcher{cache: cache, budget: budget, page: opt.BaseURL, quirks: quirks},
 		base:    opt.BaseURL, preferred: found.preferred, policies: found.policies,
 		applied: map[*html.Node]*source{}, inline: map[string]*source{}, external: map[link]*source{},
+	}
+	if opt.Loader != nil {
+		s.loader = stylesheet.NewFetcher(opt.Loader, opt.BaseURL)
 	}
 	if found.base != "" && opt.Loader != nil {
 		if base, err := whatwg.ParseRef(opt.BaseURL, found.base); err == nil {
@@ -177,7 +183,10 @@ func (s *sheetSet) refer(from *source, address string, owner *html.Node, pending
 	key := link{address, attribute(owner, "integrity")}
 	src := s.external[key]
 	if src == nil {
-		src = &source{url: address, integrity: key.integrity, policy: from.policy}
+		src = &source{url: address, integrity: key.integrity, policy: from.policy, isLinked: true}
+		if from.isLinked && !isDataURL(from.url) {
+			src.importer = from.url
+		}
 		s.external[key], *pending = src, append(*pending, src)
 	}
 	return src

@@ -64,12 +64,13 @@ func TestLinkedSheets(t *testing.T) {
 		page            string
 		hidden, missing bool
 	}{
-		"linked":         {&site{sheets: sheets{sheet: hideA}}, linked, true, false},
-		"not found":      {&site{}, linked, false, true},
-		"unreachable":    {&site{sheets: sheets{sheet: hideA}, err: errors.New("refused")}, linked, false, true},
-		"missing import": {&site{sheets: sheets{sheet: `@import "none.css";` + hideA}}, linked, true, true},
-		"import cycle":   {&site{sheets: sheets{sheet: `@import "s.css";` + hideA}}, linked, true, false},
-		"base":           {&site{sheets: sheets{"https://b.test/s.css": hideA}}, linked + `<base href="//b.test/">`, true, false},
+		"linked":           {&site{sheets: sheets{sheet: hideA}}, linked, true, false},
+		"not found":        {&site{}, linked, false, true},
+		"unreachable":      {&site{sheets: sheets{sheet: hideA}, err: errors.New("refused")}, linked, false, true},
+		"type given twice": {&site{sheets: sheets{sheet: hideA}, header: http.Header{"Content-Type": {"text/plain", "text/css, text/css"}}}, linked, true, false},
+		"missing import":   {&site{sheets: sheets{sheet: `@import "none.css";` + hideA}}, linked, true, true},
+		"import cycle":     {&site{sheets: sheets{sheet: `@import "s.css";` + hideA}}, linked, true, false},
+		"base":             {&site{sheets: sheets{"https://b.test/s.css": hideA}}, linked + `<base href="//b.test/">`, true, false},
 		"import after a redirect": {&site{
 			movedTo: sheets{sheet: "https://b.test/x/s.css"},
 			sheets:  sheets{"https://b.test/x/s.css": `@import url(t.css);`, "https://b.test/x/t.css": hideA},

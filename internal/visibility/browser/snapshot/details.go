@@ -105,4 +105,3 @@ func (n *node) markerShows() bool {
 	isFaint := holder.contrast() < visibility.MinContrast
 	return visibility.SameCauses(holder.view.Hidden, n.view.Hidden) && holder.styled.style.hasReadableSize() && !isFaint
 }
-
