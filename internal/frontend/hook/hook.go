@@ -24,6 +24,9 @@ type Host func(ctx context.Context, input []byte, options Options) ([]byte, erro
 // Hosts has the hosts by the name that `plainview hook` takes.
 var Hosts = map[string]Host{
 	"claude-code": ClaudeCode,
+	"codex":       Codex,
+	"gemini":      Gemini,
+	"opencode":    Opencode,
 }
 
 // Kind is a sort of event.
