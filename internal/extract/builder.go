@@ -27,6 +27,8 @@ type builder struct {
 	open    []openSpan
 	gap     gap
 	inLinks int
+	// lead is an icon's sign that goes before the next word, whatever box that is in.
+	lead string
 	// joinsNext is true if no gap may come before the next word.
 	joinsNext bool
 	// last is the character that came before, even if it was invisible.
@@ -194,6 +196,7 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 		b.line = append(b.line, '\n')
 	}
 	b.gap, b.joinsNext = noGap, false
+	b.line, b.lead = append(b.line, b.lead...), ""
 	b.block.Visibility = max(b.block.Visibility, visibility)
 	for i := range b.open {
 		if o := &b.open[i]; o.index < 0 && !o.spent && s.kind != page.Code {

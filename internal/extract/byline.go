@@ -3,7 +3,6 @@ package extract
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -78,7 +77,7 @@ func (m *metadata) addAuthor(author any) {
 }
 
 // personalName is up to three capitalised words of Latin, Greek or Cyrillic letters, with particles and initials between.
-var personalName = regexp.MustCompile(`^(?:(?:\p{Lu}\.|van|von|de|der|den|da|di|del|la|le|bin|al) ){0,4}` +
+var personalName = pattern(`^(?:(?:\p{Lu}\.|van|von|de|der|den|da|di|del|la|le|bin|al) ){0,4}` +
 	`(?:(?:O['’]|Ma?c|D[ei'’]|L[ae])?\p{Lu}\p{Ll}{1,13}(?:-\p{Lu}?\p{Ll}{1,13})?(?:,? (?:(?:\p{Lu}\.|van|von|de|der|den|da|di|del|la|le|bin|al) ){0,2}|$)){1,3}$`)
 
 // notNames are words that a short order or claim needs, and no name has.
@@ -89,7 +88,7 @@ var notNames = setOf(`a an the this that these it you your me my we our not no n
 // looksLikeName reports whether unseen text has the form of one person's name.
 func looksLikeName(text string) bool {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && r != '.' })
-	return personalName.MatchString(text) && !slices.ContainsFunc(words, func(word string) bool { return notNames[word] })
+	return personalName().MatchString(text) && !slices.ContainsFunc(words, func(word string) bool { return notNames[word] })
 }
 
 // byline returns blocks for the authors and the date. Of the names that the page's

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
@@ -12,19 +11,22 @@ import (
 )
 
 var (
-	year         = regexp.MustCompile(`\d{4}|\d[./-]\d\d?[./-]\d\d`)
-	relativeTime = regexp.MustCompile(`(?i)\b(?:ago|yesterday|today|just now|last (?:week|month|year))\b`)
+	year         = pattern(`\d{4}|\d[./-]\d\d?[./-]\d\d`)
+	relativeTime = pattern(`(?i)\b(?:ago|yesterday|today|just now|last (?:week|month|year))\b`)
 	// writtenDate finds a date in the forms of dateLayouts.
-	writtenDate = regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\d|\d\d? [A-Z][a-z]+ \d{4}|[A-Z][a-z]+ \d\d?, \d{4}`)
+	writtenDate = pattern(`\d{4}[-/]\d\d[-/]\d\d|\d\d? [A-Z][a-z]+ \d{4}|[A-Z][a-z]+ \d\d?, \d{4}`)
 	dateLayouts = []string{time.DateOnly, "2006/01/02", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"}
 )
 
 // dateIn returns the first date in unseen text as 2019-03-01, or "". It is
 // written anew, so nothing else of that text can come through.
 func dateIn(text string) string {
-	found := writtenDate.FindString(text[:min(len(text), lookahead)])
+	if !containsAny(text, "19", "20") {
+		return ""
+	}
+	found := writtenDate().FindString(text[:min(len(text), lookahead)])
 	for _, layout := range dateLayouts {
-		if date, err := time.Parse(layout, found); err == nil && date.Year() > 1000 {
+		if date, err := time.Parse(layout, found); err == nil {
 			return date.Format(time.DateOnly)
 		}
 	}
@@ -42,7 +44,7 @@ func (w *walker) addDate(n *view.Node, a *attributes, s *scope) {
 	if date == "" {
 		return
 	}
-	if text, isShort := w.seenText(n, longest); isShort && text != "" && !year.MatchString(text) && (isTime || relativeTime.MatchString(text)) {
+	if text, isShort := w.seenText(n, longest); isShort && text != "" && !year().MatchString(text) && (isTime || relativeTime().MatchString(text)) {
 		w.sign(" ("+date+")", n, s)
 		w.dated = w.lastText
 	}

@@ -2,14 +2,13 @@ package extract
 
 import (
 	"encoding/hex"
-	"regexp"
 	"strings"
 
 	"example.com/plainview/internal/model/view"
 )
 
 // obfuscatedAddress is what Cloudflare takes for an e-mail address, which pkg@1.2.3 and user@host are too.
-var obfuscatedAddress = regexp.MustCompile(`^[\w.+%'/-]{1,64}@[\w.-]{1,64}$`)
+var obfuscatedAddress = pattern(`^[\w.+%'/-]{1,64}@[\w.-]{1,64}$`)
 
 // decodeAddress undoes Cloudflare's obfuscation: hexadecimal bytes, each XORed with the first.
 // It returns "" for anything but an address.
@@ -22,7 +21,7 @@ func decodeAddress(encoded string) string {
 	for i := range address {
 		address[i] ^= key
 	}
-	if !obfuscatedAddress.Match(address) {
+	if !obfuscatedAddress().Match(address) {
 		return ""
 	}
 	return string(address)

@@ -19,7 +19,7 @@ func (w *walker) isGutter(n *view.Node, a *attributes, s *scope) bool {
 	}
 	isKeptFromCopies := a.ariaHidden || n.Unselectable && !n.Parent.Unselectable
 	switch {
-	case namesGutter(a.class):
+	case a.class != "" && namesGutter(a.class):
 		return (s.kind == page.Code || nearCode(n)) && holdsOnlyNumbers(n, deepest)
 	case isKeptFromCopies && s.kind == page.Code:
 		return w.atLineStart() && holdsOnlyNumbers(n, deepest) && strings.ContainsFunc(glyphsOf(n), isDigit)
@@ -99,7 +99,7 @@ var copyWords = setOf("copy copied copycopied code to clipboard snippet kopieren
 // isCopyButton reports whether an element is the control that copies the code beside it.
 func (w *walker) isCopyButton(n *view.Node, a *attributes) bool {
 	const longest = 40
-	if tagOf(n) != atom.Button && a.role != "button" && !containsAny(a.class, "copy", "Copy", "clipboard") || tagOf(n) == atom.Code || tagOf(n) == atom.Pre {
+	if n.FirstChild == nil || tagOf(n) != atom.Button && a.role != "button" && !containsAny(a.class, "opy", "clipboard") || tagOf(n) == atom.Code || tagOf(n) == atom.Pre {
 		return false
 	}
 	label, isShort := w.seenText(n, longest)
@@ -112,7 +112,10 @@ func (w *walker) isCopyButton(n *view.Node, a *attributes) bool {
 
 // isLanguageLabel reports whether an element only names the language of the code that follows, as its fence will.
 func isLanguageLabel(n *view.Node, class string) bool {
+	only := n.FirstChild
+	if only == nil || only != n.LastChild || !isText(only) || !strings.Contains(class, "lang") {
+		return false
+	}
 	code := nextElement(n)
-	return strings.Contains(class, "lang") && code != nil && tagOf(code) == atom.Pre && n.FirstChild != nil && n.FirstChild == n.LastChild &&
-		isText(n.FirstChild) && strings.EqualFold(n.FirstChild.Source.Data, languageOf(code))
+	return code != nil && tagOf(code) == atom.Pre && strings.EqualFold(only.Source.Data, languageOf(code))
 }

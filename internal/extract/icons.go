@@ -24,16 +24,21 @@ func (w *walker) icon(n *view.Node, a *attributes, s *scope) bool {
 	if s.kind == page.Code || ligature == "" && !isIcon(n, a) {
 		return false
 	}
-	answer := answerOfLabels(n, a)
-	if answer == "" && !s.inLink && !s.inButton && !s.inMenu { // there, a cross closes something
+	answer, leads := answerOfLabels(n, a), w.atLineStart() && leadsWords(n)
+	if answer == "" && (s.inBareCell || leads) && !s.inLink && !s.inButton && !s.inMenu { // elsewhere, a cross closes something
 		isListed := s.inCell || s.container != nil
 		answer = cmp.Or(answerOfName("icon-"+ligature, isListed), answerOfNames(n, a.class, isListed))
 		if answer == "" && isListed && n.Source.DataAtom == atom.Svg {
 			answer = answerOfShape(n)
 		}
 	}
+	if answer == cross && mayBeNorway(n, a, s) {
+		answer = ""
+	}
 	isPicture := tagOf(n) == atom.Img || n.Source.DataAtom == atom.Svg || ligature != "" || a.role == "img" || containsAny(a.class, "icon", "fa-")
 	switch {
+	case answer != "" && leads:
+		w.lead = answer + " "
 	case answer != "":
 		w.mark(answer, n, s)
 	case s.inBareCell && isPicture && len(w.line) == 0 && (tagOf(n) != atom.Img || w.opt.Images == ImagesNone):
@@ -42,6 +47,27 @@ func (w *walker) icon(n *view.Node, a *attributes, s *scope) bool {
 		return ligature != "" // its name is not what a person sees
 	}
 	return true
+}
+
+// leadsWords reports whether an icon begins a small box whose words follow it, as in a list of features.
+func leadsWords(icon *view.Node) bool {
+	for n, level := icon, 0; n.Parent != nil && level < 3 && !isCell(n) && tagOf(n) != atom.Li; n, level = n.Parent, level+1 {
+		if firstElement(n.Parent) != n {
+			return false
+		}
+		for next, count := n.NextSibling, 0; next != nil && count < 3; next, count = next.NextSibling, count+1 {
+			if isSeenText(next) || findNear(next, isSeenText) != nil {
+				return !isLarge(n.Parent) && !isHeading(next)
+			}
+		}
+	}
+	return false
+}
+
+// mayBeNorway reports whether "no" may name a flag or a language.
+func mayBeNorway(n *view.Node, a *attributes, s *scope) bool {
+	names := strings.ToLower(a.class + attr(n, "src"))
+	return containsAny(names, "flag", "countr", "lang") || !s.inBareCell && (attr(n, "alt") == "NO" || attr(n, "alt") == "no" || strings.Contains(names, "/no."))
 }
 
 // isIcon reports whether an element is a small picture, or an empty box that styles may make one.
@@ -107,11 +133,11 @@ func answerOf(label string) string {
 	label = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(strings.TrimSuffix(label, " icon"), "green "), "red "), "feature ")
 	label, _, _ = strings.Cut(label, " in ") // "Included in Pro"
 	switch label {
-	case "yes", "y", "true", "included", "available", "supported", "full support", "check", "checkmark", "check mark", "tick", "checked",
+	case "yes", "true", "included", "available", "supported", "full support", "check", "checkmark", "check mark", "tick", "checked",
 		"ja", "oui", "sí", "sì", "sim", "tak", "да", "是", "はい", "支持", "✓", "✔", "✔️", "✅":
 		return tick
-	case "no", "n", "false", "not included", "excluded", "not available", "unavailable", "not supported", "unsupported", "no support",
-		"cross", "cross mark", "x mark", "nein", "non", "não", "nee", "nie", "нет", "否", "いいえ", "不支持", "✗", "✘", "❌":
+	case "no", "false", "not included", "excluded", "not available", "unavailable", "not supported", "unsupported", "no support",
+		"cross mark", "x mark", "nein", "non", "não", "nee", "nie", "нет", "否", "いいえ", "不支持", "✗", "✘", "❌":
 		return cross
 	}
 	return ""
@@ -174,11 +200,11 @@ func answerOfName(name string, isListed bool) string {
 		if isOfSet && isListed {
 			return tick
 		}
-	case "cross", "no", "xmark":
-		if isListed || isOfSet && meaning != "xmark" {
+	case "cross", "no", "xmark", "x", "times":
+		if isOfSet || isListed && meaning != "x" && meaning != "times" {
 			return cross
 		}
-	case "x", "times", "close", "cancel", "clear", "remove":
+	case "close", "cancel", "clear", "remove":
 		if isOfSet && isListed {
 			return cross
 		}

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,7 +98,7 @@ func distance(p point, line [2]point) float64 {
 }
 
 var (
-	pathNumber = regexp.MustCompile(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`)
+	pathNumber = pattern(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`)
 	// pathArguments gives the numbers that each command takes: https://www.w3.org/TR/SVG2/paths.html#PathData
 	pathArguments = map[byte]int{'m': 2, 'l': 2, 'h': 1, 'v': 1, 'c': 6, 's': 4, 'q': 4, 't': 2, 'a': 7}
 )
@@ -125,7 +124,7 @@ func outlinesOf(data string) (outlines []outline) {
 		var x, y float64 // the last two numbers
 		for i := range pathArguments[kind] {
 			data = strings.TrimLeft(data, separators)
-			digits := pathNumber.FindString(data)
+			digits := pathNumber().FindString(data)
 			if digits == "" {
 				return nil
 			}

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -168,11 +167,11 @@ func inMathMLOrder(n *view.Node) *view.Node {
 	return ordered
 }
 
-var translation = regexp.MustCompile(`translate\([^,]+, ?([-\d.]+)`)
+var translation = pattern(`translate\([^,]+, ?([-\d.]+)`)
 
 // heightOf returns how far above the line a part of a drawn formula stands.
 func heightOf(n *view.Node) (height float64) {
-	if match := translation.FindStringSubmatch(attr(n, "transform")); match != nil {
+	if match := translation().FindStringSubmatch(attr(n, "transform")); match != nil {
 		height, _ = strconv.ParseFloat(match[1], 64) // 0 if it is no number
 	}
 	return height

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,10 +17,10 @@ const smallPrint = 0.9
 const currency = `(?:\p{Sc}|USD|EUR|GBP|CHF|kr|zł|Kč|Rs\.?|lei)`
 
 var (
-	amountAtEnd    = regexp.MustCompile(`(` + currency + ` ?)?\d+(?:[., ']\d{3})*[.,]?$`)
-	centsAtStart   = regexp.MustCompile(`^\d\d(` + currency + `)?\*?$`)
-	currencyNext   = regexp.MustCompile(`^[\s\x{a0}]*` + currency)
-	priceAndNoMore = regexp.MustCompile(`^[A-Z]{0,2}` + currency + `[\d.,]+$|^[\d.,]+` + currency + `$`)
+	amountAtEnd    = pattern(`(` + currency + ` ?)?\d+(?:[., ']\d{3})*[.,]?$`)
+	centsAtStart   = pattern(`^\d\d(` + currency + `)?\*?$`)
+	currencyNext   = pattern(`^[\s\x{a0}]*` + currency)
+	priceAndNoMore = pattern(`^[A-Z]{0,2}` + currency + `[\d.,]+$|^[\d.,]+` + currency + `$`)
 )
 
 // cents reads the small or raised digits at the end of a price, which stand for a
@@ -34,8 +33,8 @@ func (w *walker) cents(n *view.Node, a *attributes, s scope) bool {
 	if !w.isSmaller(n) && n.Shift != view.Raised && !containsAny(a.class, "cent", "fraction", "decimal") {
 		return false
 	}
-	digits := centsAtStart.FindStringSubmatch(glyphsOf(n))
-	amount := amountAtEnd.FindSubmatch(w.line[max(len(w.line)-longestAmount, 0):])
+	digits := centsAtStart().FindStringSubmatch(glyphsOf(n))
+	amount := amountAtEnd().FindSubmatch(w.line[max(len(w.line)-longestAmount, 0):])
 	if digits == nil || amount == nil || tagOf(n) == atom.A || findNear(n, func(d *view.Node) bool { return tagOf(d) == atom.A }) != nil {
 		return false // a link is to a footnote
 	}
@@ -69,7 +68,7 @@ func isBeforeCurrency(n *view.Node) bool {
 	if next != nil && !isText(next) {
 		next = findNear(next, isSeenText)
 	}
-	return next != nil && currencyNext.MatchString(next.Source.Data)
+	return next != nil && currencyNext().MatchString(next.Source.Data)
 }
 
 func isInPrice(n *view.Node) bool {
@@ -99,7 +98,7 @@ func isPartOfPrice(n *view.Node) bool {
 		return false
 	}
 	whole := glyphsOf(n.Parent)
-	return len(whole) <= mostGlyphBytes && whole != glyphsOf(n) && priceAndNoMore.MatchString(whole)
+	return len(whole) <= mostGlyphBytes && whole != glyphsOf(n) && priceAndNoMore().MatchString(whole)
 }
 
 // styledScript reads small text that styles raise or lower as <sup> and <sub> do,

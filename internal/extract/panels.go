@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,6 +26,7 @@ type panels struct {
 	tabOf      map[*view.Node]*view.Node
 	strips     []*view.Node
 	isStrip    map[*view.Node]bool
+	inStrip    map[*view.Node]bool   // the tabs that have others beside them
 	inputs     map[string]*view.Node // by id
 	hasScripts bool
 }
@@ -40,7 +40,7 @@ func findPanels(root *view.Node) *panels {
 	p := &panels{
 		byTarget: map[string][]*view.Node{}, byLink: map[string][]*view.Node{}, beside: map[*view.Node]*view.Node{},
 		tabs: map[string]*view.Node{}, tabsIn: map[*view.Node]*view.Node{},
-		tabOf: map[*view.Node]*view.Node{}, isStrip: map[*view.Node]bool{}, inputs: map[string]*view.Node{},
+		tabOf: map[*view.Node]*view.Node{}, isStrip: map[*view.Node]bool{}, inStrip: map[*view.Node]bool{}, inputs: map[string]*view.Node{},
 	}
 	for n := root; n != nil; n = following(n, root, n.Source.Namespace == "" && !isIgnored(n)) {
 		switch {
@@ -73,7 +73,7 @@ func (p *panels) note(n *view.Node) {
 			}
 		case "onclick":
 			p.hasScripts = true
-			for _, quoted := range quotedName.FindAllStringSubmatch(attr(n, a.Key), mostControls) {
+			for _, quoted := range quotedName().FindAllStringSubmatch(attr(n, a.Key), mostControls) {
 				remember(p.byTarget, quoted[1], n)
 			}
 		case "aria-expanded":
@@ -95,7 +95,7 @@ func (p *panels) note(n *view.Node) {
 }
 
 // quotedName finds what may be a panel's id in a call such as openTab(event, 'linux').
-var quotedName = regexp.MustCompile(`['"]#?([\w-]+)['"]`)
+var quotedName = pattern(`['"]#?([\w-]+)['"]`)
 
 func namesAccordion(class string) bool {
 	return containsAny(class, "ccordion", "collapsible", "faq")

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -81,18 +80,4 @@ func (w *walker) seenText(n *view.Node, most int) (text string, ok bool) {
 	})
 	text = strings.Join(strings.Fields(text), " ")
 	return text, nodes < lookahead && len(text) <= most
-}
-
-// collapseSpace makes one space of each run of white space.
-func collapseSpace(text string) string {
-	wasSpace := false
-	return strings.Map(func(r rune) rune {
-		repeated := wasSpace
-		if wasSpace = unicode.IsSpace(r); !wasSpace {
-			return r
-		} else if repeated {
-			return -1
-		}
-		return ' '
-	}, text)
 }

@@ -84,5 +84,7 @@ func TestIconsInCells(t *testing.T) {
 
 func TestIconsElsewhere(t *testing.T) {
 	expect(t, "<ul><li><i class='bi bi-check-lg'></i>Export<li><i class='bi bi-x'></i> SSO</ul>", "- ✓ Export\n- ✗ SSO")
+	expect(t, "<div style=display:flex><div><svg class=lucide-x></svg></div><p>SSO</div><div><img alt=Included></div>", "✗ SSO\n\n✓")
+	expect(t, "<ul><li><img src=/flags/no.svg> Norge<li><img alt=NO> Oslo<li>Filter <i class=fa-times></i></ul>", "- Norge\n- Oslo\n- Filter")
 	expect(t, "<p>Menu <i class=icon-close></i><a href=#a><i class=fa-check></i></a><i class=material-icons>search</i><img alt=Cat>", "Menu")
 }

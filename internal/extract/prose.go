@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,8 +34,8 @@ func (u unseenWords) admit(words ...string) bool {
 
 var (
 	// formulaToken is a TeX command, a run of letters, or any other character.
-	formulaToken = regexp.MustCompile(`\\(?:begin|end) ?\{[a-zA-Z]+\*?\}|\\[a-zA-Z]+|\\.|[\pL\pM]+|\S`)
-	address      = regexp.MustCompile(`://|\pL@\pL|\pL\pL\.\pL\pL`)
+	formulaToken = pattern(`\\(?:begin|end) ?\{[a-zA-Z]+\*?\}|\\[a-zA-Z]+|\\.|[\pL\pM]+|\S`)
+	address      = pattern(`://|\pL@\pL|\pL\pL\.\pL\pL`)
 )
 
 // wordsOfFormula returns the names in a formula that are neither TeX's, nor common
@@ -62,8 +61,8 @@ func wordsOfFormula(formula, drawn string) (words []string, ok bool) {
 			words = append(words, word)
 		}
 	}
-	ok = !address.MatchString(formula)
-	for _, token := range append(formulaToken.FindAllString(formula, -1), "=") {
+	ok = !address().MatchString(formula)
+	for _, token := range append(formulaToken().FindAllString(formula, -1), "=") {
 		name, isCommand := strings.CutPrefix(token, `\`)
 		first, size := utf8.DecodeRuneInString(name)
 		if environment, found := environmentOf(name); found {
@@ -109,14 +108,6 @@ func (w *walker) admitsFormula(formula, drawn string) bool {
 	}
 	words, ok := wordsOfFormula(formula, drawn)
 	return ok && w.unseenWords.admit(words...)
-}
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }
 
 // mathWords are too few to say anything with.

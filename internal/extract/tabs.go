@@ -27,20 +27,22 @@ func (p *panels) noteStrip(control *view.Node) {
 
 // mayBeTab rules out most elements cheaply.
 func mayBeTab(n *view.Node) bool {
-	switch tagOf(n) {
-	case atom.Label, atom.Button:
-		return true
-	case atom.A:
-		href := attr(n, "href")
-		return href == "" || href[0] == '#' || strings.HasPrefix(href, "javascript:") || attr(n, "role") == "tab"
-	case atom.Li, atom.Div, atom.Span:
-		return attr(n, "role") == "tab" || hasAttr(n, "onclick") || hasAttr(n, "data-tab") || isNamedTab(attr(n, "class"))
+	tag := tagOf(n)
+	isGeneric, leaves := tag == atom.Li || tag == atom.Div || tag == atom.Span, false
+	for _, a := range n.Source.Attr[:min(len(n.Source.Attr), lookahead)] {
+		switch {
+		case a.Key == "role" && a.Val == "tab", isGeneric && (a.Key == "onclick" || a.Key == "data-tab" || a.Key == "class" && isNamedTab(a.Val)):
+			return true
+		case a.Key == "href":
+			leaves = a.Val != "" && a.Val[0] != '#' && !strings.HasPrefix(a.Val, "javascript:")
+		}
 	}
-	return attr(n, "role") == "tab"
+	return tag == atom.Label || tag == atom.Button || tag == atom.A && !leaves
 }
 
 func isNamedTab(class string) bool {
-	return containsAny(class, "tab", "Tab") && !containsAny(strings.ToLower(class), "table", "pane", "content", "block", "body")
+	class = class[:min(len(class), 4*lookahead)]
+	return strings.Contains(class, "ab") && containsAny(class, "tab", "Tab") && !containsAny(strings.ToLower(class), "table", "pane", "content", "block", "body")
 }
 
 // inputOf returns the radio button or check box that a label sets, or nil.
@@ -80,14 +82,20 @@ func (p *panels) pairTabs(strip *view.Node) {
 	for n, count := firstElement(strip), 0; n != nil && count < 4*mostTabs; n, count = nextElement(n), count+1 {
 		p.pairLabel(n)
 		tab := n
-		if inner := findAmong(n, 4, p.isTab); inner != nil && !p.isTab(n) {
-			tab = inner
+		if !p.isTab(n) {
+			tab = findAmong(n, 4, p.isTab)
 		}
-		if p.isTab(tab) && (tabs == nil || tagOf(tab) == tagOf(tabs[0])) {
+		if tab != nil && (tabs == nil || tagOf(tab) == tagOf(tabs[0])) {
 			tabs, last = append(tabs, tab), n
 		}
 	}
-	if len(tabs) < 2 || len(tabs) > mostTabs || hasAttr(tabs[0], "aria-controls") { // those open only what they name
+	if len(tabs) < 2 || len(tabs) > mostTabs {
+		return
+	}
+	for _, tab := range tabs {
+		p.inStrip[tab] = true
+	}
+	if hasAttr(tabs[0], "aria-controls") { // these open only what they name
 		return
 	}
 	const highest = 3
@@ -170,7 +178,7 @@ func panelsAmong(siblings []*view.Node, count int) []*view.Node {
 func (p *panels) tabFor(panel *view.Node, a *attributes) *view.Node {
 	if a.id != "" {
 		for _, control := range p.byTarget[a.id] {
-			if p.isTab(control) && (a.role == "tabpanel" || attr(control, "role") == "tab" || hasAttr(control, "onclick") || hasAttr(control, "data-tab")) {
+			if attr(control, "role") == "tab" || p.inStrip[control] && (a.role == "tabpanel" || isTabbed(control) || hasAttr(control, "onclick")) {
 				return control
 			}
 		}
@@ -192,7 +200,7 @@ func (p *panels) tabFor(panel *view.Node, a *attributes) *view.Node {
 // which text is whose. A panel that a script has yet to fill is marked too.
 func (w *walker) nameTab(panel *view.Node, a *attributes, s scope) {
 	const longest = 80
-	if s.flat || s.withheld != nil || s.inMenu {
+	if s.flat || s.slots != nil || s.withheld != nil || s.inMenu {
 		return
 	}
 	tab := w.states.panels().tabFor(panel, a)

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -33,7 +32,7 @@ func (w *walker) unseenTeX(tex string, n *view.Node, s *scope) {
 	}
 }
 
-var texComment = regexp.MustCompile(`(?m)(^|[^\\])%.*$`)
+var texComment = pattern(`(?m)(^|[^\\])%.*$`)
 
 // bareTeX returns a formula on one line, without its comments and delimiters.
 func bareTeX(tex string) string {
@@ -41,7 +40,7 @@ func bareTeX(tex string) string {
 		return ""
 	}
 	if strings.Contains(tex, "\n") {
-		tex = texComment.ReplaceAllString(tex, "$1")
+		tex = texComment().ReplaceAllString(tex, "$1")
 	}
 	tex = strings.Join(strings.Fields(tex), " ")
 	for _, pair := range [...][2]string{{"$$", "$$"}, {"$", "$"}, {`\(`, `\)`}, {`\[`, `\]`}, {`{\displaystyle `, "}"}, {`{\textstyle `, "}"}} {
@@ -52,7 +51,7 @@ func bareTeX(tex string) string {
 	return tex
 }
 
-var texSign = regexp.MustCompile(`\\[a-zA-Z]{2}|[\^_]\{|^\$.+\$$`)
+var texSign = pattern(`\\[a-zA-Z]{2}|[\^_]\{|^\$.+\$$`)
 
 // formulaImage reads a picture of a formula, whose alt text is its TeX, and reports whether n is one.
 func (w *walker) formulaImage(n *view.Node, a *attributes, s *scope) bool {
@@ -62,7 +61,7 @@ func (w *walker) formulaImage(n *view.Node, a *attributes, s *scope) bool {
 	}
 	isNamed := namesFormula(a.class) || namesFormula(attr(n.Parent, "class")) || n.Parent.Parent != nil && hasClass(n.Parent.Parent, "math") ||
 		containsAny(attr(n, "src"), "latex.php", "latex.codecogs", "/math/render/", "mathtex", "mimetex", "cht=tx", "/equations/")
-	if !isNamed && !(strings.ContainsAny(alt, `\{$`) && !strings.Contains(alt, `:\`) && texSign.MatchString(alt)) {
+	if !isNamed && !(strings.ContainsAny(alt, `\{$`) && !strings.Contains(alt, `:\`) && texSign().MatchString(alt)) {
 		return false
 	}
 	w.unseenTeX(alt, n, s)
@@ -112,13 +111,13 @@ func (w *walker) sourceOfGlyphs(tex string, glyphs *view.Node, s *scope) bool {
 }
 
 // texMeasure is a length or a colour, whose digits are not drawn.
-var texMeasure = regexp.MustCompile(`[\[{ a-z]-?[\d.]+ ?(?:em|ex|pt|mu|mm|cm|px)\b|#[0-9a-fA-F]{3,6}`)
+var texMeasure = pattern(`[\[{ a-z]-?[\d.]+ ?(?:em|ex|pt|mu|mm|cm|px)\b|#[0-9a-fA-F]{3,6}`)
 
 // describes reports whether TeX has exactly the digits that are drawn, and all the Latin letters.
 func describes(tex, drawn string) bool {
 	const mostBytesForOne = 4 // that one byte of TeX draws
 	var spare [128]int
-	for _, c := range []byte(texMeasure.ReplaceAllString(tex, "")) {
+	for _, c := range []byte(texMeasure().ReplaceAllString(tex, "")) {
 		if c < 128 {
 			spare[c]++
 		}
@@ -159,12 +158,12 @@ func kaTeXTwin(glyphs *view.Node) *view.Node {
 
 // typedTeX is a formula in a page's text, as MathJax and KaTeX look for it. One
 // between single dollar signs needs a sign of TeX, or two prices would be one.
-var typedTeX = regexp.MustCompile(`(?s)\\\(.+?\\\)|\\\[.+?\\\]|\$\$.+?\$\$|\$[^$\s][^$\n]*[\\^_][^$\n]*[^$\s]\$|\\begin\{.+\\end\{[a-z*]+\}`)
+var typedTeX = pattern(`(?s)\\\(.+?\\\)|\\\[.+?\\\]|\$\$.+?\$\$|\$[^$\s][^$\n]*[\\^_][^$\n]*[^$\s]\$|\\begin\{.+\\end\{[a-z*]+\}`)
 
 // writeWithTeX writes text in which a script would typeset formulas, and keeps those from being escaped.
 func (w *walker) writeWithTeX(text string, whiteSpace view.WhiteSpace, visibility page.Visibility, s *scope) {
 	from := 0
-	for _, at := range typedTeX.FindAllStringIndex(text, -1) {
+	for _, at := range typedTeX().FindAllStringIndex(text, -1) {
 		w.write(text[from:at[0]], whiteSpace, visibility, s)
 		opened := w.openSpan(page.InlineCode, "")
 		w.write(text[at[0]:at[1]], view.Collapse, visibility, s)

@@ -53,26 +53,6 @@ func hasClass(n *view.Node, name string) bool {
 	return false
 }
 
-func containsAny(s string, words ...string) bool {
-	for _, word := range words {
-		if strings.Contains(s, word) {
-			return true
-		}
-	}
-	return false
-}
-
-func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
-
-func isBlank(s string) bool {
-	for i := range len(s) {
-		if !isSpace(s[i]) {
-			return false
-		}
-	}
-	return true
-}
-
 // isIgnored reports whether an element's content is source code, not text.
 func isIgnored(n *view.Node) bool {
 	tag := n.Source.DataAtom

@@ -1,0 +1,57 @@
+package extract
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// pattern compiles a regular expression on first use, since most runs need few of them.
+func pattern(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+func containsAny(s string, words ...string) bool {
+	for _, word := range words {
+		if strings.Contains(s, word) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
+
+func isBlank(s string) bool {
+	for i := range len(s) {
+		if !isSpace(s[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// collapseSpace makes one space of each run of white space.
+func collapseSpace(text string) string {
+	wasSpace := false
+	return strings.Map(func(r rune) rune {
+		repeated := wasSpace
+		wasSpace = unicode.IsSpace(r)
+		switch {
+		case !wasSpace:
+			return r
+		case repeated:
+			return -1
+		}
+		return ' '
+	}, text)
+}
