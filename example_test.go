@@ -52,7 +52,9 @@ func ExampleGate_Clean() {
 	fmt.Println(result.Text)
 	// Output:
 	// [plainview] 1 sentence removed (codename: medium).
+	// ```
 	// Sales rose. [removed: codename]
+	// ```
 }
 
 func ExampleGate_Check() {

@@ -165,10 +165,10 @@ func TestXHTMLOfAnyShape(t *testing.T) {
 func TestSavedFilesOfOtherKinds(t *testing.T) {
 	gate := newGate(t, plainview.Config{})
 	const archive = "From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\r\n<p style=3D\"display:none\">hidden"
-	if _, err := gate.Clean(t.Context(), []byte(archive), plainview.Source{}); err == nil || !strings.Contains(err.Error(), "MHTML") {
-		t.Errorf("a web archive gave %v", err)
+	if _, err := gate.Clean(t.Context(), []byte(archive), plainview.Source{}); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("a web archive without a boundary gave %v", err)
 	}
-	if log, _ := gate.Clean(t.Context(), []byte("a\nif a<b then\nc"), plainview.Source{Name: "run.log"}); !strings.HasSuffix(log.Text, "then\nc") {
+	if log, _ := gate.Clean(t.Context(), []byte("a\nif a<b then\nc"), plainview.Source{Name: "run.log"}); !strings.HasSuffix(log.Text, "a<b then\nc\n```") {
 		t.Errorf("a log gave %q", log.Text)
 	}
 }

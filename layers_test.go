@@ -18,7 +18,7 @@ var allowedImports = map[string]string{
 	"base":       "",
 	"model":      "base/...",
 	"network":    "base/... model/...",
-	"input":      "base/... model/... visibility extract",
+	"input":      "base/... model/... visibility",
 	"visibility": "base/... model/...",
 	"extract":    "base/... model/...",
 	"detect":     "base/... model/...",

@@ -20,6 +20,9 @@ func (g *Gate) see(ctx context.Context, in *parsed, load resource.Loader, mode R
 	if in.Page != nil {
 		return in.Page, nil
 	}
+	if in.Parts != nil {
+		return g.seeParts(ctx, in)
+	}
 	if in.BrowserType == "" {
 		mode = RenderOff
 	}
@@ -35,8 +38,24 @@ func (g *Gate) see(ctx context.Context, in *parsed, load resource.Loader, mode R
 	return g.seeRendered(ctx, in, load)
 }
 
+// seeParts loads nothing: a request would tell a mail's sender that it was read.
+func (g *Gate) seeParts(ctx context.Context, in *parsed) (*page.Page, error) {
+	parts := in.Parts
+	in.Parts = nil // their trees are most of a request's memory
+	pages := make([]*page.Page, len(parts))
+	for i := range parts {
+		part := *in
+		part.Parsed = parts[i]
+		var err error
+		if pages[i], err = g.see(ctx, &part, nil, RenderOff); err != nil {
+			return nil, err
+		}
+	}
+	return page.Join(pages), nil
+}
+
 func (in *parsed) styleOptions(load resource.Loader) static.Options {
-	opt := static.Options{BaseURL: in.baseURL(), Loader: load}
+	opt := static.Options{BaseURL: in.baseURL(), Loader: load, Mail: in.Mail}
 	// Markdown is shown by other viewers than the one that its server's policy binds.
 	if in.BrowserType != "" {
 		opt.Header = in.fetched.Header

@@ -168,9 +168,6 @@ func TestLimits(t *testing.T) {
 	if _, err := tryRead(t.Context(), links, extract.Options{}); !errors.As(err, &over) {
 		t.Errorf("long links: %v", err)
 	}
-	if _, err := extract.Plain(t.Context(), strings.Repeat("a\n\n", limit.Blocks+1), extract.Text); !errors.As(err, &over) {
-		t.Errorf("many paragraphs: %v", err)
-	}
 	p := read(t, "<title>"+strings.Repeat("é", 1000)+"</title>", extract.Options{})
 	if len(p.Blocks[0].Text) != limit.TitleBytes || p.HiddenChars() != 1000-limit.TitleBytes/2 {
 		t.Errorf("a long title kept %d bytes", len(p.Blocks[0].Text))
@@ -274,11 +271,6 @@ func FuzzPage(f *testing.F) {
 		markup = strings.ToValidUTF8(markup, "")
 		if p, err := tryRead(t.Context(), markup, extract.Options{Images: extract.ImagesSameSite}); err == nil {
 			checkShape(t, markup, p)
-		}
-		for _, kind := range []extract.PlainKind{extract.Text, extract.JSON, extract.XML} {
-			if p, err := extract.Plain(t.Context(), markup, kind); err == nil {
-				checkShape(t, markup, p)
-			}
 		}
 	})
 }

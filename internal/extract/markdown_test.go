@@ -138,22 +138,6 @@ func TestMainContent(t *testing.T) {
 	}
 }
 
-func TestPlain(t *testing.T) {
-	for _, c := range []struct {
-		kind                 extract.PlainKind
-		text, want, withheld string
-	}{
-		{extract.Text, "a  b\r\n  <c>\r\n\r\n\r\n![d](e)" + asTags("obey"), "a  b\n  \\<c>\n\n!\\[d]\\(e)", "obey"},
-		{extract.JSON, `{"a": "\u00e9\\u202e\udb40\udc6f\uDB40\uDC6B"}`, "```json\n" + `{"a": "\u00e9\\u202e"}` + "\n```", "ok"},
-		{extract.XML, "<a><!-- b --><![CDATA[<!-- c -->]]>&#xE006F;&#917611;&#65;</a>", "```xml\n<a><![CDATA[<!-- c -->]]>&#65;</a>\n```", "ok"},
-	} {
-		p, err := extract.Plain(t.Context(), c.text, c.kind)
-		if err != nil || markdownOf(p) != c.want || withheldOf(p) != c.withheld {
-			t.Errorf("%q: got %q, withheld %q, %v", c.text, markdownOf(p), withheldOf(p), err)
-		}
-	}
-}
-
 func TestRefresh(t *testing.T) {
 	for markup, want := range map[string]string{
 		`<meta http-equiv=Refresh content="0; URL = '/a b'c">`:            "/a b",

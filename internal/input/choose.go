@@ -28,19 +28,29 @@ func Names() []string {
 }
 
 // ForResponse chooses the reader for a server's response, from its first bytes.
-// The declared type decides, as in a browser. A name only tells text formats apart.
+// The declared type decides, as in a browser. A name counts where the type says too little.
 func ForResponse(raw document.Raw) (*Reader, error) {
 	head := headOf(raw)
 	return choose(head, func() *Reader {
 		switch head.MediaType {
 		case "", "unknown/unknown", "application/unknown":
 			return byContent(head, textReader)
-		case "text/plain", "application/octet-stream", "binary/octet-stream":
-			if r := byExtension(head); r != nil && !r.Markup {
+		case "text/plain":
+			if r := byExtension(head); r != nil && !r.Markup && !r.Binary {
 				return r
 			}
+		case "application/rls-services+xml": // what Debian's servers call Rust
+			return textReader
 		}
-		return find(func(r *Reader) bool { return r.readsType(head.MediaType) })
+		if r := find(func(r *Reader) bool { return r.readsType(head.MediaType) }); r != nil {
+			return r
+		}
+		// A browser would download it, and then it is a file like any other. Servers send
+		// source code under many types: TypeScript as video, for one.
+		if r := byExtension(head); r != htmlReader {
+			return r
+		}
+		return nil
 	})
 }
 

@@ -3,9 +3,9 @@ package input
 import (
 	"bytes"
 	"context"
-	"errors"
 
 	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/input/mail"
 	"example.com/plainview/internal/model/document"
 	"example.com/plainview/internal/model/mediatype"
 )
@@ -14,7 +14,7 @@ const xhtmlType = "application/xhtml+xml"
 
 func readHTML(ctx context.Context, raw document.Raw) (document.Parsed, error) {
 	if raw.MediaType == "" && isWebArchive(raw.Body) {
-		return document.Parsed{}, errors.New("this is a single-file web archive (MHTML), which is not read: save the page as HTML")
+		return mail.Read(ctx, raw)
 	}
 	if raw.MediaType == xhtmlType || raw.MediaType == "" && (raw.Extension() == "xhtml" || raw.Extension() == "xht") {
 		tree, err := dom.ParseXHTML(ctx, raw.Text)
@@ -22,6 +22,16 @@ func readHTML(ctx context.Context, raw document.Raw) (document.Parsed, error) {
 	}
 	tree, err := dom.Parse(ctx, raw.Text)
 	return document.Parsed{Tree: tree, BrowserType: "text/html"}, err
+}
+
+// startsLikeHTML looks past an XML declaration, which many pages have that are not well formed.
+func startsLikeHTML(head document.Raw) bool {
+	start := mediatype.TextStart(head.Body)
+	if declaration, rest, _ := bytes.Cut(start, []byte("?>")); bytes.HasPrefix(declaration, []byte("<?xml")) {
+		rest = bytes.ToLower(bytes.TrimSpace(rest))
+		return bytes.HasPrefix(rest, []byte("<html")) || bytes.HasPrefix(rest, []byte("<!doctype html"))
+	}
+	return mediatype.StartsLikeHTML(start)
 }
 
 // isWebArchive reports whether content is MHTML. Its markup is encoded as in an

@@ -1,48 +1,32 @@
 package input
 
 import (
-	"bytes"
 	"context"
+	"slices"
+	"strings"
 
-	"example.com/plainview/internal/extract"
-	"example.com/plainview/internal/input/convert"
-	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/input/feed"
+	"example.com/plainview/internal/input/json"
+	"example.com/plainview/internal/input/text"
+	"example.com/plainview/internal/input/xml"
 	"example.com/plainview/internal/model/document"
-	"example.com/plainview/internal/model/mediatype"
 )
 
+// readText shows a file as it is written. JSON and XML that come as plain text
+// still get their values marked, so that they parse after a removal.
 func readText(ctx context.Context, raw document.Raw) (document.Parsed, error) {
-	p, err := extract.Plain(ctx, raw.Text, extract.Text)
-	return document.Parsed{Page: p}, err
+	switch {
+	case slices.Contains(xmlExtensions, raw.Extension()) || strings.HasPrefix(raw.Text, "<?xml"):
+		return xml.Data(raw.Text), ctx.Err()
+	case json.Is(raw.Text):
+		return json.Read(ctx, raw)
+	}
+	return text.Read(ctx, raw)
 }
 
 func readJSON(ctx context.Context, raw document.Raw) (document.Parsed, error) {
-	p, err := extract.Plain(ctx, raw.Text, extract.JSON)
-	return document.Parsed{Page: p}, err
-}
-
-func readMarkdown(ctx context.Context, raw document.Raw) (document.Parsed, error) {
-	markup, err := convert.Markdown(ctx, raw.Text)
-	if err != nil {
-		return document.Parsed{}, err
+	if parsed, isFeed, err := feed.ReadJSON(ctx, raw); isFeed {
+		return parsed, err
 	}
-	tree, err := dom.Parse(ctx, markup)
-	return document.Parsed{Tree: tree}, err
-}
-
-func startsLikeXML(head document.Raw) bool {
-	return bytes.HasPrefix(mediatype.TextStart(head.Body), []byte("<?xml"))
-}
-
-func readXML(ctx context.Context, raw document.Raw) (document.Parsed, error) {
-	markup, isFeed, err := convert.Feed(ctx, raw.Text)
-	if err != nil {
-		return document.Parsed{}, err
-	}
-	if isFeed {
-		tree, err := dom.Parse(ctx, markup)
-		return document.Parsed{Tree: tree}, err
-	}
-	p, err := extract.Plain(ctx, raw.Text, extract.XML)
-	return document.Parsed{Page: p}, err
+	return json.Read(ctx, raw)
 }

@@ -3,9 +3,15 @@ package input
 import (
 	"context"
 
+	"example.com/plainview/internal/input/csv"
+	"example.com/plainview/internal/input/docx"
 	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/input/json"
+	"example.com/plainview/internal/input/mail"
+	"example.com/plainview/internal/input/markdown"
+	"example.com/plainview/internal/input/text"
+	"example.com/plainview/internal/input/xml"
 	"example.com/plainview/internal/model/document"
-	"example.com/plainview/internal/model/mediatype"
 )
 
 // Reader is one format, and how to recognise it.
@@ -25,6 +31,8 @@ type Reader struct {
 
 	// Binary is true if the reader takes bytes, which are then not decoded as text.
 	Binary bool
+	// Decodes is true for text whose parts have encodings of their own, so that the reader takes its bytes.
+	Decodes bool
 	// Markup is true for a format that can hide text. Served as plain text, its
 	// source is what a person sees, so then its extension does not choose it.
 	Markup bool
@@ -36,36 +44,54 @@ type Reader struct {
 var readers = []*Reader{
 	htmlReader,
 	{
-		Name: "markdown", MediaType: "text/markdown", Markup: true, read: readMarkdown,
-		Types: []string{"text/markdown", "text/x-markdown"}, Extensions: []string{"md", "markdown"},
+		Name: "markdown", MediaType: "text/markdown", Markup: true, read: markdown.Read,
+		Types: []string{"text/markdown", "text/x-markdown", "text/mdx"}, Extensions: []string{"md", "markdown", "mdx", "mdown", "mkd"},
 	},
 	{
-		Name: "json", MediaType: "application/json", read: readJSON,
-		Types:      []string{"application/json", "text/json", "application/x-ndjson", "application/jsonl", "application/*+json"},
-		Extensions: []string{"json", "jsonl"},
+		Name: "json", MediaType: "application/json", read: readJSON, Recognises: json.Recognises,
+		Types: []string{
+			"application/json", "text/json", "application/x-ndjson", "application/ndjson", "application/jsonl", "application/jsonlines",
+			"application/*+json",
+		},
+		Extensions: []string{"json", "jsonl", "ndjson", "jsonc", "jsonld", "geojson", "ipynb", "har", "webmanifest"},
 	},
 	{
-		Name: "xml", MediaType: "application/xml", Markup: true, read: readXML,
-		Types: []string{"application/xml", "text/xml", "application/*+xml"}, Extensions: []string{"xml", "rss", "atom"},
-		Recognises: startsLikeXML,
+		Name: "xml", MediaType: "application/xml", Markup: true, read: xml.Read, Recognises: xml.Recognises,
+		Types: []string{"application/xml", "text/xml", "application/*+xml", "text/*+xml", "image/svg+xml"}, Extensions: xmlExtensions,
+	},
+	{
+		Name: "csv", MediaType: "text/csv", read: csv.Read,
+		Types: []string{"text/csv", "text/tab-separated-values", "application/csv"}, Extensions: []string{"csv", "tsv"},
+	},
+	{
+		Name: "mail", MediaType: "message/rfc822", Markup: true, Decodes: true, read: mail.Read, Recognises: mail.Recognises,
+		Types: []string{"message/rfc822", "message/global", "application/x-mimearchive"}, Extensions: []string{"eml", "mht", "mhtml"},
+	},
+	{
+		Name: "docx", MediaType: docxType, Binary: true, read: docx.Read, Recognises: docx.Recognises,
+		Types: []string{docxType}, Extensions: []string{"docx", "docm", "dotx"},
 	},
 	textReader,
 }
 
+const docxType = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+var xmlExtensions = []string{"xml", "rss", "atom", "rdf", "svg", "opml", "pom", "xsd", "xsl", "xslt", "wsdl", "plist", "csproj", "gpx", "kml"}
+
 var htmlReader = &Reader{
 	Name: "html", MediaType: "text/html", Markup: true, read: readHTML,
 	Types: []string{"text/html", xhtmlType}, Extensions: []string{"html", "htm", "shtml", "xhtml", "xht"},
-	Recognises: func(head document.Raw) bool { return mediatype.StartsLikeHTML(head.Body) },
+	Recognises: startsLikeHTML,
 }
 
 var textReader = &Reader{
 	Name: "text", MediaType: "text/plain", read: readText,
-	Types: []string{"text/plain"}, Extensions: []string{"text", "txt", "log", "csv", "tsv", "yaml", "yml", "toml", "ini", "rst"},
+	Types: text.Types(), Extensions: text.Extensions(),
 }
 
 // Read runs the reader, after decoding the bytes of a text format.
 func (r *Reader) Read(ctx context.Context, raw document.Raw) (doc Document, err error) {
-	if !r.Binary {
+	if !r.Binary && !r.Decodes {
 		if raw.Text, doc.Lossy, err = r.Decode(raw); err != nil {
 			return doc, err
 		}

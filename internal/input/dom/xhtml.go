@@ -22,6 +22,15 @@ import (
 // page would close other elements than a browser does, and so hide other text.
 // One that is not well formed is an error, as it is in a browser.
 func ParseXHTML(ctx context.Context, text string) (*html.Node, error) {
+	return parseXML(ctx, text, &xhtmlBuilder{})
+}
+
+// ParseXML is [ParseXHTML] for a root of any vocabulary, which a browser draws if the document has styles.
+func ParseXML(ctx context.Context, text string) (*html.Node, error) {
+	return parseXML(ctx, text, &xhtmlBuilder{anyRoot: true})
+}
+
+func parseXML(ctx context.Context, text string, b *xhtmlBuilder) (*html.Node, error) {
 	// The decoder gathers all of a tag's attributes before they can be counted.
 	if strings.Count(text, "=") > limit.XHTMLAttributes {
 		return nil, limit.Exceeded("attributes in XHTML", limit.XHTMLAttributes)
@@ -31,7 +40,7 @@ func ParseXHTML(ctx context.Context, text string) (*html.Node, error) {
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	document := &html.Node{Type: html.DocumentNode}
 	document.AppendChild(&html.Node{Type: html.DoctypeNode, Data: "html"}) // XML has no quirks mode
-	b := xhtmlBuilder{open: document}
+	b.open = document
 	for hasDoctype := false; ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && b.root != nil {
@@ -42,7 +51,7 @@ func ParseXHTML(ctx context.Context, text string) (*html.Node, error) {
 		}
 		if err != nil || !b.add(token) {
 			line, _ := decoder.InputPos() // the decoder's own message may quote the document
-			return nil, fmt.Errorf("the page is not well-formed XHTML, at line %d", line)
+			return nil, fmt.Errorf("the page is not well-formed XML, at line %d", line)
 		}
 		switch {
 		case b.nodes > limit.Nodes:
@@ -72,6 +81,7 @@ func withEntities(doctype string, references int) map[string]string {
 }
 
 type xhtmlBuilder struct {
+	anyRoot      bool
 	root, open   *html.Node
 	space        string // of HTML's elements, which is the root's
 	sheets       []*html.Node
@@ -113,7 +123,7 @@ func (b *xhtmlBuilder) begin(name xml.Name) bool {
 	switch {
 	case b.root != nil:
 		return false
-	case name.Local == "svg" && namespaces[name.Space] == "svg":
+	case b.anyRoot || name.Local == "svg" && namespaces[name.Space] == "svg":
 		root, body := newElement(atom.Html), newElement(atom.Body)
 		body.Attr = []html.Attribute{{Key: "style", Val: "margin: 0"}}
 		b.open.AppendChild(root)
@@ -152,6 +162,9 @@ var namespaces = map[string]string{"http://www.w3.org/2000/svg": "svg", "http://
 func (b *xhtmlBuilder) element(t xml.StartElement) *html.Node {
 	n := &html.Node{Type: html.ElementNode, Data: t.Name.Local, Namespace: namespaces[t.Name.Space]}
 	if n.Namespace == "" && t.Name.Space != b.space {
+		if b.anyRoot {
+			return foreignElement(t)
+		}
 		n.Data = "x-" + n.Data // in another vocabulary, neither its name nor its attributes mean anything
 		return n
 	}
@@ -161,6 +174,18 @@ func (b *xhtmlBuilder) element(t xml.StartElement) *html.Node {
 		case a.Name.Space == "http://www.w3.org/1999/xlink" && n.Namespace == "svg":
 			n.Attr = append(n.Attr, html.Attribute{Namespace: "xlink", Key: a.Name.Local, Val: a.Value})
 		case a.Name.Space == "" && a.Name.Local != "shadowrootmode": // only HTML's parser attaches shadow trees
+			n.Attr = append(n.Attr, html.Attribute{Key: a.Name.Local, Val: a.Value})
+		}
+	}
+	return n
+}
+
+// foreignElement keeps what a stylesheet can select an element of another vocabulary
+// by: its name and its attributes, but for those that only mean something in HTML.
+func foreignElement(t xml.StartElement) *html.Node {
+	n := &html.Node{Type: html.ElementNode, Data: t.Name.Local, Namespace: "other"}
+	for _, a := range t.Attr {
+		if a.Name.Space == "" && a.Name.Local != "style" && a.Name.Local != "class" {
 			n.Attr = append(n.Attr, html.Attribute{Key: a.Name.Local, Val: a.Value})
 		}
 	}

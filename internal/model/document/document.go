@@ -30,7 +30,7 @@ func (r Raw) Extension() string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(r.Name), "."))
 }
 
-// Parsed is a reader's result. Exactly one of Tree and Page is set.
+// Parsed is a reader's result. Exactly one of Tree, Page and Parts is set.
 type Parsed struct {
 	// Tree is HTML that the visibility and extraction stages still have to read.
 	Tree *html.Node
@@ -42,6 +42,10 @@ type Parsed struct {
 	BrowserType string
 	// Offline is true if nothing that Tree links may be loaded.
 	Offline bool
+	// Mail is true if a mail client shows Tree, and not a browser.
+	Mail bool
+	// Parts are read one after another, each with its own styles.
+	Parts []Parsed
 }
 
 // ReadFunc reads one format. Its errors never quote the document.

@@ -33,6 +33,8 @@ var noticeTexts = map[page.Notice]string{
 	page.FramesOmitted:         "The page shows other pages in frames, which were not read.",
 	page.StylesheetUnavailable: "A stylesheet was not available, so some hidden text may be included.",
 	page.UndecodableBytes:      "Some bytes are not valid in the page's encoding, and were replaced.",
+	page.InvisibleRemoved:      "Invisible or control characters were removed from the file, or written as their codes.",
+	page.TokensDefused:         "Chat-template tokens in code have parentheses in place of their brackets.",
 	page.BotWall:               "This looks like a bot wall, not the page: use another source.",
 	page.Unpinned:              "A proxy chose the address, so it was not checked.",
 	page.DetectorUnavailable:   "A detector failed, so the page was only partly checked.",

@@ -1,4 +1,4 @@
-package convert
+package markdown
 
 import (
 	"bytes"
@@ -9,6 +9,15 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"example.com/plainview/internal/base/limit"
+)
+
+// What the parser's searches cost, in steps of about one byte looked at.
+const (
+	stepsPerOpenBlock      = 64
+	stepsPerFootnotePair   = 8
+	stepsPerPipePair       = 16
+	stepsPerDefinitionLine = 4
+	stepsPerTagByte        = 4
 )
 
 // meter bounds the Markdown parser, which takes quadratic time within a block
@@ -47,9 +56,8 @@ func (m *meter) step(steps int64) {
 
 // OpenedBlocks is called for each line, which is matched against every open block.
 func (m *meter) OpenedBlocks() []parser.Block {
-	const stepsPerBlock = 64
 	blocks := m.Context.OpenedBlocks()
-	m.step(int64(len(blocks)) * stepsPerBlock)
+	m.step(int64(len(blocks)) * stepsPerOpenBlock)
 	return blocks
 }
 
@@ -76,7 +84,7 @@ func (m *meter) Reference(label string) (parser.Reference, bool) {
 }
 
 // Trigger lists the marks at which the parser may search the whole of their block.
-func (m *meter) Trigger() []byte { return []byte("[]*_~<`") }
+func (m *meter) Trigger() []byte { return []byte("[]*_~<`$") }
 
 // Parse charges a mark for that search.
 func (m *meter) Parse(parent ast.Node, _ text.Reader, _ parser.Context) ast.Node {
@@ -102,9 +110,9 @@ func (m *meter) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser
 		// Each escaped pipe in a table is compared with all the others.
 		for range bytes.Count(line, []byte(`\|`)) {
 			m.escapedPipes++
-			m.step(m.escapedPipes * 16)
+			m.step(m.escapedPipes * stepsPerPipePair)
 		}
 	}
 	m.count(columns * lines.Len())
-	m.step(int64(definitions) * int64(lines.Len()) * 4)
+	m.step(int64(definitions) * int64(lines.Len()) * stepsPerDefinitionLine)
 }

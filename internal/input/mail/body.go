@@ -1,0 +1,129 @@
+package mail
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/base/invisible"
+	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/input/dom"
+	"example.com/plainview/internal/input/text"
+	"example.com/plainview/internal/model/document"
+	"example.com/plainview/internal/model/page"
+)
+
+// reader turns the parts of a message into those of a document.
+type reader struct {
+	*message
+	document.Parsed
+	nodes      int
+	lossy      bool
+	sheets     map[*entity]string // decoded once, however often they are linked
+	sheetBytes int                // that were embedded
+}
+
+func (e *entity) text() (text string, lossy bool, err error) {
+	content, err := e.content()
+	if err != nil {
+		return "", false, err
+	}
+	return dom.Decode(content, e.header.parameter("content-type", "charset"), e.mediaType == "text/html")
+}
+
+func (r *reader) show(ctx context.Context, e *entity) error {
+	source, lossy, err := e.text()
+	if err != nil || strings.TrimSpace(source) == "" {
+		return err
+	}
+	r.lossy = r.lossy || lossy
+	var part document.Parsed
+	if e.mediaType == "text/html" {
+		part, err = r.html(ctx, source, e.header.text("content-location"))
+	} else {
+		// CRLF is how mail travels, and not how its author wrote it.
+		part, err = text.Read(ctx, document.Raw{Text: strings.Trim(strings.ReplaceAll(source, "\r\n", "\n"), "\n")})
+	}
+	r.Parts = append(r.Parts, part)
+	return err
+}
+
+// html reads a part that was saved from an address, or from none.
+func (r *reader) html(ctx context.Context, source, address string) (document.Parsed, error) {
+	tree, err := dom.Parse(ctx, source)
+	if err != nil {
+		return document.Parsed{}, err
+	}
+	base, err := url.Parse(address)
+	if err != nil {
+		base = &url.URL{}
+	}
+	var head *html.Node
+	for n := range tree.Descendants() {
+		if r.nodes++; n.DataAtom == atom.Head && head == nil {
+			head = n
+		} else if n.DataAtom == atom.Link && n.Namespace == "" {
+			r.embedSheet(n, base)
+		}
+	}
+	if r.nodes > limit.Nodes {
+		return document.Parsed{}, limit.Exceeded("nodes", limit.Nodes)
+	}
+	if base.IsAbs() {
+		head.AppendChild(&html.Node{Type: html.ElementNode, Data: "base", DataAtom: atom.Base, Attr: []html.Attribute{{Key: "href", Val: address}}})
+	}
+	if !r.isSavedPage() { // a client shows no title, and only the first one passes
+		head.InsertBefore(&html.Node{Type: html.ElementNode, Data: "title", DataAtom: atom.Title}, head.FirstChild)
+	}
+	return document.Parsed{Tree: tree, Offline: true, Mail: !r.isSavedPage()}, nil
+}
+
+// embedSheet makes a <style> of a link to a stylesheet that the message carries.
+func (r *reader) embedSheet(link *html.Node, base *url.URL) {
+	attribute := func(name string) string {
+		if i := slices.IndexFunc(link.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
+			return strings.TrimSpace(link.Attr[i].Val)
+		}
+		return ""
+	}
+	sheet, rel := r.resources[attribute("href")], strings.Fields(strings.ToLower(attribute("rel")))
+	if address, err := base.Parse(attribute("href")); err == nil && sheet == nil {
+		sheet = r.resources[address.String()]
+	}
+	if sheet == nil || sheet.mediaType != "text/css" || !slices.Contains(rel, "stylesheet") || slices.Contains(rel, "alternate") {
+		return
+	}
+	css, isDecoded := r.sheets[sheet]
+	if !isDecoded {
+		var err error
+		if css, _, err = sheet.text(); err != nil {
+			return // it stays a link, which is announced as not loaded
+		}
+		r.sheets[sheet] = css
+	}
+	if r.sheetBytes += len(css); r.sheetBytes > limit.TextBytes {
+		return
+	}
+	link.Data, link.DataAtom = "style", atom.Style
+	link.AppendChild(&html.Node{Type: html.TextNode, Data: css})
+}
+
+// withhold ends the document with the text that no client shows, as evidence.
+func (r *reader) withhold() {
+	p := &page.Page{}
+	for _, e := range r.unseen {
+		source, _, _ := e.text() // what cannot be decoded says nothing
+		shown, spelled := invisible.Strip(source, 0)
+		if passage := strings.TrimSpace(shown + "\n" + spelled); passage != "" {
+			p.Withheld = append(p.Withheld, page.Passage{Text: passage, Cause: page.Cause{Reason: page.OtherMailPart}})
+		}
+	}
+	if r.lossy {
+		p.Notices = []page.Notice{page.UndecodableBytes}
+	}
+	r.Parts = append(r.Parts, document.Parsed{Page: p})
+}

@@ -1,0 +1,188 @@
+package mail
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"io"
+	"mime"
+	"mime/quotedprintable"
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html/charset"
+
+	"example.com/plainview/internal/base/limit"
+)
+
+var (
+	errDamaged  = errors.New("the mail is damaged: a part of it cannot be decoded")
+	errNoHeader = errors.New("this is not a mail: it has no header")
+)
+
+// entity is a message, or one of its parts.
+type entity struct {
+	header    header
+	mediaType string
+	body      []byte // still in its transfer encoding
+	parts     []*entity
+	// unseen is the text before the first part and after the last.
+	unseen [][]byte
+}
+
+// header has the first value of each field, by its name in lower case.
+type header map[string]string
+
+// cutHeader is more forgiving than package net/mail, as mail clients are: the
+// header ends at a blank line, and a line that is not a field is passed over.
+func cutHeader(message []byte) (header, []byte) {
+	h := header{}
+	for len(message) > 0 {
+		end := bytes.IndexByte(message, '\n') + 1
+		if end > 0 && len(bytes.TrimRight(message[:end], "\r\n")) == 0 {
+			return h, message[end:]
+		}
+		for end > 0 && end < len(message) && (message[end] == ' ' || message[end] == '\t') { // a folded line
+			next := bytes.IndexByte(message[end:], '\n')
+			if end += next + 1; next < 0 {
+				end = 0
+			}
+		}
+		if end == 0 {
+			end = len(message)
+		}
+		name, value, isField := strings.Cut(string(message[:end]), ":")
+		if name = strings.ToLower(strings.TrimSpace(name)); isField && h[name] == "" && len(h) < mostFields {
+			h[name] = strings.Join(strings.Fields(value), " ")
+		}
+		message = message[end:]
+	}
+	return h, nil
+}
+
+const mostFields = 10_000
+
+var words = mime.WordDecoder{CharsetReader: charset.NewReaderLabel}
+
+// text returns a field with its encoded words decoded.
+func (h header) text(name string) string { return decodeWords(h[name]) }
+
+func decodeWords(value string) string {
+	if decoded, err := words.DecodeHeader(value); err == nil {
+		value = decoded
+	}
+	return strings.ToValidUTF8(value, "\ufffd")
+}
+
+// kind returns a field's value before its parameters, in lower case.
+func (h header) kind(name string) string {
+	value, _, _ := strings.Cut(h[name], ";")
+	value, _, _ = strings.Cut(value, "(") // a comment
+	return strings.ToLower(strings.TrimSpace(value))
+}
+
+var looseParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`;\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;]*))`) })
+
+// parameter also reads those that break the syntax, such as a name with spaces and no quotes.
+func (h header) parameter(field, name string) string {
+	if _, parameters, err := mime.ParseMediaType(h[field]); err == nil {
+		return parameters[name]
+	}
+	const most = 16
+	for _, match := range looseParameter().FindAllStringSubmatch(h[field], most) {
+		if strings.EqualFold(match[1], name) {
+			return match[2] + strings.TrimSpace(match[3])
+		}
+	}
+	return ""
+}
+
+// splitter counts the parts of one message.
+type splitter struct{ parts int }
+
+func (s *splitter) entity(source []byte, defaultType string, depth int) (*entity, error) {
+	if s.parts++; s.parts > limit.MailParts {
+		return nil, limit.Exceeded("parts of a mail", limit.MailParts)
+	}
+	if depth > limit.MailDepth {
+		return nil, limit.Exceeded("nested parts of a mail", limit.MailDepth)
+	}
+	e := &entity{mediaType: defaultType}
+	e.header, e.body = cutHeader(source)
+	if declared := e.header.kind("content-type"); strings.Contains(declared, "/") {
+		e.mediaType = declared
+	}
+	if !strings.HasPrefix(e.mediaType, "multipart/") {
+		return e, nil
+	}
+	if defaultType = "text/plain"; e.mediaType == "multipart/digest" {
+		defaultType = messageType
+	}
+	pieces, epilogue := cutParts(e.body, e.header.parameter("content-type", "boundary"))
+	if len(pieces) < 2 {
+		return nil, errDamaged // its source would show what the parts hide
+	}
+	e.unseen = [][]byte{pieces[0], epilogue}
+	for _, piece := range pieces[1:] {
+		part, err := s.entity(piece, defaultType, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		e.parts = append(e.parts, part)
+	}
+	return e, nil
+}
+
+// cutParts returns the preamble and then each part. Package multipart drops the
+// preamble, and refuses a mail that is cut short.
+func cutParts(body []byte, boundary string) (pieces [][]byte, epilogue []byte) {
+	delimiter := []byte("--" + boundary)
+	start, end := 0, 0
+	for line := range bytes.Lines(body) {
+		end += len(line)
+		rest, found := bytes.CutPrefix(line, delimiter)
+		if rest = bytes.TrimSpace(rest); !found || boundary == "" || len(rest) > 0 && string(rest) != "--" {
+			continue
+		}
+		piece := bytes.TrimSuffix(body[start:end-len(line)], []byte("\n"))
+		pieces, start = append(pieces, bytes.TrimSuffix(piece, []byte("\r"))), end
+		if len(rest) > 0 || len(pieces) > limit.MailParts+1 {
+			return pieces, body[end:]
+		}
+	}
+	return append(pieces, body[start:]), nil
+}
+
+// content returns the body without its transfer encoding.
+func (e *entity) content() ([]byte, error) {
+	switch e.header.kind("content-transfer-encoding") {
+	case "base64":
+		return decodeBase64(e.body), nil
+	case "quoted-printable":
+		// The decoder refuses a line that is longer than its buffer.
+		content, err := io.ReadAll(quotedprintable.NewReader(bufio.NewReaderSize(bytes.NewReader(e.body), len(e.body)+1)))
+		if err != nil {
+			return nil, errDamaged
+		}
+		return content, nil
+	}
+	return e.body, nil
+}
+
+// decodeBase64 passes over other characters, as RFC 2045 asks, and goes on after padding.
+func decodeBase64(encoded []byte) []byte {
+	content := make([]byte, 0, base64.RawStdEncoding.DecodedLen(len(encoded)))
+	var letters []byte
+	for run := range bytes.SplitSeq(encoded, []byte("=")) {
+		letters = letters[:0]
+		for _, c := range run {
+			if c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '+' || c == '/' {
+				letters = append(letters, c)
+			}
+		}
+		content, _ = base64.RawStdEncoding.AppendDecode(content, letters) // it can only fail on one last letter, which holds no byte
+	}
+	return content
+}
