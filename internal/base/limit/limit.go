@@ -16,7 +16,7 @@ const (
 // Documents.
 const (
 	Nodes           = 1_200_000   // of one tree, reopened formatting tags included
-	Depth           = 512         // of nested elements
+	Depth           = 512         // of nested elements: HTML is flattened past it, and XHTML refused
 	ParseSteps      = 150_000_000 // tags, each times the elements that are open around it
 	XHTMLAttributes = 800_000     // counted by their equals signs
 	Blocks          = 400_000     // paragraphs, cells and withheld passages of one page
@@ -46,6 +46,14 @@ const (
 	SVGUseNodes  = 100_000     // copied by SVG <use> elements
 	Pictures     = 4           // that are fetched to see whether text can be read on them
 	PictureBytes = 2 << 10     // of one that is looked into: a blank or plain picture needs few
+)
+
+// Inline scripts. Past these a script is not followed, and the page is not refused.
+const (
+	ScriptBytes    = 64 << 10   // of one script, and of one string that it makes
+	AllScriptBytes = 512 << 10  // of those that are parsed for one page
+	ScriptSteps    = 20_000_000 // of evaluating them
+	LinkedScripts  = 16         // that --render=auto looks into; with more it renders
 )
 
 // Detection.

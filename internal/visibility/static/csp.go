@@ -12,8 +12,8 @@ import (
 	"example.com/plainview/internal/visibility/static/css"
 )
 
-// contentPolicy is what the Content-Security-Policies in force say of styles. A page
-// can use one to keep a browser from reading a sheet that would show hidden text.
+// contentPolicy is what the Content-Security-Policies in force say of styles, or of scripts.
+// A page can use one to keep a browser from reading a sheet that would show hidden text.
 // https://www.w3.org/TR/CSP3/#directive-style-src
 type contentPolicy struct {
 	// elements and attributes have a list of sources for each policy that limits them.
@@ -21,24 +21,28 @@ type contentPolicy struct {
 	size                 int // of their text
 }
 
+// stepsPerPolicyByte is the cost of checking a policy, or of hashing what it is asked about.
+const stepsPerPolicyByte = 4
+
 type sourceList []string
 
-// with returns p and the policies of a header or of a <meta> element.
-func (p contentPolicy) with(serialized string) contentPolicy {
+// with returns p and the policies of a header or of a <meta> element. kind is style-src or script-src.
+func (p contentPolicy) with(serialized, kind string) contentPolicy {
 	p.size += len(serialized)
 	for policy := range strings.SplitSeq(serialized, ",") {
-		if list, ok := directive(policy, "style-src-elem"); ok {
+		if list, ok := directive(policy, kind+"-elem", kind, "default-src"); ok {
 			p.elements = append(p.elements, list)
 		}
-		if list, ok := directive(policy, "style-src-attr"); ok {
+		if list, ok := directive(policy, kind+"-attr", kind, "default-src"); ok {
 			p.attributes = append(p.attributes, list)
 		}
 	}
 	return p
 }
 
-func directive(policy, name string) (sourceList, bool) {
-	for _, wanted := range [...]string{name, "style-src", "default-src"} {
+// directive returns the first of the named directives that a policy has.
+func directive(policy string, names ...string) (sourceList, bool) {
+	for _, wanted := range names {
 		for text := range strings.SplitSeq(policy, ";") {
 			if words := strings.Fields(text); len(words) > 0 && css.EqualFold(words[0], wanted) {
 				return words[1:], true
@@ -46,6 +50,14 @@ func directive(policy, name string) (sourceList, bool) {
 		}
 	}
 	return nil, false
+}
+
+// sandboxesScripts reports whether a header's policies keep all scripts from running.
+func sandboxesScripts(serialized string) bool {
+	return slices.ContainsFunc(strings.Split(serialized, ","), func(policy string) bool {
+		flags, isSandboxed := directive(policy, "sandbox")
+		return isSandboxed && !flags.has("allow-scripts")
+	})
 }
 
 func all(lists []sourceList, allows func(sourceList) bool) bool {

@@ -45,9 +45,11 @@ type Options struct {
 	Header http.Header
 	// Mail shows the document as mail clients do: no script runs, and Outlook's mso-hide: all hides.
 	Mail bool
+	// Scripts is how much attention the document's scripts get.
+	Scripts Scripts
 }
 
-// Compute returns the view of a document that was parsed with scripting on.
+// Compute returns the view of a document that was parsed with scripting on, and may change root.
 // It returns a *limit.Error for input past a limit, and ctx's error if that ends.
 func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*view.Document, error) {
 	top := root.FirstChild
@@ -61,12 +63,16 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	images := pictures{budget: budget}
 	styler := cascade.NewStyler(budget, quirks, images.read)
 	defer styler.Close()
-	found := surveyDocument(top, styler.Matcher(), opt.Header)
-	styler.Outlook, found.hasScripts = opt.Mail, found.hasScripts && !opt.Mail
+	found := surveyDocument(top, styler.Matcher(), opt.Header, nil)
+	hasScripts, scripts := found.hasScripts && !opt.Mail, followScripts(ctx, root, found, budget, opt, quirks)
+	if scripts.Changed {
+		found = surveyDocument(top, styler.Matcher(), opt.Header, scripts.Removed)
+	}
+	styler.Outlook, styler.Restyled = opt.Mail, scripts.Restyled
 	if policy := found.policy; len(policy.attributes) > 0 {
 		styler.AllowsAttribute = func(n *html.Node, text string) bool {
 			isEarlier := n == top && found.policyInMeta // <html> is styled before any <meta> is read
-			return isEarlier || budget.Spend(4*(policy.size+len(text))) && policy.allowsAttribute(text)
+			return isEarlier || scripts.Restyled[n] || budget.Spend(stepsPerPolicyByte*(policy.size+len(text))) && policy.allowsAttribute(text)
 		}
 	}
 	sheets := newSheetSet(e.cache, budget, opt, found, quirks)
@@ -83,7 +89,7 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	box := b.build(top, document)
 	if budget.Err() == nil {
 		judged := paint.Page{
-			Root: box, Styler: styler, Budget: budget, HasScripts: found.hasScripts, SheetsMissing: sheets.missing,
+			Root: box, Styler: styler, Budget: budget, HasScripts: hasScripts, SheetsMissing: sheets.missing,
 			SVGElement: func(id string) *layout.Box { return b.resources[id] }, Picture: images.read, Disclosures: b.disclosures,
 		}
 		if opt.Loader != nil {
@@ -96,6 +102,8 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 		return nil, err
 	}
 	doc := &view.Document{Root: box.Node, SheetsMissing: sheets.missing}
+	addOpeners(box.Node, scripts.Openers)
+	doc.ScriptsUnfollowed = scripts.Unfollowed || opt.Scripts == InspectLinked && linkedScriptsMayHide(ctx, scripts.External, sheets.base, opt)
 	if sheets.loader != nil {
 		doc.SheetFailures = sheets.loader.Failures()
 	}

@@ -29,6 +29,10 @@ type survey struct {
 	policy       contentPolicy
 	policies     map[*html.Node]contentPolicy
 	policyInMeta bool
+	// scriptPolicy is the same for scripts. policies has that at each <script>.
+	scriptPolicy contentPolicy
+	sandboxed    bool                // no script runs
+	removed      map[*html.Node]bool // by scripts
 	openDetails  map[detailsGroup]bool
 
 	matcher *selector.Matcher
@@ -40,11 +44,12 @@ type detailsGroup struct {
 	name   string
 }
 
-func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Header) *survey {
-	s := &survey{sheets: map[*html.Node][]*html.Node{}, shadows: map[*html.Node]*html.Node{}, matcher: matcher}
+func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Header, removed map[*html.Node]bool) *survey {
+	s := &survey{sheets: map[*html.Node][]*html.Node{}, shadows: map[*html.Node]*html.Node{}, matcher: matcher, removed: removed}
 	s.policies, s.openDetails = map[*html.Node]contentPolicy{}, map[detailsGroup]bool{}
 	for _, serialized := range header.Values("Content-Security-Policy") {
-		s.policy = s.policy.with(serialized)
+		s.policy, s.scriptPolicy = s.policy.with(serialized, "style-src"), s.scriptPolicy.with(serialized, "script-src")
+		s.sandboxed = s.sandboxed || sandboxesScripts(serialized)
 	}
 	matcher.Language = header.Get("Content-Language")
 	s.children(top, nil)
@@ -53,7 +58,7 @@ func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Heade
 
 func (s *survey) children(parent, shadow *html.Node) {
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
-		if n.Type != html.ElementNode {
+		if n.Type != html.ElementNode || s.removed[n] {
 			continue
 		}
 		switch n.DataAtom {
@@ -68,6 +73,9 @@ func (s *survey) children(parent, shadow *html.Node) {
 			s.details(n, shadow)
 		case atom.Script:
 			s.hasScripts = s.hasScripts || isProgram(n)
+			if s.scriptPolicy.size > 0 {
+				s.policies[n] = s.scriptPolicy
+			}
 		case atom.Base:
 			if s.base == "" && shadow == nil {
 				s.base = attribute(n, "href")
@@ -99,7 +107,7 @@ func (s *survey) meta(n *html.Node) {
 		s.matcher.Language = strings.TrimSpace(attribute(n, "content"))
 	case n.Parent.DataAtom == atom.Head && css.EqualFold(attribute(n, "http-equiv"), "content-security-policy"):
 		s.policyInMeta = s.policyInMeta || s.policy.size == 0
-		s.policy = s.policy.with(attribute(n, "content"))
+		s.policy, s.scriptPolicy = s.policy.with(attribute(n, "content"), "style-src"), s.scriptPolicy.with(attribute(n, "content"), "script-src")
 	}
 }
 

@@ -70,6 +70,9 @@ func (b *builder) addNode(to *view.Node, source *html.Node) *view.Node {
 func (b *builder) addBox(p *parent, n *view.Node, style *cascade.Computed, kind layout.Kind) *layout.Box {
 	box := b.boxes.Next()
 	box.Node, box.Style, box.Kind, box.Parent, box.NotRendered = n, style, kind, p.box, p.notRendered
+	if kind != layout.Anonymous && b.survey.removed[n.Source] {
+		box.NotRendered, box.Removed = true, true
+	}
 	if p.last == nil {
 		p.box.FirstChild = box
 	} else {

@@ -229,12 +229,16 @@ func (s *Styler) matchAttributes() {
 	if text == "" || !s.budget.Spend(len(text)/8) || s.AllowsAttribute != nil && !s.AllowsAttribute(e.Node, text) {
 		return
 	}
-	b := s.attributes[text]
+	key, sheet := text, "style attribute"
+	if s.Restyled[e.Node] {
+		key, sheet = text+"\x00", "style set by a script"
+	}
+	b := s.attributes[key]
 	if b == nil {
 		if b = parseBlock(text, css.Declarations, s.budget); b != emptyBlock {
-			b.sheet = "style attribute"
+			b.sheet = sheet
 		}
-		s.attributes[text] = b
+		s.attributes[key] = b
 	}
 	if b != emptyBlock {
 		s.matches = append(s.matches, match{block: b, level: level{origin: fromPage, inline: true, depth: e.Tree.depth}, order: int32(len(text))})

@@ -22,6 +22,8 @@ type Styler struct {
 	AllowsAttribute func(n *html.Node, text string) bool
 	// Outlook makes mso-hide: all hide an element, as it does in that mail client.
 	Outlook bool
+	// Restyled holds the elements whose style attribute a script has set.
+	Restyled map[*html.Node]bool
 
 	budget  *css.Budget
 	matcher selector.Matcher
