@@ -113,6 +113,9 @@ type HostConfig struct {
 	KeepRules   []string // added to the Config's
 	OnInjection OnInjection
 	Render      Render
+	// Headers are sent to this one host, over https, unless another host led there.
+	// ${NAME} in a value stands for a variable, and is masked if a page repeats it.
+	Headers map[string]string
 }
 
 // Defaults for the zero fields of a [Config].

@@ -18,6 +18,8 @@ const (
 	copyLifetime = 5 * time.Minute
 )
 
+func (g *Gate) copyKey(u *policy.URL) string { return g.variant + u.String() }
+
 // fetchAndKeep leaves a copy for queries that follow up.
 func (g *Gate) fetchAndKeep(ctx context.Context, session *fetch.Session, u *policy.URL) (*scanned, error) {
 	s, err := g.fetchAndScan(ctx, session, u)
@@ -25,7 +27,7 @@ func (g *Gate) fetchAndKeep(ctx context.Context, session *fetch.Session, u *poli
 		return nil, err
 	}
 	s.trim()
-	g.copies.Put(u.String(), s, s.size())
+	g.copies.Put(g.copyKey(u), s, s.size())
 	return s, nil
 }
 

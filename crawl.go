@@ -34,7 +34,24 @@ type CrawlOptions struct {
 
 // CrawlReport counts a crawl's pages and the links that it left out. It holds no
 // text from the site, so its String may be shown to a model.
-type CrawlReport = crawl.Report
+type CrawlReport struct {
+	// Pages counts the pages so far, and Blocked those of them that a verdict dropped.
+	Pages, Blocked int
+	// Skipped counts the links that gave no page, by reason.
+	Skipped map[string]int
+	// Waiting links have not had their turn, and TooDeep ones lie past the depth limit.
+	Waiting, TooDeep int
+	// Overflowed is true if the site has more links than a crawl keeps.
+	Overflowed bool
+	// Stopped is why the crawl ended early, or "".
+	Stopped string
+}
+
+// String words the report for a person or a model.
+func (r CrawlReport) String() string { return crawl.Report(r).String() }
+
+// LeftOut reports whether any link to the site was not read, but for duplicates.
+func (r CrawlReport) LeftOut() bool { return crawl.Report(r).LeftOut() }
 
 // DefaultCrawlPages is the default for [CrawlOptions.MaxPages].
 const DefaultCrawlPages = 20
@@ -80,6 +97,11 @@ func (g *Gate) Crawl(ctx context.Context, url string, options CrawlOptions) iter
 	}
 }
 
+// Crawl is [Gate.Crawl] in this conversation.
+func (c *Conversation) Crawl(ctx context.Context, url string, options CrawlOptions) iter.Seq2[*Result, error] {
+	return c.gate.Crawl(ctx, url, options)
+}
+
 type crawler struct {
 	gate    *Gate
 	source  string
@@ -88,13 +110,13 @@ type crawler struct {
 	// site and frontier are made once the start has passed policy.
 	site     *crawl.Site
 	frontier *crawl.Frontier
-	report   crawl.Report
+	report   crawl.Tally
 	bytes    int // of the fenced texts so far
 }
 
 func (c *crawler) tellProgress() {
 	if c.options.Progress != nil {
-		report := c.report
+		report := CrawlReport(c.report.Report)
 		report.Skipped = maps.Clone(report.Skipped)
 		c.options.Progress(report)
 	}
@@ -189,7 +211,7 @@ func (c *crawler) approach(ctx context.Context, link crawl.Link) (*policy.URL, *
 		}
 	}
 	if c.report.Pages < c.options.Skip {
-		if s, ok := c.gate.copies.Get(u.String()); ok {
+		if s, ok := c.gate.copies.Get(c.gate.copyKey(u)); ok {
 			return u, s, cmp.Or(c.site.Permit(ctx, u), c.site.Permit(ctx, s.url))
 		}
 	}
@@ -205,7 +227,7 @@ func (c *crawler) begin(ctx context.Context, u *policy.URL) error {
 		return err
 	}
 	c.site = &crawl.Site{Client: g.client, Pacer: g.pacer, Start: start, UserAgent: g.config.UserAgent, Timeout: g.config.Timeout}
-	c.frontier = crawl.NewFrontier(u, c.options.Depth, &c.report)
+	c.frontier = crawl.NewFrontier(u, c.options.Depth, &c.report.Report)
 	return nil
 }
 

@@ -34,10 +34,14 @@ type Query struct {
 	Section string
 	// Find selects the passages that match some words.
 	Find string
+
+	// ChunkChars, unless zero, also divides all the selected text into the Result's
+	// Chunks, of about this many characters.
+	ChunkChars int
 }
 
 func (q Query) validate() error {
-	if q.Start < 0 || q.MaxChars < 0 || q.MaxBytes < 0 {
+	if q.Start < 0 || q.MaxChars < 0 || q.MaxBytes < 0 || q.ChunkChars < 0 {
 		return errors.New("offsets and sizes must not be negative")
 	}
 	return oneOf("content", q.Content, ContentAll, ContentMain)
@@ -77,6 +81,11 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 	if window.End < window.Total {
 		result.Truncated, result.NextStart = true, &window.End
 		result.Notices = append(result.Notices, string(page.Truncated))
+	}
+	if query.ChunkChars > 0 {
+		for _, chunk := range excerpt.Chunks(part, query.ChunkChars) {
+			result.Chunks = append(result.Chunks, Chunk(chunk))
+		}
 	}
 	result.report = s.report(window)
 	if result.report.Section = excerpt.Narrows(whole, selection); result.report.Section {

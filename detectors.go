@@ -7,8 +7,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/plainview/internal/base/configfile"
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/detect"
 	"example.com/plainview/internal/detect/classifier"
 	"example.com/plainview/internal/detect/guard"
@@ -42,50 +44,88 @@ const (
 	customModel  = "custom"
 )
 
-func (g *Gate) startDetectors(ctx context.Context) error {
-	c := g.config
+// detectors keeps what is costly to start, for a gate and for every set of
+// [Options] that it is used with.
+type detectors struct {
+	fileRules func() ([]rules.Rule, error)
+	builtIn   *classifier.Model
+	guards    *lazy.Pool[*guard.Guard]
+	judges    *lazy.Pool[*judge.Client]
+}
+
+func newDetectors(c Config) *detectors {
+	return &detectors{
+		fileRules: sync.OnceValues(func() ([]rules.Rule, error) { return readRuleFiles(c.RuleFiles) }),
+		builtIn:   classifier.New(),
+		guards:    lazy.NewPool(guard.Open),
+		judges: lazy.NewPool(func(ctx context.Context, model string) (*judge.Client, func(), error) {
+			client, err := judge.New(ctx, model, c.JudgeURL)
+			if err != nil {
+				return nil, nil, err
+			}
+			return client, client.Close, nil
+		}),
+	}
+}
+
+func (d *detectors) close() {
+	d.guards.Close()
+	d.judges.Close()
+}
+
+// scanner returns the detectors that c asks for, or nil for none.
+func (d *detectors) scanner(ctx context.Context, c Config) (*detect.Scanner, error) {
 	if c.NoScan {
-		return nil
+		return nil, nil
 	}
-	set, err := ruleSet(c)
+	set, err := d.ruleSet(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	g.scanner = &detect.Scanner{Rules: set}
+	s := &detect.Scanner{Rules: set}
 	if !c.NoClassifier {
-		g.scanner.Models = append(g.scanner.Models, detect.Model{
-			Name: builtInModel, Classifier: classifier.New(), Threshold: classifier.Threshold, Doubt: classifier.Doubt,
-			FindsOrders: true, Neighbours: classifier.New(), NeighbourThreshold: classifier.Doubt,
+		s.Models = append(s.Models, detect.Model{
+			Name: builtInModel, Classifier: d.builtIn, Threshold: classifier.Threshold, Doubt: classifier.Doubt,
+			FindsOrders: true, Neighbours: d.builtIn, NeighbourThreshold: classifier.Doubt,
 		})
 	}
 	if c.Classifier != nil {
-		g.scanner.Models = append(g.scanner.Models, detect.Model{Name: customModel, Classifier: c.Classifier, Threshold: 0.5})
+		s.Models = append(s.Models, detect.Model{Name: customModel, Classifier: c.Classifier, Threshold: 0.5})
 	}
 	if c.Guard {
-		model, release, err := guard.Open(ctx, c.GuardModel)
+		model, err := d.guards.Get(ctx, c.GuardModel)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		g.scanner.Models = append(g.scanner.Models, detect.Model{Name: guardModel, Classifier: model, Threshold: c.GuardThreshold, Chunked: true, FindsOrders: true})
-		g.closers = append(g.closers, func() error { release(); return nil })
+		s.Models = append(s.Models, detect.Model{Name: guardModel, Classifier: model, Threshold: c.GuardThreshold, Chunked: true, FindsOrders: true})
 	}
 	if c.Judge != "" {
-		client, err := judge.New(ctx, c.Judge, c.JudgeURL)
-		if err != nil {
-			return err
+		if s.Judge, err = d.judges.Get(ctx, c.Judge); err != nil {
+			return nil, err
 		}
-		g.scanner.Judge = client
-		g.closers = append(g.closers, func() error { client.Close(); return nil })
 	}
-	return nil
+	return s, nil
 }
 
-func ruleSet(c Config) (*rules.Set, error) {
+func (d *detectors) ruleSet(c Config) (*rules.Set, error) {
 	var extra []rules.Rule
 	for _, r := range c.Rules {
 		extra = append(extra, rules.Rule{ID: r.ID, Severity: string(r.Severity), Reason: r.Reason, Pattern: r.Pattern, Keywords: r.Keywords})
 	}
-	for _, path := range c.RuleFiles {
+	fromFiles, err := d.fileRules()
+	if err != nil {
+		return nil, err
+	}
+	set, err := rules.NewSet(append(extra, fromFiles...))
+	if err != nil {
+		return nil, err
+	}
+	return set, checkKeptRules(c, set)
+}
+
+func readRuleFiles(paths []string) ([]rules.Rule, error) {
+	var all []rules.Rule
+	for _, path := range paths {
 		data, err := configfile.Read(path)
 		if err != nil {
 			return nil, fmt.Errorf("rules: %w", err)
@@ -97,13 +137,9 @@ func ruleSet(c Config) (*rules.Set, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		extra = append(extra, parsed...)
+		all = append(all, parsed...)
 	}
-	set, err := rules.NewSet(extra)
-	if err != nil {
-		return nil, err
-	}
-	return set, checkKeptRules(c, set)
+	return all, nil
 }
 
 // checkKeptRules catches a misspelt id, which would otherwise do nothing.

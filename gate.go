@@ -27,7 +27,9 @@ type Gate struct {
 	policy    *policy.Policy
 	client    *fetch.Client
 	styles    *static.Engine
+	detectors *detectors
 	scanner   *detect.Scanner // nil with NoScan
+	headers   boundHeaders
 	copies    *cache.Cache[*scanned]
 	memory    *admission.Pool // nil without WorkMemory
 	pacer     *crawl.Pacer
@@ -37,7 +39,8 @@ type Gate struct {
 	// A Gate is copied for each conversation, so the fields above must be
 	// immutable or pointers.
 	conversation *Conversation
-	closers      []func() error
+	// variant names the [Options] in force, since copies made under others differ.
+	variant string
 }
 
 // New checks config and starts the detectors that it asks for. One that cannot
@@ -56,7 +59,10 @@ func NewContext(ctx context.Context, config Config) (*Gate, error) {
 	if g.overrides, err = parseOverrides(config.Hosts); err != nil {
 		return nil, err
 	}
-	g.secrets = leak.NewChecker(os.Environ())
+	if g.headers, err = bindHeaders(config.Hosts); err != nil {
+		return nil, err
+	}
+	g.secrets = leak.NewChecker(append(os.Environ(), g.headers.asVariables()...))
 	if g.log, err = audit.Open(config.AuditLog, g.secrets); err != nil {
 		return nil, err
 	}
@@ -64,7 +70,8 @@ func NewContext(ctx context.Context, config Config) (*Gate, error) {
 	if err = g.startClient(); err != nil {
 		return nil, err
 	}
-	if err = g.startDetectors(ctx); err != nil {
+	g.detectors = newDetectors(g.config)
+	if g.scanner, err = g.detectors.scanner(ctx, g.config); err != nil {
 		return nil, errors.Join(err, g.Close())
 	}
 	return g, nil
@@ -86,7 +93,7 @@ func (g *Gate) startClient() error {
 		}
 	}
 	g.client, err = fetch.NewClient(fetch.Options{
-		Policy: g.policy, UserAgent: c.UserAgent, MaxBytes: c.MaxBytes, Timeout: c.Timeout, Accept: g.acceptDownload,
+		Policy: g.policy, UserAgent: c.UserAgent, MaxBytes: c.MaxBytes, Timeout: c.Timeout, Accept: g.acceptDownload, Headers: g.headers.byHost,
 		Proxy: c.Proxy, ProxyResolves: c.ProxyResolves, CAFile: c.CAFile, Resolver: resolver, Dial: c.Network.Dial,
 	})
 	return err
@@ -95,11 +102,8 @@ func (g *Gate) startClient() error {
 // Close releases connections and child processes.
 func (g *Gate) Close() error {
 	g.client.Close()
-	var errs []error
-	for _, release := range g.closers {
-		errs = append(errs, release())
-	}
-	return errors.Join(errs...)
+	g.detectors.close()
+	return nil
 }
 
 // Check returns nil if policy allows url, a [*BlockedError] if it does not, and
@@ -158,7 +162,7 @@ func (g *Gate) read(ctx context.Context, url string, query Query, result *Result
 	if err != nil {
 		return err
 	}
-	s, ok := g.copies.Get(u.String())
+	s, ok := g.copies.Get(g.copyKey(u))
 	if !ok || !query.followsUp() {
 		session := g.client.NewSession()
 		if s, err = g.fetchAndKeep(ctx, session, u); err != nil {

@@ -47,6 +47,7 @@ type Result struct {
 
 	Findings []Finding `json:"findings"`
 	Notices  []string  `json:"notices"`
+	Chunks   []Chunk   `json:"chunks,omitempty"` // if the Query asked for them
 
 	envelope fence.Envelope
 	report   fence.Report
@@ -56,6 +57,14 @@ type Result struct {
 	// page, and the links that the crawl may take from it.
 	link  string
 	links []string
+}
+
+// Chunk is a piece of one section, for retrieval. Like Text, it is scanned but not fenced.
+type Chunk struct {
+	Text     string   `json:"text"`
+	Headings []string `json:"headings"` // from the outermost to the section's own
+	Anchor   string   `json:"anchor"`   // a URL's fragment that selects the section, or ""
+	Start    int      `json:"start"`    // the offset in the selected text
 }
 
 // Finding is one passage that a detector took for an injection.

@@ -11,6 +11,7 @@ import (
 	"example.com/plainview/internal/base/plural"
 	"example.com/plainview/internal/detect/verdict"
 	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
@@ -52,7 +53,9 @@ func (g *Gate) scanResponse(ctx context.Context, in *parsed, session *fetch.Sess
 	if session.Unpinned() {
 		s.notice(page.Unpinned)
 	}
-	s.url = in.fetched.Location
+	if s.url = in.fetched.Location; g.headers.mask(s.url.String()) != s.url.String() {
+		return nil, &refusal.Error{Reason: "secret in URL", Hint: "the server redirected to a URL that carries a header's secret"}
+	}
 	return s, g.stateProvenance(ctx, s, asked)
 }
 
@@ -69,6 +72,7 @@ func (g *Gate) scan(ctx context.Context, in *parsed, load resource.Loader) (*sca
 	if err != nil {
 		return nil, err
 	}
+	g.headers.maskPage(p)
 	in.Tree, in.Source = nil, "" // the tree is most of a request's memory
 	s := &scanned{
 		page: p, contentType: in.reader.MediaType, status: in.fetched.Status, redirects: in.fetched.Redirects,

@@ -32,5 +32,5 @@ func (c *Conversation) FetchUnscannedSource(ctx context.Context, url string) (fi
 	if err != nil {
 		return "", "", err
 	}
-	return result.URL, result.Text, nil
+	return g.headers.mask(result.URL), g.headers.mask(result.Text), nil
 }

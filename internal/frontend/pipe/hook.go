@@ -84,7 +84,10 @@ func (s *server) hook(ctx context.Context, r *request, c *plainview.Conversation
 	}
 	options := s.hookOptions()
 	options.Policy.NoWatchdog = r.Step.NoWatchdog
-	options.OpenGate = func(ctx context.Context) (*plainview.Gate, func(), error) { return s.gates.get(ctx, r.Options) }
+	options.OpenGate = func(ctx context.Context) (*plainview.Gate, func(), error) {
+		gate, err := s.under(ctx, r.Options)
+		return gate, func() {}, err
+	}
 	answer := hook.Handle(ctx, e, options)
 	if answer.SeenURL != "" {
 		c.UserGave(answer.SeenURL) // for the read that follows

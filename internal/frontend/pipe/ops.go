@@ -1,6 +1,7 @@
 package pipe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"example.com/plainview"
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/detect/guard"
 )
 
 // A quickOp waits for nothing, and a slowOp may.
@@ -40,13 +42,17 @@ func (s *server) quickOp(name string) quickOp {
 func (s *server) slowOp(name string) slowOp {
 	switch name {
 	case "read":
-		return s.withGate(limited(s.fetching, s.read))
+		return s.withOptions(limited(s.fetching, s.read))
 	case "clean":
-		return s.withGate(limited(s.cleaning, s.clean))
+		return s.withOptions(limited(s.cleaning, s.clean))
 	case "hook":
 		return limited(s.cleaning, s.hook)
+	case "crawl":
+		return s.withOptions(limited(s.fetching, s.crawl))
+	case "clean_tool_result":
+		return s.withOptions(limited(s.cleaning, cleanToolResult))
 	case "prepare":
-		return s.withGate(func(context.Context, *request, *plainview.Conversation) (any, error) { return done{}, nil })
+		return s.withOptions(func(context.Context, *request, *plainview.Conversation) (any, error) { return done{}, nil })
 	case "check":
 		return limited(s.fetching, check)
 	case "fetch_unscanned":
@@ -55,18 +61,6 @@ func (s *server) slowOp(name string) slowOp {
 		return s.guardScore
 	}
 	return nil
-}
-
-// withGate carries the conversation over to the gate that the options select.
-func (s *server) withGate(op slowOp) slowOp {
-	return func(ctx context.Context, r *request, c *plainview.Conversation) (any, error) {
-		gate, release, err := s.gates.get(ctx, r.Options)
-		if err != nil {
-			return nil, err
-		}
-		defer release()
-		return op(ctx, r, gate.Join(c))
-	}
 }
 
 // limited makes op wait its turn, before its timeout starts.
@@ -99,12 +93,15 @@ func (s *server) clean(ctx context.Context, r *request, c *plainview.Conversatio
 }
 
 func (s *server) query(q query) plainview.Query {
-	maxChars := s.settings.MaxChars
-	replace(&maxChars, q.MaxChars)
 	return plainview.Query{
-		Start: q.Start, MaxChars: maxChars, MaxBytes: q.MaxBytes,
-		Content: plainview.Content(q.Content), Outline: q.Outline, Section: q.Section, Find: q.Find,
+		Start: q.Start, MaxChars: *cmp.Or(q.MaxChars, &s.settings.MaxChars), MaxBytes: q.MaxBytes,
+		Content: plainview.Content(q.Content), Outline: q.Outline, Section: q.Section, Find: q.Find, ChunkChars: q.ChunkChars,
 	}
+}
+
+func cleanToolResult(ctx context.Context, r *request, c *plainview.Conversation) (any, error) {
+	result, _ := c.CleanToolResult(ctx, r.Tool, r.Text) // the result describes its error
+	return present(result, r), nil
 }
 
 func check(ctx context.Context, r *request, c *plainview.Conversation) (any, error) {
@@ -120,13 +117,18 @@ func (s *server) guardScore(ctx context.Context, r *request, _ *plainview.Conver
 	if maxBytes := int(s.settings.MaxBytes); len(r.Text) > maxBytes {
 		return nil, limit.TooLarge(maxBytes)
 	}
-	guard, err := s.gates.holdGuard(ctx)
+	// The gate keeps the guard's process running, and Open then shares it.
+	if _, err := s.under(ctx, options{Options: plainview.Options{NoScan: new(false), Guard: new(true), Judge: new("")}}); err != nil {
+		return nil, err
+	}
+	model, release, err := guard.Open(ctx, s.settings.GuardModel)
 	if err != nil {
 		return nil, err
 	}
+	defer release()
 	ctx, cancel := context.WithTimeout(ctx, s.settings.Timeout.Value())
 	defer cancel()
-	scores, err := guard.Score(ctx, []string{r.Text})
+	scores, err := model.Score(ctx, []string{r.Text})
 	if err != nil {
 		return nil, err
 	}

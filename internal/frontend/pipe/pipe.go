@@ -1,4 +1,4 @@
-// Package pipe serves gates over JSON Lines, so that the plugins and the Python
+// Package pipe serves a gate over JSON Lines, so that the plugins and the Python
 // package can drive one long-lived process. docs/pipe.md is the protocol.
 package pipe
 
@@ -27,9 +27,9 @@ const fetchesAtOnce = 16
 
 type server struct {
 	settings settings.Settings
-	// plain has no detectors, so what needs none never waits for a model to load.
-	plain *settings.Gate
-	gates *gates
+	// gate starts its detectors with the first request that needs them, so that no
+	// other waits for a model to load.
+	gate *settings.Gate
 	// hookOptions opens the audit log, which few clients need a second time.
 	hookOptions func() hook.Options
 	// Only the loop that reads requests uses conversations.
@@ -65,7 +65,7 @@ func Serve(ctx context.Context, load func() (settings.Settings, error), in io.Re
 		s.reply(nil, nil, setupError{err})
 		return err
 	}
-	defer func() { err = errors.Join(err, s.gates.close(), s.plain.Close()) }()
+	defer func() { err = errors.Join(err, s.gate.Close()) }()
 	err = s.readRequests(ctx, bufio.NewReaderSize(in, 64<<10))
 	s.work.Wait()
 	if ctx.Err() != nil {
@@ -79,11 +79,10 @@ func (s *server) open(ctx context.Context, load func() (settings.Settings, error
 		return err
 	}
 	plain := s.settings
-	plain.NoScan = true
-	if s.plain, err = plain.Open(ctx); err != nil {
+	plain.NoScan, plain.MaxChars = true, 0 // each request says
+	if s.gate, err = plain.Open(ctx); err != nil {
 		return err
 	}
-	s.gates = newGates(s.settings)
 	s.hookOptions = sync.OnceValue(func() hook.Options { return hook.OptionsFrom(s.settings) })
 	s.conversations, _ = simplelru.NewLRU[string, *plainview.Conversation](limit.PipeConversations, nil) // fails only for a size below 1
 	return nil
@@ -186,7 +185,7 @@ func (s *server) cancel(r *request) {
 func (s *server) conversation(name string) *plainview.Conversation {
 	c, ok := s.conversations.Get(name)
 	if !ok {
-		c = s.plain.NewConversation()
+		c = s.gate.NewConversation()
 		s.conversations.Add(name, c)
 	}
 	return c

@@ -29,13 +29,15 @@ type request struct {
 	Options      options `json:"options"`
 	Conversation string  `json:"conversation"`
 
-	URL     string  `json:"url"`
-	Text    string  `json:"text"`
-	Content *string `json:"content"`
-	Bytes   []byte  `json:"content_base64"`
-	Type    string  `json:"type"`
-	BaseURL string  `json:"base_url"`
-	Query   query   `json:"query"`
+	URL     string      `json:"url"`
+	Text    string      `json:"text"`
+	Content *string     `json:"content"`
+	Bytes   []byte      `json:"content_base64"`
+	Type    string      `json:"type"`
+	BaseURL string      `json:"base_url"`
+	Query   query       `json:"query"`
+	Crawl   crawlBounds `json:"crawl"`
+	Tool    string      `json:"tool"`
 
 	Fence         plainview.FenceStyle `json:"fence"`
 	FenceExcerpts int                  `json:"fence_excerpts"`
@@ -53,6 +55,8 @@ type query struct {
 	Outline  bool   `json:"outline"`
 	Section  string `json:"section"`
 	Find     string `json:"find"`
+
+	ChunkChars int `json:"chunk_chars"`
 }
 
 type event struct {

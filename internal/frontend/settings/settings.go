@@ -62,8 +62,6 @@ type Settings struct {
 	// WorkMemory is set by the command that serves many clients.
 	WorkMemory int `toml:"-"`
 
-	// ExtraRules are a program's own, beside those in the files of Rules.
-	ExtraRules []plainview.Rule `toml:"-"`
 	// File is the file that was read, or "".
 	File string `toml:"-"`
 	// Vouch is for a front end to set: see [plainview.Config].
@@ -72,9 +70,10 @@ type Settings struct {
 
 // Host is the table of overrides for one host pattern.
 type Host struct {
-	KeepRule    []string `toml:"keep-rule"`
-	OnInjection string   `toml:"on-injection"`
-	Render      Render   `toml:"render"`
+	KeepRule    []string          `toml:"keep-rule"`
+	OnInjection string            `toml:"on-injection"`
+	Render      Render            `toml:"render"`
+	Headers     map[string]string `toml:"headers"`
 }
 
 // Defaults returns the settings of an operator who chose nothing.
@@ -111,7 +110,7 @@ func (s Settings) Config() (plainview.Config, error) {
 	}
 	hosts := map[string]plainview.HostConfig{}
 	for pattern, h := range s.Hosts {
-		hosts[pattern] = plainview.HostConfig{KeepRules: h.KeepRule, OnInjection: plainview.OnInjection(h.OnInjection), Render: plainview.Render(h.Render)}
+		hosts[pattern] = plainview.HostConfig{KeepRules: h.KeepRule, OnInjection: plainview.OnInjection(h.OnInjection), Render: plainview.Render(h.Render), Headers: h.Headers}
 	}
 	return plainview.Config{
 		AllowHosts: s.AllowHost, DenyHosts: s.DenyHost, AllowPrivate: s.AllowPrivate, AllowPorts: s.AllowPort,
@@ -123,7 +122,7 @@ func (s Settings) Config() (plainview.Config, error) {
 		Images: plainview.Images(s.Images), KeepDataURIs: s.KeepDataURIs, Strict: s.Strict, Render: plainview.Render(s.Render),
 
 		OnInjection: plainview.OnInjection(s.OnInjection), PageBlock: zeroIsUnlimited(s.PageBlock),
-		Rules: s.ExtraRules, RuleFiles: s.Rules, KeepRules: s.KeepRule, Excerpts: s.Excerpts, NoClassifier: s.NoClassifier, NoScan: s.NoScan,
+		RuleFiles: s.Rules, KeepRules: s.KeepRule, Excerpts: s.Excerpts, NoClassifier: s.NoClassifier, NoScan: s.NoScan,
 		Guard: s.Guard, GuardModel: s.GuardModel, GuardThreshold: s.GuardThreshold, Judge: s.Judge, JudgeURL: s.JudgeURL,
 
 		URLs: plainview.URLs(s.URLs), Vouch: s.Vouch, AuditLog: s.AuditLog,

@@ -128,6 +128,8 @@ const (
 	NeedsJavaScript       Notice = "needs-javascript"
 	StylesheetUnavailable Notice = "stylesheet-unavailable"
 	UndecodableBytes      Notice = "undecodable-bytes"
+	SecretMasked          Notice = "secret-masked"
+	SignIn                Notice = "sign-in"
 	BotWall               Notice = "bot-wall"
 	Unpinned              Notice = "unpinned"
 	DetectorUnavailable   Notice = "detector-unavailable"

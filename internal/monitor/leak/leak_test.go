@@ -177,7 +177,7 @@ func TestSecretNames(t *testing.T) {
 		false: "PATH OLDPWD XDG_SESSION_ID SESSION_MANAGER AUTH_CLIENT_ID CACHE_KEY HOME SSH_AUTH_SOCK KEYBOARD GIT_AUTHOR_EMAIL PASSWORD_FILE TOKENIZERS_CACHE SSH_PUBLIC_KEY AUTH_DOMAIN _",
 	} {
 		for name := range strings.FieldsSeq(names) {
-			if (kindOfName(name) != plainName) != want {
+			if IsSecretName(name) != want {
 				t.Errorf("%s is a secret's name: %t", name, !want)
 			}
 		}

@@ -54,3 +54,6 @@ func kindOfName(name string) nameKind {
 	}
 	return plainName
 }
+
+// IsSecretName reports whether the name of a parameter or a header suggests a secret.
+func IsSecretName(name string) bool { return kindOfName(name) != plainName }

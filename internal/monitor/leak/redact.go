@@ -76,7 +76,7 @@ func grantsAccess(name string) bool {
 	case "sig", "code", "sid", "hmac", "otp", "pin", "passcode", "ticket":
 		return true
 	}
-	return kindOfName(name) != plainName || strings.Contains(name, "signature") || strings.Contains(name, "session") || strings.Contains(name, "accesskey")
+	return IsSecretName(name) || strings.Contains(name, "signature") || strings.Contains(name, "session") || strings.Contains(name, "accesskey")
 }
 
 // holdsGrant looks into a value for a JSON Web Token, or a nested URL's parameters.

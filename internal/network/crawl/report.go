@@ -28,25 +28,25 @@ const (
 	RateLimited = "the site asked for a pause"
 )
 
-// Report tells how far a crawl got. It holds only numbers and our own words.
+// Report tells how far a crawl got. It holds only numbers and our own words, and
+// has the fields of the root package's CrawlReport, which explains them.
 type Report struct {
-	// Pages counts the pages so far, and Blocked those of them that a verdict dropped.
-	Pages, Blocked int
-	// Skipped counts the links that gave no page, by reason.
-	Skipped map[string]int
-	// Waiting links have not had their turn, and TooDeep ones lie past the depth limit.
+	Pages, Blocked   int
+	Skipped          map[string]int
 	Waiting, TooDeep int
-	// Overflowed is true if the site has more links than a crawl keeps.
-	Overflowed bool
-	// Stopped is why the crawl ended early, or "".
-	Stopped string
+	Overflowed       bool
+	Stopped          string
+}
 
+// Tally keeps a crawl's Report up to date, and decides when to stop.
+type Tally struct {
+	Report
 	deadEnds int // requests that gave no page
 	failures int // in a row, of the site as a whole
 }
 
 // CountPage counts a page.
-func (r *Report) CountPage(blocked bool) {
+func (r *Tally) CountPage(blocked bool) {
 	r.Pages, r.failures = r.Pages+1, 0
 	if blocked {
 		r.Blocked++
@@ -61,7 +61,7 @@ type Miss struct {
 }
 
 // CountMiss counts m, unless it has no reason, which it reports.
-func (r *Report) CountMiss(m Miss) bool {
+func (r *Tally) CountMiss(m Miss) bool {
 	if m.Reason == "" {
 		return false
 	}
@@ -92,7 +92,7 @@ const (
 
 // ShouldStop reports whether a crawl of at most maxPages must leave its waiting
 // links, and notes why.
-func (r *Report) ShouldStop(maxPages int) bool {
+func (r *Tally) ShouldStop(maxPages int) bool {
 	switch {
 	case r.Waiting == 0 || r.Stopped != "":
 	case r.Pages >= maxPages:
