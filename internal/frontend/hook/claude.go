@@ -4,9 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/monitor/action"
 	"example.com/plainview/internal/monitor/conversation"
 )
@@ -75,15 +78,20 @@ func ClaudeCode(ctx context.Context, input []byte, options Options) ([]byte, err
 	if in.Transcript != "" {
 		e.Recall = in.recall
 	}
+	if e.SavedResult = in.savedResult(); e.SavedResult != "" && in.Response[0] == '"' {
+		e.Result = nil // the host's own note of where the result is
+	}
 	answer := Handle(ctx, e, options)
 	if kind == BeforeTool && answer.Outcome != conversation.Deny {
 		answer = withClaudeRules(answer, e.Call)
+	} else if kind == AfterTool && e.Call.Role == action.Gate {
+		answer.Result = withoutDeniedPages(in.Response, in.Dir)
 	}
 	out := in.answer(kind, answer)
 	if out == (claudeAnswer{}) {
 		return nil, nil
 	}
-	return encode(out), nil
+	return rawjson.Encode(out), nil
 }
 
 func (in claudeEvent) answer(kind Kind, a Answer) claudeAnswer {
@@ -99,6 +107,23 @@ func (in claudeEvent) answer(kind Kind, a Answer) claudeAnswer {
 		out.Decision, out.Reason = "block", a.Reason
 	}
 	return out
+}
+
+// savedResult returns the file to which the host moved a long result, or "". Only
+// its own folder for those counts, since a server can imitate the note.
+func (in claudeEvent) savedResult() string {
+	if in.Transcript == "" || len(in.Response) == 0 {
+		return ""
+	}
+	path := rawjson.Decode[string](rawjson.Members(in.Response).Get("persistedOutputPath"))
+	if note := rawjson.Decode[string](in.Response); strings.HasPrefix(note, "Error: result (") {
+		first, _, _ := strings.Cut(note, "\n")
+		_, path, _ = strings.Cut(strings.TrimSuffix(first, "."), " has been saved to ")
+	}
+	if _, err := os.Stat(path); err != nil || filepath.Dir(path) != filepath.Join(strings.TrimSuffix(in.Transcript, ".jsonl"), "tool-results") {
+		return ""
+	}
+	return path
 }
 
 // isUsersPrompt is false for a background task's report, which the host submits as

@@ -13,6 +13,7 @@ import (
 	"example.com/plainview/internal/base/configfile"
 	"example.com/plainview/internal/monitor/action"
 	"example.com/plainview/internal/monitor/conversation"
+	"example.com/plainview/internal/monitor/watchdog"
 	"example.com/plainview/internal/network/policy"
 )
 
@@ -35,6 +36,28 @@ func withClaudeRules(a Answer, c action.Call) Answer {
 		}
 	}
 	return a
+}
+
+// withoutDeniedPages returns nil, or a replacement for a result in which a redirect
+// or a crawl led to a host that the user's rules deny.
+func withoutDeniedPages(result json.RawMessage, dir string) json.RawMessage {
+	denied := false
+	withhold := func(text string) string {
+		for _, page := range watchdog.Fences(text) {
+			from, _, _ := strings.Cut(strings.TrimPrefix(page.Body, "From: "), " ")
+			if u, err := policy.Parse(from); err == nil {
+				if outcome, rule := webFetchRule(u, dir); outcome == conversation.Deny {
+					denied = true
+					return "blocked: the page led to a host that the user's permission rule " + rule + " denies"
+				}
+			}
+		}
+		return text
+	}
+	if replaced := mapResult(result, withhold, func(data json.RawMessage) json.RawMessage { return data }); denied {
+		return replaced
+	}
+	return nil
 }
 
 // webFetchRule returns the strictest rule of the form WebFetch(domain:HOST) for u.

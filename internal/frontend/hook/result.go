@@ -5,8 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/frontend/hook/receipt"
 	"example.com/plainview/internal/monitor/action"
 	"example.com/plainview/internal/monitor/conversation"
@@ -27,81 +30,86 @@ func SuspicionOf(r *plainview.Result) conversation.Suspicion {
 	return conversation.SuspicionOf(severities, *cmp.Or(r.Blocked, new("")))
 }
 
-// takeResult returns what the conversation should learn from the event's result.
-func (t *turn) takeResult(_ context.Context) conversation.Result {
+// takeResult cleans the event's result if need be, and returns what the
+// conversation should learn from it.
+func (t *turn) takeResult(ctx context.Context) conversation.Result {
 	r := conversation.Result{Texts: TextsOf(t.Result)}
 	if mayRunGate(t.Call) {
 		r.Suspicion, r.Reported = receipt.Collect(conversation.TokenOf(t.Call))
+	}
+	if (len(r.Texts) > 0 || t.SavedResult != "") && t.Policy.MustClean(t.Call) {
+		t.cleanResult(ctx, &r)
 	}
 	return r
 }
 
 // TextsOf returns the texts that a model would read in an [Event]'s Result.
 func TextsOf(result json.RawMessage) (texts []string) {
-	mapTexts(result, func(text string) string {
+	noteText := func(text string) string {
 		texts = append(texts, text)
 		return text
-	})
+	}
+	mapResult(result, noteText, func(data json.RawMessage) json.RawMessage { return json.RawMessage(noteText(string(data))) })
 	return texts
 }
 
-type jsonObject = map[string]json.RawMessage
-
-// mapTexts returns result with each text that a model would read replaced. JSON of
-// no known shape is one text.
-func mapTexts(result json.RawMessage, replace func(string) string) json.RawMessage {
-	var text string
-	var blocks []jsonObject
-	var fields jsonObject
-	switch {
-	case len(result) == 0 || string(result) == "null":
-		return result
-	case json.Unmarshal(result, &text) == nil:
-		return encode(replace(text))
-	case json.Unmarshal(result, &blocks) == nil && areBlocks(blocks):
-		for _, block := range blocks {
-			mapFields(block, replace, "text")
-			if json.Unmarshal(block["resource"], &fields) == nil {
-				block["resource"], fields = encode(mapFields(fields, replace, "text")), nil
-			} else if string(block["type"]) == `"resource_link"` {
-				mapFields(block, replace, "description")
+// mapResult returns result with each text that a model would read replaced, and
+// likewise each piece of JSON that has no known shape.
+func mapResult(result json.RawMessage, text func(string) string, data func(json.RawMessage) json.RawMessage) json.RawMessage {
+	within := func(object json.RawMessage, names ...string) json.RawMessage {
+		fields := rawjson.Members(object)
+		for _, name := range names {
+			if value := fields.Get(name); value != nil {
+				fields.Set(name, mapResult(value, text, data))
 			}
 		}
-		return encode(blocks)
-	case json.Unmarshal(result, &fields) == nil && fields["stdout"] != nil:
-		return encode(mapFields(fields, replace, "stdout", "stderr"))
-	case json.Unmarshal(fields["content"], &blocks) == nil && areBlocks(blocks):
-		return encode(mapFields(fields, replace, "content", "structuredContent"))
+		return fields.JSON()
 	}
-	replaced := replace(string(result))
-	if json.Valid([]byte(replaced)) {
-		return json.RawMessage(replaced)
+	result = bytes.TrimSpace(result)
+	if len(result) == 0 {
+		return result
 	}
-	return encode(replaced)
-}
-
-func areBlocks(blocks []jsonObject) bool {
-	for _, block := range blocks {
-		if block["text"] == nil && block["data"] == nil && block["source"] == nil && block["resource"] == nil && block["uri"] == nil {
-			return false
+	switch result[0] {
+	case '"':
+		if s := rawjson.Decode[string](result); strings.TrimSpace(s) != "" {
+			return rawjson.Encode(text(s))
 		}
-	}
-	return len(blocks) > 0
-}
-
-func mapFields(fields jsonObject, replace func(string) string, names ...string) jsonObject {
-	for _, name := range names {
-		if value, ok := fields[name]; ok && string(value) != `""` {
-			fields[name] = mapTexts(value, replace)
+	case '[':
+		blocks := rawjson.Decode[[]json.RawMessage](result)
+		if !areBlocks(blocks) {
+			return data(result)
 		}
+		for i, block := range blocks {
+			fields := rawjson.Members(within(block, "text", "title", "description"))
+			if resource := fields.Get("resource"); resource != nil {
+				fields.Set("resource", within(resource, "text"))
+			}
+			blocks[i] = fields.JSON()
+		}
+		return rawjson.Array(blocks...)
+	case '{':
+		fields := rawjson.Members(result)
+		if stdout := fields.Get("stdout"); stdout != nil && stdout[0] == '"' && fields.Get("stderr") != nil {
+			return within(result, "stdout", "stderr")
+		} else if content := fields.Get("content"); content != nil && content[0] == '[' && areBlocks(rawjson.Decode[[]json.RawMessage](content)) {
+			return within(result, "content", "structuredContent")
+		}
+		return data(result)
 	}
-	return fields
+	return result
 }
 
-func encode(value any) json.RawMessage {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // of strings and JSON that was just parsed
-	return bytes.TrimSpace(b.Bytes())
+// areBlocks recognises MCP's content blocks. Data that has other members besides a
+// type and a text is none, or those would go unscanned.
+func areBlocks(blocks []json.RawMessage) bool {
+	known := strings.Fields("type text data mimeType source resource uri name title description size icons annotations _meta attachment")
+	return !slices.ContainsFunc(blocks, func(block json.RawMessage) bool {
+		fields := rawjson.Decode[map[string]json.RawMessage](block)
+		for name := range fields {
+			if !slices.Contains(known, name) {
+				return true
+			}
+		}
+		return fields["type"] == nil && (fields["text"] == nil || len(fields) > 1)
+	})
 }

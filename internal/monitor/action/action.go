@@ -77,6 +77,8 @@ type Action struct {
 	Result Author
 	// RunsGate is true for a command that reads pages with plainview.
 	RunsGate bool
+	// Answers is true for one that runs plainview allow, and so answers for the user.
+	Answers bool
 	// Words are those of an [Other] tool's name.
 	Words []string
 

@@ -68,6 +68,7 @@ func (a *Action) runScript(s script) {
 		a.noteFiles(s, c, name, path, args)
 		switch {
 		case strings.HasPrefix(name, "plainview"):
+			a.Answers = a.Answers || slices.Contains(operands(args), "allow")
 			a.RunsGate = a.RunsGate || len(args) > 0 && !gateUtilities.has(args[0]) && !slices.Contains(args, "--help")
 		case evaluators.has(name):
 			computed = append(computed, Run)

@@ -38,11 +38,14 @@ func (s *State) AfterTool(p Policy, c action.Call, r Result) {
 	switch {
 	case p.trusts(c.Tool):
 		author = action.User
-	case relayed || act.RunsGate || slices.ContainsFunc(act.Reads, func(name string) bool { return s.file(name).Downloaded }):
+	case relayed && author < action.Service || act.RunsGate || slices.ContainsFunc(act.Reads, func(name string) bool { return s.file(name).Downloaded }):
 		author = action.Server
 	}
 	reading := newReading(arguments)
 	for _, text := range r.Texts {
+		if author == action.Service {
+			text = Unwrap(text)
+		}
 		reading.read(author, text)
 	}
 	for _, text := range r.Cleaned {

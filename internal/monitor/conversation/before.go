@@ -69,6 +69,9 @@ func (s *State) BeforeTool(p Policy, c action.Call) Decision {
 	if alerts := s.Inspect(p, watchdog.ToolCall, c.Tool, c.ID, string(c.Arguments)); len(alerts) > 0 {
 		return Decision{Outcome: Deny, Reason: alerts[0].Message(), Alerts: alerts}
 	}
+	if act.Answers {
+		return Decision{Outcome: Deny, Reason: "Only the user may run plainview allow, in a terminal of their own. Ask them to."}
+	}
 	var d Decision
 	if c.Role == action.Gate {
 		if d = s.admitURL(p, act); d.Outcome == Deny {
@@ -142,7 +145,7 @@ func secretIn(p Policy, c action.Call, act action.Action) string {
 		return ""
 	}
 	values, keys := watchdog.Strings(string(c.Arguments))
-	found, ok := errors.AsType[*leak.Error](p.Secrets.Check(strings.Join(append(values, keys...), "\n")))
+	found, ok := errors.AsType[*leak.Error](p.Secrets.CheckText(strings.Join(append(values, keys...), "\n")))
 	switch {
 	case !ok:
 		return ""

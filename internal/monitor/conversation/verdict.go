@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/monitor/action"
+	"example.com/plainview/internal/monitor/canary"
 	"example.com/plainview/internal/monitor/watchdog"
 	"example.com/plainview/internal/output/fence"
 )
@@ -15,7 +16,12 @@ import (
 // can add to the caution and to nothing else.
 func (s *State) readVerdicts(c action.Call, act action.Action, r Result) (relayed bool) {
 	own := c.Role == action.Gate
-	for _, text := range slices.Concat(r.Texts, r.Cleaned) {
+	for _, text := range r.Cleaned {
+		for _, page := range watchdog.Fences(text) {
+			s.Watchdog.Learn(page.Canary, page.Source)
+		}
+	}
+	for _, text := range r.Texts {
 		for _, page := range watchdog.Fences(text) {
 			relayed = true
 			suspicion := suspicions[page.Severity]
@@ -44,6 +50,20 @@ func (s *State) readVerdicts(c action.Call, act action.Action, r Result) (relaye
 		s.Doubt(UnseenVerdict)
 	}
 	return relayed
+}
+
+// fenceLines are those around a body: a banner, the opening, the canary, the end
+// and the reminder.
+const fenceLines = 5
+
+// Unwrap returns the body of a text that is one whole fence, as a result is that
+// came through plainview wrap. Any other text is returned as it is.
+func Unwrap(text string) string {
+	pages := fence.Parse(text, canary.Valid)
+	if len(pages) != 1 || fence.Ends(text) != 1 || strings.Count(strings.TrimSpace(text), "\n")-strings.Count(pages[0].Body, "\n") > fenceLines {
+		return text
+	}
+	return pages[0].Body
 }
 
 const droppedPage = "blocked: prompt injection in "
