@@ -59,7 +59,7 @@ func Codex(ctx context.Context, input []byte, options Options) ([]byte, error) {
 	if out == (claudeAnswer{}) {
 		return nil, nil
 	}
-	return encode(out), nil
+	return rawjson.Encode(out), nil
 }
 
 func hasMedia(result json.RawMessage) bool {

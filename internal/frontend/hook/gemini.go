@@ -88,7 +88,7 @@ func Gemini(ctx context.Context, input []byte, options Options) ([]byte, error) 
 	if out == (geminiAnswer{}) {
 		return nil, nil
 	}
-	return encode(out), nil
+	return rawjson.Encode(out), nil
 }
 
 // call names an MCP tool as other hosts do, since Gemini's own name does not show where the server's ends.
@@ -121,5 +121,5 @@ func (in geminiEvent) result() json.RawMessage {
 			blocks = append(blocks, part{text})
 		}
 	}
-	return encode(blocks)
+	return rawjson.Encode(blocks)
 }

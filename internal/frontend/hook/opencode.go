@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/monitor/action"
 	"example.com/plainview/internal/monitor/conversation"
 )
@@ -58,5 +59,5 @@ func Opencode(ctx context.Context, input []byte, options Options) ([]byte, error
 	if answer.Outcome == conversation.Deny {
 		out.Refusal = answer.Reason
 	}
-	return encode(out), nil
+	return rawjson.Encode(out), nil
 }
