@@ -46,14 +46,6 @@ const (
 	lineGap
 )
 
-// openSpan is an element whose span starts at the next word, if index is -1.
-type openSpan struct {
-	kind   page.SpanKind
-	target string
-	index  int
-	spent  bool
-}
-
 func (b *builder) space() {
 	b.gap = max(b.gap, wordGap)
 	b.partRun(' ')
@@ -210,40 +202,9 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 	}
 }
 
-// endCodeLine gives each line of inline code a span of its own. Markdown would
-// join them, and make one command of two.
-func (b *builder) endCodeLine() {
-	inCode := false
-	for i := range b.open {
-		o := &b.open[i]
-		if inCode = inCode || o.kind == page.InlineCode; inCode && o.index >= 0 {
-			b.spans[o.index].End, o.index = len(b.line), -1
-		}
-	}
-}
-
 func startsName(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	return unicode.IsLetter(first) || unicode.IsDigit(first)
-}
-
-// openSpan starts a span, unless one of its kind is open, and reports whether it did.
-func (b *builder) openSpan(kind page.SpanKind, target string) bool {
-	for i := range b.open {
-		if b.open[i].kind == kind {
-			return false
-		}
-	}
-	b.open = append(b.open, openSpan{kind: kind, target: target, index: -1})
-	return true
-}
-
-func (b *builder) closeSpan() {
-	last := len(b.open) - 1
-	if index := b.open[last].index; index >= 0 {
-		b.spans[index].End = len(b.line)
-	}
-	b.open = b.open[:last]
 }
 
 // endBlock finishes the block being written. Open spans go on in the next one,
@@ -308,15 +269,4 @@ func (b *builder) checkCount() {
 	if len(b.blocks)+len(b.passages) > limit.Blocks && b.err == nil {
 		b.err = limit.Exceeded("blocks of text", limit.Blocks)
 	}
-}
-
-// cutAt splits text after at most size bytes, between two characters.
-func cutAt(text string, size int) (head, rest string) {
-	if len(text) <= size {
-		return text, ""
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size], text[size:]
 }

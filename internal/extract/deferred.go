@@ -101,7 +101,7 @@ func (w *walker) placeSegment(template *view.Node, s scope) {
 	}
 	w.streams.waiting[segment] = false
 	s.segments++
-	if _, cause := w.sight(template.Parent, &s); cause != nil {
+	if _, cause := w.visibilityOf(template.Parent, &s); cause != nil {
 		s.withheld = cause
 	}
 	w.children(segment, s)

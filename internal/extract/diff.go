@@ -14,7 +14,7 @@ func isDiffMark(text string) bool { return text == "+" || text == "-" || text ==
 // by generated content, a box of its own or only a colour. It reports whether n
 // is no more than the mark.
 func (w *walker) diffMark(n *view.Node, a *attributes, s *scope) bool {
-	visibility, cause := w.sight(n, s)
+	visibility, cause := w.visibilityOf(n, s)
 	if cause != nil || !w.atLineStart() || w.joinsNext || n.FirstChild == nil {
 		return false
 	}

@@ -16,7 +16,7 @@ func (w *walker) emoji(n *view.Node, a *attributes, s *scope) bool {
 	}
 	switch {
 	case isEmoji(alt), isFlag(alt) && w.unseenWords.admit(alt): // flags are pairs of letters
-		visibility, _ := w.sight(n, s)
+		visibility, _ := w.visibilityOf(n, s)
 		w.words(w.strip(alt), visibility, s)
 	case containsAny(a.class, "emoji", "emoticon", "smilie", "smiley"):
 		w.mark(emojiMark, n, s)

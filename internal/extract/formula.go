@@ -23,7 +23,7 @@ func (w *walker) formula(n *view.Node, a *attributes, s scope) bool {
 		if a.class == "katex-html" {
 			math = kaTeXTwin(n)
 		}
-		if _, cause := w.sight(n, &s); cause == nil && w.sourceOfGlyphs(texOf(math), n, &s) {
+		if _, cause := w.visibilityOf(n, &s); cause == nil && w.sourceOfGlyphs(texOf(math), n, &s) {
 			return true
 		}
 		s.inFormula = true

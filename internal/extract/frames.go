@@ -11,7 +11,7 @@ import (
 
 // frame leaves a mark with its link where a person sees another document, unless a browser has read it.
 func (w *walker) frame(n *view.Node, s *scope) {
-	if _, cause := w.sight(n, s); cause != nil || n.Entered || isSpeck(n) || s.kind == page.Code {
+	if _, cause := w.visibilityOf(n, s); cause != nil || n.Entered || isSpacer(n) || s.kind == page.Code {
 		return
 	}
 	w.framed = true

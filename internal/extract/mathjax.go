@@ -19,7 +19,7 @@ func isTeXScript(n *view.Node) bool {
 
 // texScript reads a formula that MathJax 2 would typeset, unless it has.
 func (w *walker) texScript(n *view.Node, s *scope) {
-	if _, cause := w.sight(n.Parent, s); cause != nil || w.typeset == n || w.doc.Scripted {
+	if _, cause := w.visibilityOf(n.Parent, s); cause != nil || w.typeset == n || w.doc.Scripted {
 		return
 	}
 	w.unseenTeX(textOf(n), n.Parent, s)
@@ -98,7 +98,7 @@ func (w *walker) unseenFormula(math *view.Node, isWhole bool, n *view.Node, s *s
 	reader.children(math, scope{flat: true, inFormula: true})
 	formula := string(reader.line)
 	if isWhole && w.admitsFormula(formula, "") {
-		visibility, _ := w.sight(n, s)
+		visibility, _ := w.visibilityOf(n, s)
 		w.write(formula, view.Collapse, visibility, s)
 	} else {
 		w.mark(formulaMark, n, s)

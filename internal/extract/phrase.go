@@ -71,7 +71,7 @@ func (w *walker) spanned(n *view.Node, kind page.SpanKind, target string, s scop
 
 // sign writes the characters that stand for how an element is drawn, if it is seen.
 func (w *walker) sign(text string, n *view.Node, s *scope) {
-	if visibility, cause := w.sight(n, s); cause == nil && s.kind != page.Code {
+	if visibility, cause := w.visibilityOf(n, s); cause == nil && s.kind != page.Code {
 		w.write(text, view.Collapse, visibility, s)
 	}
 }
@@ -95,8 +95,8 @@ func (w *walker) counted(target string) string {
 
 func (w *walker) image(n *view.Node, s *scope) {
 	alt := ownAttr(n, "alt")
-	visibility, cause := w.sight(n, s)
-	if cause != nil || w.opt.Images == ImagesNone || s.kind == page.Code || s.inAriaHidden || isSpeck(n) {
+	visibility, cause := w.visibilityOf(n, s)
+	if cause != nil || w.opt.Images == ImagesNone || s.kind == page.Code || s.inAriaHidden || isSpacer(n) {
 		w.withholdAttribute(alt, "alt")
 		return
 	}
@@ -111,8 +111,8 @@ func (w *walker) image(n *view.Node, s *scope) {
 	w.closeSpan()
 }
 
-// isSpeck reports whether an image or a frame is a tracking pixel or a spacer.
-func isSpeck(img *view.Node) bool {
+// isSpacer reports whether an image or a frame is a tracking pixel or a spacer.
+func isSpacer(img *view.Node) bool {
 	const smallest = 3
 	return number(attr(img, "width"), smallest) < smallest || number(attr(img, "height"), smallest) < smallest
 }

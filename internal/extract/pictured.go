@@ -24,12 +24,12 @@ func (w *walker) pictured(n *view.Node, a *attributes, s scope) bool {
 	if s.withheld != nil || s.inFormula {
 		return false
 	}
-	if _, cause := w.sight(n, &s); cause != nil {
+	if _, cause := w.visibilityOf(n, &s); cause != nil {
 		return false
 	}
 	switch {
 	case tagOf(n) == atom.Img:
-		if isSpeck(n) || !w.formulaImage(n, a, &s) && !w.emoji(n, a, &s) && !w.icon(n, a, &s) {
+		if isSpacer(n) || !w.formulaImage(n, a, &s) && !w.emoji(n, a, &s) && !w.icon(n, a, &s) {
 			return false
 		}
 		w.withholdAttribute(ownAttr(n, "alt"), "alt")
@@ -51,7 +51,7 @@ func (w *walker) pictured(n *view.Node, a *attributes, s scope) bool {
 
 // mark writes one of our own marks, or a sign, apart from the words around it.
 func (w *walker) mark(text string, n *view.Node, s *scope) {
-	if visibility, cause := w.sight(n, s); cause == nil {
+	if visibility, cause := w.visibilityOf(n, s); cause == nil {
 		w.endName()
 		if isMeaningful(w.lastShown()) && s.kind != page.Code {
 			w.space()

@@ -16,7 +16,7 @@ type states struct {
 	controls *panels // built on first use
 	// segments are the hidden elements that a streaming script puts in place.
 	segments map[*view.Node]bool
-	// usable holds the controls and <details> that have been judged.
+	// usable holds the controls and <details> that have been looked at.
 	usable map[*view.Node]bool
 	depth  int
 
@@ -26,8 +26,8 @@ type states struct {
 
 type state struct {
 	visibility page.Visibility
-	// blame is a cause that nothing lifts, or nil.
-	blame *page.Cause
+	// concealedBy is a cause that nothing lifts, or nil.
+	concealedBy *page.Cause
 }
 
 func newStates(root *view.Node) *states {
@@ -56,27 +56,27 @@ func (s *states) of(cause *view.Cause) (page.Visibility, *page.Cause) {
 		found, known := s.known[cause]
 		if !known {
 			// A control within the panel that it opens must not open it.
-			s.known[cause] = state{blame: &cause.Cause}
-			found = s.judge(cause)
+			s.known[cause] = state{concealedBy: &cause.Cause}
+			found = s.compute(cause)
 			s.known[cause] = found
 		}
 		s.lastCause, s.lastState = cause, found
 	}
-	return s.lastState.visibility, s.lastState.blame
+	return s.lastState.visibility, s.lastState.concealedBy
 }
 
-func (s *states) judge(cause *view.Cause) state {
-	visibility, blame := s.of(cause.Outer)
+func (s *states) compute(cause *view.Cause) state {
+	visibility, concealedBy := s.of(cause.Outer)
 	switch {
-	case blame != nil && (blame.Reason == page.NotDisplayed || s.opens(cause)):
-		return state{blame: blame}
-	case blame != nil:
+	case concealedBy != nil && (concealedBy.Reason == page.NotDisplayed || s.opens(cause)):
+		return state{concealedBy: concealedBy}
+	case concealedBy != nil:
 	case s.opens(cause):
 		return state{visibility: max(visibility, page.Collapsed)}
 	case cause.Transient || cause.Reason == page.NotDisplayed && s.segments[cause.At]:
 		return state{visibility: page.Deferred}
 	}
-	return state{blame: &cause.Cause}
+	return state{concealedBy: &cause.Cause}
 }
 
 // opens reports whether a person can lift a cause with a click.
@@ -111,14 +111,14 @@ func (s *states) shows(control *view.Node) bool {
 }
 
 func (s *states) passes(n *view.Node) bool {
-	_, blame := s.of(n.Hidden)
-	return blame == nil
+	_, concealedBy := s.of(n.Hidden)
+	return concealedBy == nil
 }
 
-func (s *states) once(n *view.Node, judge func() bool) bool {
+func (s *states) once(n *view.Node, decide func() bool) bool {
 	usable, known := s.usable[n]
 	if !known {
-		usable = judge()
+		usable = decide()
 		s.usable[n] = usable
 	}
 	return usable

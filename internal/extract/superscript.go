@@ -74,7 +74,7 @@ func (w *walker) subscript(n *view.Node, s scope) {
 // script writes a sign and then n, in parentheses if it is a sum or a ratio.
 func (w *walker) script(sign, glyphs string, n *view.Node, s scope) {
 	if s.kind == page.Code {
-		if visibility, cause := w.sight(n, &s); cause == nil && sign == "^" && isDigit(w.last) {
+		if visibility, cause := w.visibilityOf(n, &s); cause == nil && sign == "^" && isDigit(w.last) {
 			w.words(sign, visibility, &s) // or 2^32 would be 232
 		}
 		w.children(n, s)

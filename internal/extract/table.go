@@ -144,7 +144,7 @@ func holdsData(table *view.Node, rows []row) bool {
 	for _, r := range rows {
 		filled := 0
 		for _, cell := range r.cells {
-			bytes, isLayout := surveyCell(cell)
+			bytes, isLayout := measureCell(cell)
 			if isLayout {
 				return false
 			}
@@ -162,9 +162,9 @@ func holdsData(table *view.Node, rows []row) bool {
 	return fullRows > 1 && longest <= longestCell
 }
 
-// surveyCell returns how much text a cell has, and whether it holds something
+// measureCell returns how much text a cell has, and whether it holds something
 // that one line of a Markdown table cannot.
-func surveyCell(cell *view.Node) (bytes int, isLayout bool) {
+func measureCell(cell *view.Node) (bytes int, isLayout bool) {
 	for n := cell.FirstChild; n != nil; n = following(n, cell, !isIgnored(n)) {
 		switch tagOf(n) {
 		case atom.Table, atom.H1, atom.H2, atom.Blockquote:

@@ -215,7 +215,7 @@ func (w *walker) nameTab(panel *view.Node, a *attributes, s scope) {
 	if panel.FirstChild == nil {
 		label, shownAs = "[tab not loaded: "+name+"]", panel.Parent
 	}
-	if _, cause := w.sight(shownAs, &s); cause == nil {
+	if _, cause := w.visibilityOf(shownAs, &s); cause == nil {
 		s.visibility = max(s.visibility, w.states.visibilityOf(tab))
 		w.endBlock()
 		w.sign(label, shownAs, &s)

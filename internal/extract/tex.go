@@ -13,7 +13,7 @@ import (
 
 // writeTeX writes a formula between dollar signs, as code, so that nothing in it is escaped.
 func (w *walker) writeTeX(tex string, n *view.Node, s *scope) {
-	visibility, _ := w.sight(n, s)
+	visibility, _ := w.visibilityOf(n, s)
 	opened := w.openSpan(page.InlineCode, "")
 	if w.spend(tex) {
 		w.write("$"+tex+"$", view.Collapse, visibility, s)

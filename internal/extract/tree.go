@@ -73,7 +73,7 @@ func following(n, root *view.Node, enter bool) *view.Node {
 	return nil
 }
 
-// lookahead bounds how many nodes are looked at to judge an element. Elements
+// lookahead bounds how many nodes are looked at to classify an element. Elements
 // nest, so looking at all of each would take quadratic time.
 const lookahead = 64
 

@@ -111,8 +111,8 @@ func (w *walker) children(n *view.Node, s scope) {
 	}
 }
 
-// sight returns how a node comes to be seen, or why it is withheld.
-func (w *walker) sight(n *view.Node, s *scope) (page.Visibility, *page.Cause) {
+// visibilityOf returns how a node comes to be seen, or why it is withheld.
+func (w *walker) visibilityOf(n *view.Node, s *scope) (page.Visibility, *page.Cause) {
 	visibility, cause := w.states.of(n.Hidden)
 	visibility = max(visibility, s.visibility)
 	switch {
@@ -129,7 +129,7 @@ func (w *walker) sight(n *view.Node, s *scope) (page.Visibility, *page.Cause) {
 
 // text passes or withholds text that is seen exactly when n is.
 func (w *walker) text(text string, n *view.Node, s *scope) {
-	visibility, cause := w.sight(n, s)
+	visibility, cause := w.visibilityOf(n, s)
 	switch {
 	case !w.spend(text):
 	case cause == nil:
@@ -288,70 +288,4 @@ func (w *walker) unseenElement(n *view.Node, s scope) {
 		w.space()
 	}
 	w.children(n, s)
-}
-
-// content reads what is within a displayed element.
-func (w *walker) content(n *view.Node, a *attributes, s scope) {
-	if w.formula(n, a, s) || w.cents(n, a, s) {
-		return
-	}
-	s.inButton = s.inButton || tagOf(n) == atom.Button || tagOf(n) == atom.Summary || a.role == "button"
-	s.inCell = s.inCell || isCell(n)
-	s.inMenu = s.inMenu || a.role == "navigation" || a.role == "menu" || a.role == "menubar"
-	if isTableRole(a.role) && tagOf(n) != atom.Table {
-		w.roleTable(n, s)
-		return
-	}
-	switch tag := tagOf(n); tag {
-	case atom.Dl:
-		w.definitions(n, s)
-	case atom.Details:
-		w.details(n, s)
-	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		w.heading(n, int(n.Source.Data[1]-'0'), s)
-	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
-		w.list(n, s)
-	case atom.Blockquote:
-		s.quoted = true
-		w.children(n, s.within(page.Container{Kind: page.BlockQuote}))
-	case atom.Pre, atom.Listing, atom.Xmp, atom.Plaintext:
-		w.codeBlock(n, s)
-	case atom.Table:
-		w.table(n, s)
-	case atom.Tr:
-		w.looseRow(n, s)
-	case atom.Frame:
-		w.frame(n, &s)
-	case atom.Br:
-		w.lineBreak(&s)
-	case atom.Hr:
-		w.divider(n, &s)
-	case atom.Nav:
-		s.inMenu = true
-		w.children(n, s)
-	case atom.Object, atom.Embed, atom.Video, atom.Audio, atom.Canvas, atom.Datalist, atom.Meter, atom.Progress:
-		if (tag == atom.Object || tag == atom.Embed) && !strings.HasPrefix(attr(n, "type"), "image/") {
-			w.frame(n, &s)
-		}
-		s.withheld = notRendered
-		w.children(n, s)
-	default:
-		w.unnamed(n, a, s)
-	}
-}
-
-// unnamed reads an element whose tag does not say what it is, though its role, place or style may.
-func (w *walker) unnamed(n *view.Node, a *attributes, s scope) {
-	switch {
-	case a.role == "heading":
-		w.heading(n, number(attr(n, "aria-level"), 2), s)
-	case tagOf(n) == atom.Div && tagOf(n.Parent) == atom.Dl:
-		w.definitions(n, s)
-	case tagOf(n) == atom.Section && n.LastChild != nil && hasClass(n.LastChild, "code-header"):
-		w.signature(n, s)
-	case !s.flat && isPreformatted(n, a.class):
-		w.codeBlock(n, s)
-	default:
-		w.phrase(n, tagOf(n), s)
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // pattern compiles a regular expression on first use, since most runs need few of them.
@@ -54,4 +55,15 @@ func collapseSpace(text string) string {
 		}
 		return ' '
 	}, text)
+}
+
+// cutAt splits text after at most size bytes, between two characters.
+func cutAt(text string, size int) (head, rest string) {
+	if len(text) <= size {
+		return text, ""
+	}
+	for size > 0 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return text[:size], text[size:]
 }
