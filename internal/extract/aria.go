@@ -17,8 +17,8 @@ const (
 	longestHeading = 200
 )
 
-// ariaRepeat is the cause for a copy of the text beside it, which needs no mark.
-var ariaRepeat = &page.Cause{Reason: page.AriaHidden}
+// ariaUnmarked is the cause for a copy of the text beside it, or the letter that an icon font draws. Those need no mark.
+var ariaUnmarked = &page.Cause{Reason: page.AriaHidden}
 
 // ariaCause returns why an aria-hidden element is withheld, or nil if it is read.
 // The attribute hides no pixels, but other readers of pages drop such text, so
@@ -30,8 +30,8 @@ func (w *walker) ariaCause(n *view.Node, a *attributes, s *scope) *page.Cause {
 	text, isShort := w.seenText(n, longestHeading)
 	words := findNear(n, hasWords)
 	switch {
-	case isShort && text != "" && w.repeatsNeighbour(n, text):
-		return ariaRepeat
+	case isShort && text != "" && w.repeatsNeighbour(n, text), len(text) == 1 && (tagOf(n) == atom.I || strings.Contains(a.class, "icon")):
+		return ariaUnmarked
 	case isShort && (s.kind == page.Heading || isHeading(n) || len(text) <= longestLabel && strings.Count(text, " ") < mostLabelWords),
 		hasSpokenTwin(n), tagOf(n) == atom.Pre:
 		s.inAriaHidden = true

@@ -16,7 +16,9 @@ func (w *walker) displayOf(n *view.Node, s *scope) view.Display {
 	switch {
 	case s.inFormula:
 		return view.Inline
-	case cause != nil && (tag == atom.Span || tag == atom.Input || tag == 0):
+	case cause != nil && tag == atom.Input:
+		return view.InlineBlock // it parts the labels that stand for it
+	case cause != nil && (tag == atom.Span || tag == 0):
 		return view.Inline // text for screen readers is taken out of the flow, which makes it a block
 	case n.Display != view.Inline && s.kind != page.Code && isPartOfPrice(n):
 		if isDigit(w.lastShown()) {

@@ -36,8 +36,9 @@ func TestWhatStylesSay(t *testing.T) {
 	expect(t, "<p>Costs <span style=display:inline-flex><span>$</span><span>5</span></span> only.", "Costs $5 only.")
 	expect(t, "<span style=text-decoration:line-through>$99</span> $49", "~~$99~~ $49")
 	expect(t, "<style>input{opacity:0}</style><label><input type=checkbox disabled checked><span></span></label> a <input type=checkbox checked>", "☑ a")
-	expect(t, "<style>code{display:inline-block}</style>use <code>a</code>.", "use `a`.")
+	expect(t, "<style>b::after{content:':'}code{display:inline-block}</style><b>Note</b> use <code>a</code>.", "**Note:** use `a`.")
 	expect(t, "<section><span>1.70</span><h4 class=code-header>fn a()</h4></section>", "#### fn a()\n\n1.70")
+	expect(t, "<style>input{position:absolute;opacity:0}</style><label><input type=radio>XS</label><label><input type=radio>S</label>", "XS S")
 	expect(t, "<input type=checkbox checked>a <input type=radio disabled>b <input type=radio>c <input type=radio checked hidden>", "☑ a ☐ b c")
 }
 

@@ -79,9 +79,9 @@ func hasWord(text string) bool {
 }
 
 // hasSign reports whether text has a digit or a sign that may change what stands
-// beside it: a currency, the mark of a line in a diff, a tick or a cross.
+// beside it: a currency, a label's colon, the mark of a line in a diff, a tick or a cross.
 func hasSign(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool {
-		return unicode.In(r, unicode.Nd, unicode.Sc) || strings.ContainsRune("+-−%✓✔✅✗✘✕✖×❌", r)
+		return unicode.In(r, unicode.Nd, unicode.Sc) || strings.ContainsRune("+-−%:✓✔✅✗✘✕✖×❌", r)
 	})
 }
