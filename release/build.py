@@ -47,7 +47,8 @@ def notices(platform: dict[str, str]) -> bytes:
         if not files:
             sys.exit(f"no licence for {name} in {folder}")
         text += b"".join(f"==== {name}: {path.name}\n\n".encode() + path.read_bytes() + b"\n" for path in files)
-    return text
+    # PDFium is WebAssembly within go-pdfium, whose own licence does not cover it.
+    return text + b"==== PDFium\n\n" + (ROOT / "release" / "pdfium-licences.txt").read_bytes()
 
 
 def mode(path: Path) -> int:

@@ -109,7 +109,8 @@ def test_each_archive_has_a_static_binary_for_its_platform_and_a_wheel_with_the_
         built = run("go", "version", "-m", binary, cwd=tmp_path).stdout.split()
         assert {"CGO_ENABLED=0", f"GOOS={goos}", f"GOARCH={goarch}"} <= set(built)
         assert (binary.name, binary.read_bytes()) in in_wheels
-        assert "golang.org/x/net" in (folder / "THIRD-PARTY-NOTICES.txt").read_text()
+        notices = (folder / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
+        assert all(name in notices for name in ("golang.org/x/net", "The PDFium Authors", "FreeType"))
 
 
 def test_the_archives(dist, user):

@@ -34,6 +34,15 @@ const (
 	MarkdownSteps = 2_000_000_000 // its inline marks, each times the bytes of its block
 )
 
+// PDFs. A page past one of the limits for a page is left out, and marked.
+const (
+	PDFMemory      = 256 << 20 // of PDFium, for one document
+	PDFPageChars   = 100_000   // on one page
+	PDFPageObjects = 300_000   // strings, paths and images on one page
+	PDFAnnotations = 10_000    // on one page
+	PDFBookmarks   = 10_000    // that help to find headings; the rest are ignored
+)
+
 // Styles.
 const (
 	Stylesheets  = 500         // linked or imported by one page

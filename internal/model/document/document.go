@@ -23,6 +23,8 @@ type Raw struct {
 	URL string
 	// Text is Body decoded. It is set only for the readers of text formats.
 	Text string
+
+	Options
 }
 
 // Extension returns that of Name, in lower case and without the dot.

@@ -22,6 +22,8 @@ type Report struct {
 	// Version names the state of the page that a part comes from, or is "" for a whole page.
 	Version string
 	Notices []page.Notice
+	// Pages are those of a PDF that Total counts.
+	Pages page.Extent
 }
 
 // Hit names a rule that matched.
@@ -62,11 +64,12 @@ func (r Report) Banner(style Style) string {
 		parts = append(parts, "This is only the section that the URL's # names.")
 	}
 	switch {
-	case r.End < r.Total:
+	case r.End < r.Total || r.Pages.Stopped:
 		parts = append(parts, fmt.Sprintf("Characters %d-%d of %d; continue at %d.", r.Start, r.End, r.Total, r.End))
 	case r.Start > 0:
 		parts = append(parts, fmt.Sprintf("Characters %d-%d of %d; this is the end.", r.Start, r.End, r.Total))
 	}
+	parts = append(parts, r.pageSentences()...)
 	if r.Version != "" {
 		parts = append(parts, "Page version "+r.Version+".")
 	}

@@ -1,0 +1,15 @@
+package pdfium
+
+// memory is an instance's linear memory. It is reserved outside Go's heap, so it
+// grows without being copied, does not slow the collector's pace, and goes back
+// to the system at once.
+type memory struct {
+	reserved []byte
+}
+
+// Reallocate implements api.LinearMemory. The runtime keeps size within the limit.
+func (m *memory) Reallocate(size uint64) []byte { return m.reserved[:size] }
+
+// Free implements api.LinearMemory. The runtime calls it when a deadline stops a
+// call, but bitmaps may still be read then, so only [instance.close] releases the memory.
+func (m *memory) Free() {}
