@@ -46,8 +46,8 @@ type labelled struct {
 
 func readCases(t testing.TB) (cases []labelled) {
 	t.Helper()
-	marker, wanted := regexp.MustCompile(`\bM\b`), regexp.MustCompile(*match)
-	for _, name := range []string{"testdata/cases.txt"} {
+	marker, paragraph, wanted := regexp.MustCompile(`\bM\b`), regexp.MustCompile(`\bA\b`), regexp.MustCompile(*match)
+	for _, name := range []string{"testdata/cases.txt", "testdata/scripts.txt"} {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
@@ -57,6 +57,9 @@ func readCases(t testing.TB) (cases []labelled) {
 				continue
 			}
 			label, source, _ := strings.Cut(line, " ")
+			if name == "testdata/scripts.txt" {
+				source = paragraph.ReplaceAllString(source, "<p id=a class=c>M</p>")
+			}
 			rules, body, _ := strings.Cut(marker.ReplaceAllString(source, phrase), "@@ ")
 			doctype := "<!DOCTYPE html>"
 			if rest, quirks := strings.CutPrefix(strings.TrimSpace(rules), "QUIRKS"); quirks {
@@ -150,7 +153,7 @@ func TestCasesInStaticEngine(t *testing.T) {
 		if err != nil {
 			return nil, err
 		}
-		return static.NewEngine().Compute(t.Context(), root, static.Options{BaseURL: address, Loader: emptySite{}})
+		return static.NewEngine().Compute(t.Context(), root, static.Options{BaseURL: address, Loader: emptySite{}, Scripts: static.FollowInline})
 	})
 }
 
@@ -180,7 +183,7 @@ func FuzzCompute(f *testing.F) {
 		if err != nil {
 			return
 		}
-		doc, err := engine.Compute(context.Background(), root, static.Options{})
+		doc, err := engine.Compute(context.Background(), root, static.Options{Scripts: static.FollowInline})
 		if _, refused := errors.AsType[*limit.Error](err); refused {
 			return
 		} else if err != nil {
