@@ -29,13 +29,14 @@ func (g *Gate) see(ctx context.Context, in *parsed, load resource.Loader, mode R
 	if in.Offline {
 		load = nil
 	}
-	if mode != RenderAlways {
-		p, err := g.seeStatic(ctx, in, load)
-		if err != nil || mode != RenderAuto || !slices.Contains(p.Notices, page.NeedsJavaScript) {
-			return p, err
-		}
+	if mode == RenderAlways {
+		return g.seeRendered(ctx, in, load)
 	}
-	return g.seeRendered(ctx, in, load)
+	p, needsBrowser, err := g.seeStatic(ctx, in, load, mode)
+	if err == nil && mode == RenderAuto && needsBrowser {
+		return g.seeRendered(ctx, in, load)
+	}
+	return p, err
 }
 
 // seeParts loads nothing: a request would tell a mail's sender that it was read.
@@ -63,12 +64,22 @@ func (in *parsed) styleOptions(load resource.Loader) static.Options {
 	return opt
 }
 
-func (g *Gate) seeStatic(ctx context.Context, in *parsed, load resource.Loader) (*page.Page, error) {
-	doc, err := g.styles.Compute(ctx, in.Tree, in.styleOptions(load))
-	if err != nil {
-		return nil, err
+// seeStatic also reports whether a browser may well show something else.
+func (g *Gate) seeStatic(ctx context.Context, in *parsed, load resource.Loader, mode Render) (p *page.Page, needsBrowser bool, err error) {
+	opt := in.styleOptions(load)
+	if mode == RenderAuto {
+		opt.Scripts = static.InspectLinked
+	} else if in.BrowserType != "" {
+		opt.Scripts = static.FollowInline
 	}
-	return g.extract(ctx, in, doc, load)
+	doc, err := g.styles.Compute(ctx, in.Tree, opt)
+	if err != nil {
+		return nil, false, err
+	}
+	if p, err = g.extract(ctx, in, doc, load); err != nil {
+		return nil, false, err
+	}
+	return p, doc.ScriptsUnfollowed || slices.Contains(p.Notices, page.NeedsJavaScript), nil
 }
 
 // seeRendered moves in's Location to where the page's scripts took the browser.
