@@ -252,7 +252,7 @@ func (c *crawler) explore(link *policy.URL, s *scanned, depth int) (links []stri
 		return nil, c.frontier.IsNew(s.sha256)
 	}
 	// The second form knows a page again whose scripts hold a time or a nonce.
-	doc := c.gate.render(s, ContentAll)
+	doc := c.gate.render(s, Query{Content: ContentAll})
 	if !c.frontier.IsNew(s.sha256, doc.Text+strings.Join(doc.Links, " ")) {
 		return nil, false
 	}

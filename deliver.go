@@ -24,11 +24,16 @@ type Query struct {
 	// MaxChars lowers the Config's size of a page of output. MaxBytes bounds the
 	// text in UTF-8, for hosts that count that way. Zero sets no further bound.
 	MaxChars, MaxBytes int
-	// Content replaces the Config's, unless empty.
+	// Content and Format replace the Config's, unless empty.
 	Content Content
+	Format  Format
+	// NoLinks leaves out the targets of links, which take many tokens, and keeps their text.
+	NoLinks bool
 
-	// Outline lists the headings with their sizes, in place of the text.
+	// Outline lists the headings and API entries with their sizes, in place of the text.
 	Outline bool
+	// OutlineDepth, unless 0, asks for only that many levels of the outline.
+	OutlineDepth int
 	// Section selects what stands under one heading, by its text or anchor. A
 	// URL's fragment does the same.
 	Section string
@@ -41,13 +46,17 @@ type Query struct {
 }
 
 func (q Query) validate() error {
-	if q.Start < 0 || q.MaxChars < 0 || q.MaxBytes < 0 || q.ChunkChars < 0 {
-		return errors.New("offsets and sizes must not be negative")
+	if q.Start < 0 || q.MaxChars < 0 || q.MaxBytes < 0 || q.ChunkChars < 0 || q.OutlineDepth < 0 {
+		return errors.New("offsets, sizes and depths must not be negative")
 	}
-	return oneOf("content", q.Content, ContentAll, ContentMain)
+	return cmp.Or(oneOf("content", q.Content, ContentAll, ContentMain), oneOf("format", q.Format, FormatMarkdown, FormatText))
 }
 
-func (q Query) followsUp() bool { return q.Start > 0 || q.Outline || q.Section != "" || q.Find != "" }
+func (q Query) wantsOutline() bool { return q.Outline || q.OutlineDepth > 0 }
+
+func (q Query) followsUp() bool {
+	return q.Start > 0 || q.wantsOutline() || q.Section != "" || q.Find != ""
+}
 
 // deliver fills result with the part of s that query selects. asked is the
 // caller's name for the source.
@@ -62,8 +71,10 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 			Hint:   "use another source; an operator can see why with plainview explain, and read the rest with --page-block 0",
 		}
 	}
-	whole := g.render(s, query.Content)
-	selection := excerpt.Query{Outline: query.Outline, Section: query.Section, Find: query.Find, Fragment: fragment}
+	whole := g.render(s, query)
+	selection := excerpt.Query{
+		Outline: query.wantsOutline(), OutlineDepth: query.OutlineDepth, Section: query.Section, Find: query.Find, Fragment: fragment,
+	}
 	part, err := excerpt.Select(whole, selection)
 	if err != nil {
 		return err
@@ -78,6 +89,7 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 	}
 
 	result.Title, result.Text, result.TotalChars, result.Removed = whole.Title, window.Text, window.Total, s.verdict.Removed
+	result.Author, result.Published, result.byline = whole.Author, whole.Published, window.Byline
 	if window.End < window.Total {
 		result.Truncated, result.NextStart = true, &window.End
 		result.Notices = append(result.Notices, string(page.Truncated))
@@ -95,17 +107,18 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 		result.report.Version = s.version()
 	}
 	result.envelope = fence.New(asked, canary.New())
-	result.body = window.Before + window.Text + window.After
+	result.body = window.Byline + window.Before + window.Text + window.After
 	if s.from != "" {
 		result.body = s.from + "\n\n" + result.body
 	}
 	return nil
 }
 
-func (g *Gate) render(s *scanned, content Content) *markdown.Document {
+func (g *Gate) render(s *scanned, query Query) *markdown.Document {
 	return markdown.Page(s.page, s.verdict.Removals, markdown.Options{
-		Text:     g.config.Format == FormatText,
-		MainOnly: cmp.Or(content, g.config.Content) == ContentMain,
+		Text:     cmp.Or(query.Format, g.config.Format) == FormatText,
+		MainOnly: cmp.Or(query.Content, g.config.Content) == ContentMain,
+		NoLinks:  query.NoLinks,
 	})
 }
 

@@ -12,8 +12,8 @@ import (
 
 // Result is the outcome for one input: delivered, blocked or failed.
 //
-// Its fields are for programs and people. URL, Title, Text and the excerpts of
-// Findings come from the server, so give a model only [Result.Fenced].
+// Its fields are for programs and people. URL, Title, Author, Text and the excerpts
+// of Findings come from the server, so give a model only [Result.Fenced].
 type Result struct {
 	URL  string `json:"url,omitempty"`  // after redirects
 	File string `json:"file,omitempty"` // instead of URL, for content at hand
@@ -30,6 +30,10 @@ type Result struct {
 	ErrorKind  string `json:"error_kind,omitempty"`  // see [FetchError]
 	RetryAfter int    `json:"retry_after,omitempty"` // seconds
 	Hint       string `json:"hint,omitempty"`        // what to do about Blocked or Error
+
+	// Author and Published are what the page's metadata says, if anything. The date is as in 2019-03-01.
+	Author    string `json:"author,omitempty"`
+	Published string `json:"published,omitempty"`
 
 	Title       string    `json:"title"`
 	Status      int       `json:"status"`
@@ -52,6 +56,7 @@ type Result struct {
 	envelope fence.Envelope
 	report   fence.Report
 	body     string // what goes inside the fence
+	byline   string
 
 	// A crawl's fences all name its start. These are the link that led to this
 	// page, and the links that the crawl may take from it.
@@ -125,6 +130,10 @@ func (r *Result) Banner() string { return r.BannerAs(FenceTags) }
 
 // BannerAs is [Result.Banner] in the given style.
 func (r *Result) BannerAs(style FenceStyle) string { return r.report.Banner(fence.Style(style)) }
+
+// Byline returns the paragraph with the author and the date that stands before
+// the first part of Text in the fence, or "".
+func (r *Result) Byline() string { return r.byline }
 
 // Canary returns the token inside this result's fence, or "" if there is no fence.
 func (r *Result) Canary() string { return r.envelope.Canary }

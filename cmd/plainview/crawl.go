@@ -23,6 +23,8 @@ func crawlCommand() *cobra.Command {
 	cmd.Flags().IntVar(&options.Depth, "depth", 2, "go at most `N` links away from the start")
 	cmd.Flags().IntVar(&options.MaxPages, "max-pages", plainview.DefaultCrawlPages, "read at most `N` pages")
 	cmd.Flags().BoolVar(&options.Query.Outline, "outline", false, "list each page's headings with their sizes")
+	cmd.Flags().IntVar(&options.Query.OutlineDepth, "outline-depth", 0, "list only `N` levels of each page's outline")
+	cmd.Flags().BoolVar(&options.Query.NoLinks, "no-links", false, "leave out the targets of links")
 	cmd.Flags().StringVar(&options.Query.Find, "find", "", "return only the passages that match these `WORDS`")
 	out := bindOutput(cmd)
 	flags := bindSettings(cmd)

@@ -47,7 +47,9 @@ func complete(cmd *cobra.Command, flag string, words ...string) {
 func bindQuery(cmd *cobra.Command) *plainview.Query {
 	q := &plainview.Query{}
 	cmd.Flags().IntVar(&q.Start, "start", 0, "continue at character `N`")
-	cmd.Flags().BoolVar(&q.Outline, "outline", false, "list the headings with their sizes")
+	cmd.Flags().BoolVar(&q.Outline, "outline", false, "list the headings and API entries with their sizes")
+	cmd.Flags().IntVar(&q.OutlineDepth, "outline-depth", 0, "list only `N` levels of the outline")
+	cmd.Flags().BoolVar(&q.NoLinks, "no-links", false, "leave out the targets of links")
 	cmd.Flags().StringVar(&q.Section, "section", "", "return only the section under this `HEADING`")
 	cmd.Flags().StringVar(&q.Find, "find", "", "return only the passages that match these `WORDS`")
 	return q

@@ -60,7 +60,7 @@ func (o *output) print(result *plainview.Result) error {
 	if result.Canary() == "" { // nothing was delivered
 		return nil
 	}
-	text := result.Text
+	text := result.Byline() + result.Text
 	if !o.raw {
 		text = result.Fenced()
 	} else if banner := result.Banner(); banner != "" {

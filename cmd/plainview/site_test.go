@@ -108,6 +108,27 @@ func TestTheApacheManualThroughMCP(t *testing.T) {
 	}
 }
 
+func TestToolArgumentsSaveTokens(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte("<html><meta name=date content=2019-03-01><h1>Boats</h1><h2>Ropes</h2><p>See <a href=/knots><b>knots</b></a>."))
+	}))
+	defer site.Close()
+	session := connectMCP(t, "mcp", "--allow-private", site.Listener.Addr().String())
+	for name, c := range map[string]struct {
+		value any
+		want  string
+	}{
+		"no_links":      {true, "# Boats\n\n## Ropes\n\nSee **knots**."},
+		"format":        {"text", "Boats\n\nRopes\n\nSee knots."},
+		"outline_depth": {1, "# Boats ("},
+	} {
+		text, isError := fetchURL(t, session, map[string]any{"url": site.URL, name: c.value})
+		if isError || !strings.Contains(text, "\n\n[published: 2019-03-01]\n\n"+c.want) || name == "outline_depth" && strings.Contains(text, "Ropes") {
+			t.Errorf("%s gave %q", name, text)
+		}
+	}
+}
+
 func TestNoToolArgumentLoosensPolicy(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the site was reached") }))
 	defer site.Close()

@@ -20,16 +20,24 @@ type answer struct {
 }
 
 type cleanArguments struct {
-	Content    *string `json:"content"`
-	Type       string  `json:"type"`
-	BaseURL    string  `json:"base_url"`
-	StartIndex int     `json:"start_index"`
-	MaxLength  int     `json:"max_length"`
+	Content    *string          `json:"content"`
+	Type       string           `json:"type"`
+	BaseURL    string           `json:"base_url"`
+	StartIndex int              `json:"start_index"`
+	MaxLength  int              `json:"max_length"`
+	Format     plainview.Format `json:"format"`
+	NoLinks    bool             `json:"no_links"`
 }
 
-var contents = []plainview.Content{"", plainview.ContentAll, plainview.ContentMain}
+var (
+	contents = []plainview.Content{"", plainview.ContentAll, plainview.ContentMain}
+	formats  = []plainview.Format{"", plainview.FormatMarkdown, plainview.FormatText}
+)
 
-const negativeOffset = "start_index and max_length must not be negative"
+const (
+	negativeOffset = "start_index and max_length must not be negative"
+	unknownFormat  = "format must be markdown or text"
+)
 
 func (s *Server) fetch(w http.ResponseWriter, r *http.Request, body []byte) {
 	var args mcpserver.FetchArguments
@@ -42,6 +50,10 @@ func (s *Server) fetch(w http.ResponseWriter, r *http.Request, body []byte) {
 		badRequest(negativeOffset).write(w)
 	case !slices.Contains(contents, args.Query().Content):
 		badRequest("content must be all or main").write(w)
+	case !slices.Contains(formats, args.Query().Format):
+		badRequest(unknownFormat).write(w)
+	case args.OutlineDepth < 0:
+		badRequest("outline_depth must not be negative").write(w)
 	default:
 		result, err := s.gate.Read(r.Context(), args.URL, args.Query())
 		s.answer(w, "fetch", result, err)
@@ -59,13 +71,15 @@ func (s *Server) clean(w http.ResponseWriter, r *http.Request, body []byte) {
 		badRequest(negativeOffset).write(w)
 	case args.Type != "" && !slices.Contains(plainview.Types(), args.Type):
 		badRequest("type must be one of " + strings.Join(plainview.Types(), ", ")).write(w)
+	case !slices.Contains(formats, args.Format):
+		badRequest(unknownFormat).write(w)
 	case args.BaseURL != "" && !isURL(args.BaseURL):
 		badRequest("base_url must be an http or https URL without credentials").write(w)
 	default:
 		result, err := s.gate.Clean(r.Context(), []byte(*args.Content), plainview.Source{
 			Type: plainview.Type(args.Type), BaseURL: args.BaseURL,
 			Charset: "utf-8", // JSON is already decoded, whatever the page declares
-			Query:   plainview.Query{Start: args.StartIndex, MaxChars: args.MaxLength},
+			Query:   plainview.Query{Start: args.StartIndex, MaxChars: args.MaxLength, Format: args.Format, NoLinks: args.NoLinks},
 		})
 		s.answer(w, "clean", result, err)
 	}

@@ -135,11 +135,14 @@ func TestREST(t *testing.T) {
 	f.expect(200, `"error_kind":"not-found"`, "POST /v1/fetch", `{"url": "http://example.com/missing"}`)
 	f.expect(200, `"blocked":"non-public address"`, "POST /v1/fetch", `{"url": "http://10.0.0.1/", "allow_private": ["10.0.0.0/8"]}`)
 	f.expect(200, `"text":"[café](https://example.com/b)`, "POST /v1/clean", "\ufeff"+`{"content": "<meta charset=koi8-r><a href=b>café</a>", "base_url": "https://example.com/a"}`)
+	f.expect(200, `"text":"**b**"`, "POST /v1/clean", `{"content": "<a href=https://example.com><b>b</b></a>", "no_links": true}`)
+	f.expect(200, `"text":"b"`, "POST /v1/clean", `{"content": "<b>b</b>", "format": "text"}`)
 	f.expect(200, `"content_type":"text/markdown"`, "POST /v1/clean", `{"content": "# Hi", "type": "markdown"}`)
 
 	for body, want := range map[string]string{
 		``: "JSON object", `[]`: "JSON object", page + "x": "JSON object", `{}`: "url is required", `{"url": 1}`: "url has the wrong type",
 		`{"url": "a", "start_index": -1}`: "negative", `{"url": "a", "content": "hidden"}`: "all or main",
+		`{"url": "a", "format": "pdf"}`: "markdown or text", `{"url": "a", "outline_depth": -1}`: "negative",
 	} {
 		f.expect(400, want, "POST /v1/fetch", body)
 	}

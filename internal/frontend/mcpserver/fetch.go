@@ -12,20 +12,24 @@ import (
 
 // FetchArguments are the arguments of fetch_url.
 type FetchArguments struct {
-	URL        string `json:"url"`
-	StartIndex int    `json:"start_index"`
-	MaxLength  int    `json:"max_length"`
-	Content    string `json:"content"`
-	Outline    bool   `json:"outline"`
-	Section    string `json:"section"`
-	Find       string `json:"find"`
+	URL          string `json:"url"`
+	StartIndex   int    `json:"start_index"`
+	MaxLength    int    `json:"max_length"`
+	Content      string `json:"content"`
+	Format       string `json:"format"`
+	NoLinks      bool   `json:"no_links"`
+	Outline      bool   `json:"outline"`
+	OutlineDepth int    `json:"outline_depth"`
+	Section      string `json:"section"`
+	Find         string `json:"find"`
 }
 
 // Query returns the part of the page that a asks for.
 func (a FetchArguments) Query() plainview.Query {
 	return plainview.Query{
 		Start: a.StartIndex, MaxChars: a.MaxLength, Content: plainview.Content(a.Content),
-		Outline: a.Outline, Section: a.Section, Find: a.Find,
+		Format: plainview.Format(a.Format), NoLinks: a.NoLinks,
+		Outline: a.Outline, OutlineDepth: a.OutlineDepth, Section: a.Section, Find: a.Find,
 	}
 }
 
@@ -40,8 +44,11 @@ const fetchSchema = `{
     "start_index": {"type": "integer", "minimum": 0, "description": "Continue at this character, as the line above a cut result says."},
     "max_length": {"type": "integer", "minimum": 1, "description": "The most characters to return. Default 30000."},
     "content": {"type": "string", "enum": ["all", "main"], "description": "main leaves out navigation, sidebars and footers."},
-    "outline": {"type": "boolean", "description": "List only the headings, with their sizes."},
-    "section": {"type": "string", "description": "Return only the section under this heading."},
+    "format": {"type": "string", "enum": ["markdown", "text"], "description": "text has no markup and no link targets."},
+    "no_links": {"type": "boolean", "description": "Leave out link targets, which saves many tokens."},
+    "outline": {"type": "boolean", "description": "List only the headings and API entries, with their sizes."},
+    "outline_depth": {"type": "integer", "minimum": 0, "description": "List only this many levels of the outline."},
+    "section": {"type": "string", "description": "Return only the section under this heading, or this API entry."},
     "find": {"type": "string", "description": "Return only the passages that match these words."}
   },
   "required": ["url"]

@@ -95,7 +95,8 @@ func (s *server) clean(ctx context.Context, r *request, c *plainview.Conversatio
 func (s *server) query(q query) plainview.Query {
 	return plainview.Query{
 		Start: q.Start, MaxChars: *cmp.Or(q.MaxChars, &s.settings.MaxChars), MaxBytes: q.MaxBytes,
-		Content: plainview.Content(q.Content), Outline: q.Outline, Section: q.Section, Find: q.Find, ChunkChars: q.ChunkChars,
+		Content: plainview.Content(q.Content), Format: plainview.Format(q.Format), NoLinks: q.NoLinks,
+		Outline: q.Outline, OutlineDepth: q.OutlineDepth, Section: q.Section, Find: q.Find, ChunkChars: q.ChunkChars,
 	}
 }
 

@@ -48,13 +48,16 @@ type request struct {
 }
 
 type query struct {
-	Start    int    `json:"start"`
-	MaxChars *int   `json:"max_chars"` // nil is the operator's, and 0 no cap
-	MaxBytes int    `json:"max_bytes"`
-	Content  string `json:"content"`
-	Outline  bool   `json:"outline"`
-	Section  string `json:"section"`
-	Find     string `json:"find"`
+	Start        int    `json:"start"`
+	MaxChars     *int   `json:"max_chars"` // nil is the operator's, and 0 no cap
+	MaxBytes     int    `json:"max_bytes"`
+	Content      string `json:"content"`
+	Format       string `json:"format"`
+	NoLinks      bool   `json:"no_links"`
+	Outline      bool   `json:"outline"`
+	OutlineDepth int    `json:"outline_depth"`
+	Section      string `json:"section"`
+	Find         string `json:"find"`
 
 	ChunkChars int `json:"chunk_chars"`
 }

@@ -19,9 +19,10 @@ type Window struct {
 	// Text is an exact slice, so successive windows concatenate to the whole.
 	Text string
 	// Before and After go around Text when it is shown by itself. They reopen and
-	// close code that the cut split, and restate a table's header or a label. Before
-	// the first window, they give the author and the date.
-	Before, After     string
+	// close code that the cut split, and restate a table's header or a label.
+	Before, After string
+	// Byline is a paragraph with the author and the date, to go before the first window, or "".
+	Byline            string
 	Start, End, Total int
 }
 
@@ -29,7 +30,7 @@ type Window struct {
 const longestContext = 1000
 
 // Cut returns the window of doc that begins at start, has at most maxChars
-// characters, and with Before and After takes at most maxBytes. Zero is no cap.
+// characters, and with all that goes around it takes at most maxBytes. Zero is no cap.
 // It ends at the end of a block where one is near. A start past the end gives an
 // empty window.
 func Cut(doc *markdown.Document, start, maxChars, maxBytes int) (Window, error) {
@@ -45,15 +46,16 @@ func Cut(doc *markdown.Document, start, maxChars, maxBytes int) (Window, error) 
 	if maxChars > 0 {
 		furthest = advance(text, from, maxChars)
 	}
-	before := opening(doc, from)
-	if byline := doc.Byline(); start == 0 && (maxBytes == 0 || len(byline) <= maxBytes/4) {
-		before = byline
+	byline := doc.Byline()
+	if start > 0 || maxBytes > 0 && len(byline) > maxBytes/4 {
+		byline = ""
 	}
+	before := opening(doc, from)
 	if context := contextAt(doc, from); len(context) <= longestContext && (maxBytes == 0 || len(context) <= maxBytes/4) {
 		before = context + before
 	}
 	if maxBytes > 0 {
-		furthest = min(furthest, from+maxBytes-len(before))
+		furthest = min(furthest, from+maxBytes-len(byline)-len(before))
 	}
 	for furthest > from {
 		to := breakBefore(doc, from, furthest)
@@ -61,10 +63,10 @@ func Cut(doc *markdown.Document, start, maxChars, maxBytes int) (Window, error) 
 			break
 		}
 		after := closing(doc, to)
-		excess := len(before) + to - from + len(after) - maxBytes
+		excess := len(byline) + len(before) + to - from + len(after) - maxBytes
 		if maxBytes == 0 || excess <= 0 {
 			end := start + utf8.RuneCountInString(text[from:to])
-			return Window{Text: text[from:to], Before: before, After: after, Start: start, End: end, Total: total}, nil
+			return Window{Text: text[from:to], Before: before, After: after, Byline: byline, Start: start, End: end, Total: total}, nil
 		}
 		furthest = to - excess
 	}
