@@ -123,7 +123,7 @@ func (w *writer) measurePage(sections []*node) {
 
 // margins writes each header or footer once.
 func (w *writer) margins(sections []*node, kind string, at place) {
-	main, written := at.part, map[string]bool{}
+	main, written, said := at.part, map[string]bool{}, map[string]bool{}
 	for _, section := range sections {
 		isShown := map[string]bool{
 			"": true, "default": true, "first": section.child("w:titlePg").isOn(), "even": w.settings.child("w:evenAndOddHeaders").isOn(),
@@ -136,19 +136,20 @@ func (w *writer) margins(sections []*node, kind string, at place) {
 			written[target] = true
 			at.part, at.parent = w.files.part(target), w.Add(w.Body, atom.Div)
 			w.blocks(at.part.root, at)
-			if text := textOf(at.parent); written["text:"+text] || !strings.ContainsFunc(text, unicode.IsLetter) {
+			text := shownText(at.parent)
+			if said[text] || text != "" && !strings.ContainsFunc(text, unicode.IsLetter) {
 				w.Body.RemoveChild(at.parent) // that of another section again, or only a page number
-			} else {
-				written["text:"+text] = true
 			}
+			said[text] = text != ""
 		}
 	}
 }
 
-func textOf(n *html.Node) string {
+// shownText leaves out what is withheld, which is all that is in a <span>.
+func shownText(n *html.Node) string {
 	var text strings.Builder
 	for d := range n.Descendants() {
-		if d.Type == html.TextNode {
+		if d.Type == html.TextNode && d.Parent.DataAtom != atom.Span {
 			text.WriteString(d.Data)
 		}
 	}

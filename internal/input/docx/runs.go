@@ -2,8 +2,10 @@ package docx
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -62,16 +64,17 @@ func linkOf(n *node, in *part) string {
 	return linkInCode(n.attribute("w:instr"))
 }
 
-// linkInCode returns the target of a field such as HYPERLINK "https://example.com".
+var linkCode = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?i:HYPERLINK)\s+(?:"([^"]+)"|([^\s"\\]+))(?:\s+\\l\s+"([^"]*)")?`)
+})
+
+// linkInCode returns the target of a field such as HYPERLINK "https://example.com" \l "fragment".
 func linkInCode(code string) string {
-	words := strings.Fields(code)
-	if len(words) < 2 || !strings.EqualFold(words[0], "HYPERLINK") || strings.HasPrefix(words[1], `\`) {
+	match := linkCode().FindStringSubmatch(code)
+	if match == nil {
 		return ""
 	}
-	if strings.HasPrefix(words[1], `"`) {
-		return strings.Split(code, `"`)[1]
-	}
-	return words[1]
+	return strings.TrimSuffix(match[1]+match[2]+"#"+match[3], "#")
 }
 
 func (l *line) propertiesOfRun(r *node) properties {
@@ -173,11 +176,24 @@ func (l *line) write(text string, p properties, at place) {
 		return
 	}
 	k.bold, k.italic = p["w:b"].isOn() && !l.isHeading, p["w:i"].isOn() && !l.base["w:i"].isOn()
-	k.struck, k.shift = p["w:strike"].isOn() || p["w:dstrike"].isOn(), p["w:vertAlign"].value()
+	k.struck, k.shift = p["w:strike"].isOn() || p["w:dstrike"].isOn(), shiftOf(p, text)
 	k.code = isMonospace(p) && (!isMonospace(l.base) || l.isCode && l.element.DataAtom != atom.Pre)
 	shown, cut := at.room.take(text, fontSize(p, text))
 	l.add(shown, k)
 	l.add(cut, look{withheld: overflowing})
+}
+
+// shiftOf also takes a few raised or lowered characters for a script, as LibreOffice writes one.
+func shiftOf(p properties, text string) string {
+	const longest, leastShift = 12, 1
+	switch raised := points(p["w:position"].value(), halfPoint); {
+	case len(text) > longest:
+	case raised >= leastShift:
+		return "superscript"
+	case raised <= -leastShift:
+		return "subscript"
+	}
+	return p["w:vertAlign"].value()
 }
 
 func (l *line) add(text string, k look) {

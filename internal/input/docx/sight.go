@@ -68,6 +68,8 @@ func (r *room) take(text string, size float64) (shown, cut string) {
 	return text, ""
 }
 
+const halfPoint = 0.5
+
 // fontSize returns the size in points at which a run's text is drawn.
 func fontSize(p properties, text string) float64 {
 	const unstyled, raised = 10, 0.65
@@ -77,7 +79,7 @@ func fontSize(p properties, text string) float64 {
 	}
 	size := float64(unstyled)
 	if setting != nil {
-		size = points(setting.value(), 0.5)
+		size = points(setting.value(), halfPoint)
 	}
 	if shift := p["w:vertAlign"].value(); shift == "superscript" || shift == "subscript" {
 		size *= raised

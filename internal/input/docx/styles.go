@@ -16,7 +16,7 @@ var propertyKeys = map[string]map[string]string{
 		"w:vanish": "w:vanish", "w:color": "w:color", "w14:textFill": "w14:textFill", "w:highlight": "w:highlight",
 		"w:sz": "w:sz", "w:szCs": "w:szCs", "w:w": "w:w", "w:shd": "w:rPr/w:shd", "w:spacing": "w:rPr/w:spacing",
 		"w:b": "w:b", "w:i": "w:i", "w:strike": "w:strike", "w:dstrike": "w:dstrike", "w:vertAlign": "w:vertAlign",
-		"w:rFonts": "w:rFonts", "w:rStyle": "w:rStyle",
+		"w:position": "w:position", "w:rFonts": "w:rFonts", "w:rStyle": "w:rStyle",
 	},
 	"w:pPr": {
 		"w:numPr": "w:numPr", "w:outlineLvl": "w:outlineLvl", "w:ind": "w:ind", "w:framePr": "w:framePr",

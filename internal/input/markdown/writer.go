@@ -2,7 +2,9 @@ package markdown
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/renderer"
@@ -160,16 +162,18 @@ func fencedCode(source []byte, n ast.Node) string {
 	return title + codeBlock(block.Lines().Value(source), language)
 }
 
+var titleSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:title|file|filename)=(?:"([^"]*)"|'([^']*)'|([^\s"'{]+))|(?:^|\s)\[([^\]]*)\]`)
+})
+
 // titleIn returns the title in a fence's info string. Not every viewer shows it,
 // so only a label or a file's name passes: it has no room for a sentence.
 func titleIn(info string, inComponent bool) string {
 	const mostWords, mostBytes = 3, 80
 	_, meta, _ := strings.Cut(info, " ")
 	title := ""
-	for _, delimiters := range [...][2]string{{`title="`, `"`}, {`filename="`, `"`}, {"[", "]"}} {
-		if _, rest, found := strings.Cut(meta, delimiters[0]); found && title == "" {
-			title, _, _ = strings.Cut(rest, delimiters[1])
-		}
+	if match := titleSetting().FindStringSubmatch(meta); match != nil {
+		title = strings.Join(match[1:], "")
 	}
 	if title == "" && inComponent && !strings.ContainsAny(meta, "={") {
 		title = meta
