@@ -19,7 +19,7 @@ import (
 )
 
 func TestTextComesBackExactly(t *testing.T) {
-	pieces := []string{"\n", "\r\n", "\n\f\n", "\t", "  ", "```", "~~~", "# a", "<b>", "&amp;", `\`, "*x*", "[a](b)", "f([deferred])", "é", "\u00a0"}
+	pieces := []string{"\n", "\r\n", "\n\f\n", "\t", "  ", "```", "~~~", "# a", "<b>", "&amp;", `\`, "*x*", "[a](b)", "f([deferred])", "a[removed:]", "é", "\u00a0"}
 	gate, random := newGate(t, plainview.Config{}), rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		var source strings.Builder

@@ -25,14 +25,18 @@ func Removed(rule string) string { return "[removed: " + rule + "]" }
 // Defuse rewrites whatever in s could pass for a marker, a fence or a canary:
 // their brackets become parentheses, and their underscores and hyphens spaces.
 // The result has the same length in bytes, so offsets into s still hold.
-func Defuse(s string) string { return defuse(s, names, "[]>\n") }
+func Defuse(s string) string { return defuse(s, false) }
 
 // DefuseFile is [Defuse] for a whole text file. No label is written around or in
-// one, so code such as f([deferred]) stays as it is, and so do the brackets of JSON.
-func DefuseFile(s string) string { return defuse(s, markerNames, "[]>\n\"") }
+// one, so code such as f([deferred]) stays as it is. So do lines[removed:], and
+// closing brackets, which may belong to the syntax of JSON or XML.
+func DefuseFile(s string) string { return defuse(s, true) }
 
-// defuse looks for the closing bracket no further than one of stops.
-func defuse(s string, names []string, stops string) string {
+func defuse(s string, isFile bool) string {
+	names := names
+	if isFile {
+		names = markerNames
+	}
 	var out []byte
 	put := func(at int, with string) {
 		if out == nil {
@@ -41,7 +45,7 @@ func defuse(s string, names []string, stops string) string {
 		copy(out[at:], with)
 	}
 	for at, size := nextBracket(s, 0); at >= 0; at, size = nextBracket(s, at+size) {
-		if !imitates(s[at+size:], names) {
+		if !imitates(s[at+size:], names) || isFile && isSubscript(s, at) {
 			continue
 		}
 		if size > 1 {
@@ -49,7 +53,7 @@ func defuse(s string, names []string, stops string) string {
 			continue
 		}
 		put(at, "(")
-		if end := strings.IndexAny(head(s[at+1:]), stops); end >= 0 && s[at+1+end] == ']' {
+		if end := strings.IndexAny(head(s[at+1:]), "[]>\n"); !isFile && end >= 0 && s[at+1+end] == ']' {
 			put(at+1+end, ")")
 		}
 	}
@@ -60,6 +64,12 @@ func defuse(s string, names []string, stops string) string {
 		return s
 	}
 	return string(out)
+}
+
+// isSubscript reports whether the bracket at an offset follows a name, and could only pass for a removal's.
+func isSubscript(s string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(s[:at])
+	return unicode.IsLetter(before) && imitates(s[at+1:], []string{"removed:"})
 }
 
 // DefuseURL percent-encodes the words of a fence or a canary in a link's target,
