@@ -15,11 +15,11 @@ const (
 
 // Documents.
 const (
-	Nodes           = 1_200_000   // of one tree, reopened formatting tags included
+	Nodes           = 2_000_000   // of one tree, reopened formatting tags included
 	Depth           = 512         // of nested elements: HTML is flattened past it, and XHTML refused
 	ParseSteps      = 150_000_000 // tags, each times the elements that are open around it
 	XHTMLAttributes = 800_000     // counted by their equals signs
-	Blocks          = 400_000     // paragraphs, cells and withheld passages of one page
+	Blocks          = 800_000     // paragraphs, cells and withheld passages of one page
 	TextBytes       = 32 << 20    // of the text of one page, which CSS and SVG can multiply
 	TitleBytes      = 500         // the rest of a title is withheld
 	AltBytes        = 300         // likewise, of alt text and of a form control's value
@@ -41,6 +41,13 @@ const (
 	PDFPageObjects = 300_000   // strings, paths and images on one page
 	PDFAnnotations = 10_000    // on one page
 	PDFBookmarks   = 10_000    // that help to find headings; the rest are ignored
+)
+
+// Pictured text.
+const (
+	FormulaBytes  = 4096 // of one formula's unseen source; a longer one gives a mark
+	FormulaNodes  = 4000 // likewise, of a drawn formula
+	PicturedWords = 3    // that nobody sees, in formulas and flags with no seen letter between them
 )
 
 // Styles.
