@@ -38,6 +38,8 @@ type Config struct {
 	Timeout   time.Duration
 	MaxBytes  int
 	UserAgent string
+	// MaxDocumentBytes takes the place of MaxBytes for PDF, mail and Word.
+	MaxDocumentBytes int
 	// CrawlDelay is the least time between a crawl's pages from one host.
 	CrawlDelay time.Duration
 	// WorkMemory, unless zero, makes concurrent requests take turns so that they
@@ -67,6 +69,12 @@ type Config struct {
 	KeepDataURIs bool
 	// Strict withholds collapsed and deferred text too.
 	Strict bool
+	// NoDocuments refuses PDF, mail and Word as downloads. OCR passes the OCR
+	// layer of a scanned PDF, labelled, though it cannot be verified.
+	NoDocuments, OCR bool
+	// OnCompile, unless nil, is called before the PDF reader is compiled. That takes
+	// seconds, and the result is kept in the user's cache folder.
+	OnCompile func()
 	// Render says when pages run in Browser.
 	Render  Render
 	Browser Browser
@@ -126,6 +134,8 @@ const (
 	DefaultMaxChars   = 200_000
 	DefaultPageBlock  = 3
 	DefaultUserAgent  = "plainview/" + Version + " (a page reader for AI agents)"
+
+	DefaultMaxDocumentBytes = 100_000_000
 
 	DefaultGuardModel     = guard.DefaultModel
 	DefaultGuardThreshold = 0.8
@@ -201,6 +211,7 @@ func (c Config) withDefaults() Config {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
 	c.CrawlDelay = cmp.Or(c.CrawlDelay, DefaultCrawlDelay)
 	c.MaxBytes = cmp.Or(c.MaxBytes, DefaultMaxBytes)
+	c.MaxDocumentBytes = cmp.Or(c.MaxDocumentBytes, DefaultMaxDocumentBytes)
 	c.MaxChars = cmp.Or(c.MaxChars, DefaultMaxChars)
 	c.PageBlock = cmp.Or(c.PageBlock, DefaultPageBlock)
 	c.UserAgent = cmp.Or(c.UserAgent, DefaultUserAgent)
@@ -218,8 +229,8 @@ func (c Config) validate() error {
 		c.ownHostConfig().validate(c.Browser),
 		c.toolPolicy().Validate(),
 	}
-	if c.Timeout < 0 || c.MaxBytes < 0 || c.CrawlDelay < 0 || c.WorkMemory < 0 {
-		errs = append(errs, errors.New("timeout, max-bytes, crawl-delay and work-memory must be positive"))
+	if c.Timeout < 0 || c.MaxBytes < 0 || c.MaxDocumentBytes < 0 || c.CrawlDelay < 0 || c.WorkMemory < 0 {
+		errs = append(errs, errors.New("timeout, max-bytes, max-document-bytes, crawl-delay and work-memory must be positive"))
 	}
 	if inRange := c.GuardThreshold >= 0 && c.GuardThreshold <= 1; !inRange {
 		errs = append(errs, errors.New("guard-threshold must be above 0 and at most 1"))

@@ -27,7 +27,7 @@ func (g *Gate) fetchAndKeep(ctx context.Context, session *fetch.Session, u *poli
 		return nil, err
 	}
 	s.trim()
-	g.copies.Put(g.copyKey(u), s, s.size())
+	g.copies.Put(g.copyKey(u)+partKey(readOptions(ctx).Part), s, s.size())
 	return s, nil
 }
 

@@ -35,7 +35,7 @@ type Query struct {
 	// OutlineDepth, unless 0, asks for only that many levels of the outline.
 	OutlineDepth int
 	// Section selects what stands under one heading, by its text or anchor. A
-	// URL's fragment does the same.
+	// URL's fragment does the same. For a PDF it may be page=3, page=3-5 or page=3-.
 	Section string
 	// Find selects the passages that match some words.
 	Find string
@@ -75,6 +75,9 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 	selection := excerpt.Query{
 		Outline: query.wantsOutline(), OutlineDepth: query.OutlineDepth, Section: query.Section, Find: query.Find, Fragment: fragment,
 	}
+	if s.hasPages() {
+		selection, _ = takePages(selection)
+	}
 	part, err := excerpt.Select(whole, selection)
 	if err != nil {
 		return err
@@ -90,7 +93,7 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 
 	result.Title, result.Text, result.TotalChars, result.Removed = whole.Title, window.Text, window.Total, s.verdict.Removed
 	result.Author, result.Published, result.byline = whole.Author, whole.Published, window.Byline
-	if window.End < window.Total {
+	if window.End < window.Total || s.page.Extent.Stopped {
 		result.Truncated, result.NextStart = true, &window.End
 		result.Notices = append(result.Notices, string(page.Truncated))
 	}
@@ -157,6 +160,9 @@ func (s *scanned) quoteFindings(r *Result) {
 // version names the page's text. Its bytes would not do, since a nonce in a
 // script changes them with every request.
 func (s *scanned) version() string {
+	if s.hasPages() { // of which s may have only some
+		return s.sha256[:8]
+	}
 	sum := sha256.New()
 	for i := range s.page.Blocks {
 		block := &s.page.Blocks[i]
@@ -169,7 +175,7 @@ func (s *scanned) version() string {
 }
 
 func (s *scanned) report(window excerpt.Window) fence.Report {
-	r := fence.Report{Removed: s.verdict.Removed, Start: window.Start, End: window.End, Total: window.Total, Notices: s.notices}
+	r := fence.Report{Removed: s.verdict.Removed, Start: window.Start, End: window.End, Total: window.Total, Notices: s.notices, Pages: s.page.Extent}
 	lists := map[verdict.Fate]*[]fence.Hit{verdict.Withheld: &r.HiddenBy, verdict.Flagged: &r.FlaggedBy, verdict.Removed: &r.RemovedBy}
 	for _, f := range s.verdict.Findings {
 		*lists[f.Fate] = append(*lists[f.Fate], fence.Hit{ID: f.ID, Severity: f.Severity})

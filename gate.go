@@ -10,6 +10,7 @@ import (
 	"example.com/plainview/internal/base/cache"
 	"example.com/plainview/internal/base/parallel"
 	"example.com/plainview/internal/detect"
+	"example.com/plainview/internal/model/document"
 	"example.com/plainview/internal/monitor/audit"
 	"example.com/plainview/internal/monitor/leak"
 	"example.com/plainview/internal/network/crawl"
@@ -141,6 +142,7 @@ func (g *Gate) run(ctx context.Context, url string, request func(context.Context
 	defer cancel()
 	ctx, done := g.memory.Admit(ctx)
 	defer done()
+	ctx = g.withPart(ctx, document.Part{})
 	result = newResult()
 	result.URL = url
 	defer func() {
@@ -162,8 +164,13 @@ func (g *Gate) read(ctx context.Context, url string, query Query, result *Result
 	if err != nil {
 		return err
 	}
-	s, ok := g.copies.Get(g.copyKey(u))
-	if !ok || !query.followsUp() {
+	part := g.partFor(query, u.Fragment())
+	s, ok := g.copies.Get(g.copyKey(u) + partKey(part))
+	if !ok || !query.followsUp() || !s.covers(part) {
+		if ok && query.Start > 0 {
+			part.Chars *= 2 // or paging through a long PDF would read its start again for each part
+		}
+		ctx = g.withPart(ctx, part)
 		session := g.client.NewSession()
 		if s, err = g.fetchAndKeep(ctx, session, u); err != nil {
 			g.deliverErrorBody(ctx, err, session, u, query, result)
@@ -194,7 +201,7 @@ func (g *Gate) Clean(ctx context.Context, content []byte, source Source) (*Resul
 		if err := source.Query.validate(); err != nil {
 			return err
 		}
-		s, err := g.scanSource(ctx, content, source)
+		s, err := g.scanSource(g.withPart(ctx, g.partFor(source.Query, "")), content, source)
 		if err != nil {
 			return err
 		}

@@ -30,12 +30,10 @@ func parse(ctx context.Context, reader *input.Reader, doc *fetch.Document) (*par
 	if err := admission.Work(ctx, admission.Estimate(doc.Body)); err != nil {
 		return nil, err
 	}
+	doc.Options = readOptions(ctx)
 	read, err := reader.Read(ctx, doc.Raw)
 	return &parsed{fetched: doc, reader: reader, Document: read}, err
 }
-
-// sizeLimit returns the limit on a document that reader reads.
-func (g *Gate) sizeLimit(_ *input.Reader) *limit.Error { return limit.TooLarge(g.config.MaxBytes) }
 
 // acceptDownload decides from a response's first bytes whether to read on.
 func (g *Gate) acceptDownload(head document.Raw) (*limit.Error, error) {
@@ -43,7 +41,7 @@ func (g *Gate) acceptDownload(head document.Raw) (*limit.Error, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.sizeLimit(reader), nil
+	return g.sizeLimit(reader)
 }
 
 func parseResponse(ctx context.Context, doc *fetch.Document) (*parsed, error) {

@@ -36,6 +36,7 @@ const (
 	TypeText     Type = "text"
 	TypeJSON     Type = "json"
 	TypeXML      Type = "xml" // feeds too
+	TypePDF      Type = "pdf"
 )
 
 // Types lists the kinds of content that are read.
@@ -62,7 +63,11 @@ func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*
 	if err != nil {
 		return nil, err
 	}
-	if size := g.sizeLimit(reader); len(content) > size.Max {
+	size, err := g.sizeLimit(reader)
+	if err != nil {
+		return nil, err
+	}
+	if len(content) > size.Max {
 		return nil, size
 	}
 	if source.Type != "" {

@@ -36,7 +36,7 @@ func cleanCommand() *cobra.Command {
 		defer paceCollector()()
 		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
 			results := parallel.Map(cmd.Context(), files, runtime.GOMAXPROCS(0), func(ctx context.Context, file string) (*plainview.Result, error) {
-				content, err := readInput(ctx, file, int(s.MaxBytes))
+				content, err := readInput(ctx, file, s.LargestInput())
 				if err != nil {
 					return &plainview.Result{File: file, Error: err.Error(), Findings: []plainview.Finding{}, Notices: []string{}}, err
 				}

@@ -32,7 +32,7 @@ overrides it. It quotes hidden and hostile text, so do not give its output to a 
 			return errors.New("--html names the input file")
 		}
 		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
-			e, outcome := explainInput(cmd.Context(), gate, args[0], *source, int(s.MaxBytes))
+			e, outcome := explainInput(cmd.Context(), gate, args[0], *source, s.LargestInput())
 			if outcome != nil && (e == nil || len(e.Passages) == 0 && !*asJSON) {
 				return outcome
 			}

@@ -9,6 +9,7 @@ import (
 	"example.com/plainview/internal/input/json"
 	"example.com/plainview/internal/input/mail"
 	"example.com/plainview/internal/input/markdown"
+	"example.com/plainview/internal/input/pdf"
 	"example.com/plainview/internal/input/text"
 	"example.com/plainview/internal/input/xml"
 	"example.com/plainview/internal/model/document"
@@ -36,6 +37,8 @@ type Reader struct {
 	// Markup is true for a format that can hide text. Served as plain text, its
 	// source is what a person sees, so then its extension does not choose it.
 	Markup bool
+	// IsDocument is true for a format that has the size limit for documents, and that an operator can refuse.
+	IsDocument bool
 
 	read document.ReadFunc
 }
@@ -64,12 +67,16 @@ var readers = []*Reader{
 		Types: []string{"text/csv", "text/tab-separated-values", "application/csv"}, Extensions: []string{"csv", "tsv"},
 	},
 	{
-		Name: "mail", MediaType: "message/rfc822", Markup: true, Decodes: true, read: mail.Read, Recognises: mail.Recognises,
+		Name: "mail", MediaType: "message/rfc822", IsDocument: true, Markup: true, Decodes: true, read: mail.Read, Recognises: mail.Recognises,
 		Types: []string{"message/rfc822", "message/global", "application/x-mimearchive"}, Extensions: []string{"eml", "mht", "mhtml"},
 	},
 	{
-		Name: "docx", MediaType: docxType, Binary: true, read: docx.Read, Recognises: docx.Recognises,
+		Name: "docx", MediaType: docxType, IsDocument: true, Binary: true, read: docx.Read, Recognises: docx.Recognises,
 		Types: []string{docxType}, Extensions: []string{"docx", "docm", "dotx"},
+	},
+	{
+		Name: "pdf", MediaType: "application/pdf", Binary: true, IsDocument: true, read: pdf.Read,
+		Types: []string{"application/pdf", "application/x-pdf"}, Extensions: []string{"pdf"}, Recognises: pdf.Recognises,
 	},
 	textReader,
 }

@@ -36,6 +36,10 @@ type Settings struct {
 	Render       Render `toml:"render" help:"run the page in a throwaway Chromium: always, or auto where it needs scripts"`
 	Chromium     string `toml:"chromium" path:"true" help:"the browser's ~PATH~, if it is not found by itself"`
 
+	NoDocuments      bool `toml:"no-documents" help:"refuse PDF, mail and Word as downloads"`
+	MaxDocumentBytes Size `toml:"max-document-bytes" help:"refuse a PDF, mail or Word file that is larger"`
+	OCR              bool `toml:"ocr" help:"pass the OCR layer of a scanned PDF, labelled, though it cannot be verified"`
+
 	OnInjection  string   `toml:"on-injection" help:"~remove|flag~ what is found; flag removes and blocks nothing"`
 	PageBlock    int      `toml:"page-block" help:"drop a page at ~N~ high-severity hits, or at one in concealed text; 0 is never"`
 	Rules        []string `toml:"rules" path:"true" help:"add the rules in this TOML ~FILE~ (repeatable)"`
@@ -93,6 +97,8 @@ func Defaults() Settings {
 		PageBlock:   plainview.DefaultPageBlock,
 		Hold:        string(plainview.HoldNormal),
 
+		MaxDocumentBytes: plainview.DefaultMaxDocumentBytes,
+
 		GuardModel:     plainview.DefaultGuardModel,
 		GuardThreshold: plainview.DefaultGuardThreshold,
 
@@ -120,6 +126,8 @@ func (s Settings) Config() (plainview.Config, error) {
 
 		Format: plainview.Format(s.Format), Content: plainview.Content(s.Content), MaxChars: zeroIsUnlimited(s.MaxChars),
 		Images: plainview.Images(s.Images), KeepDataURIs: s.KeepDataURIs, Strict: s.Strict, Render: plainview.Render(s.Render),
+
+		NoDocuments: s.NoDocuments, MaxDocumentBytes: int(s.MaxDocumentBytes), OCR: s.OCR, OnCompile: announceCompile,
 
 		OnInjection: plainview.OnInjection(s.OnInjection), PageBlock: zeroIsUnlimited(s.PageBlock),
 		RuleFiles: s.Rules, KeepRules: s.KeepRule, Excerpts: s.Excerpts, NoClassifier: s.NoClassifier, NoScan: s.NoScan,

@@ -14,6 +14,8 @@ type Page struct {
 	Notices  []Notice
 	// Anchors are the places that a URL's fragment can name.
 	Anchors []Anchor
+	// Extent is set for a document that has pages.
+	Extent Extent
 }
 
 // HiddenChars counts the characters that were withheld.
@@ -34,8 +36,9 @@ const (
 	Title
 	Heading
 	Code
-	Cell    // of a data table
-	Divider // has no text
+	Cell      // of a data table
+	Divider   // has no text
+	PageStart // likewise
 	// Author and Published come from a page's metadata, and stand after all other blocks.
 	Author
 	Published
@@ -44,12 +47,13 @@ const (
 // Visibility is how a person comes to see a block.
 type Visibility uint8
 
-// The states in which text is passed. A page can fake the last two, so a rule
+// The states in which text is passed. A page can fake all but the first, so a rule
 // hit in them counts as one in concealed text.
 const (
-	Visible   Visibility = iota
-	Collapsed            // behind a visible control
-	Deferred             // put in place by a script, or shown without one
+	Visible    Visibility = iota
+	Collapsed             // behind a visible control
+	Deferred              // put in place by a script, or shown without one
+	Recognized            // the OCR layer of a scan
 )
 
 // Block is one paragraph, heading, code block or table cell.
@@ -78,6 +82,8 @@ type Block struct {
 	Container *Container
 	// Slot is where a cell lies in its table.
 	Slot *Slot
+	// Mark is set on a [PageStart].
+	Mark *Mark
 }
 
 // Value is the text of one string, key, field or text node in structured data:

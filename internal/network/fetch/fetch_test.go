@@ -192,7 +192,7 @@ func TestBodies(t *testing.T) {
 		"nested too deep":    {"text/html", "br,br,br,br,br", "abc", "over the limit of 4 compressions of one response"},
 		"by type":            {"application/octet-stream", "", "plain words", "not a text document"},
 		"svg":                {"image/svg+xml", "", "<svg/>", "application/xml "},
-		"PDF as HTML":        {"text/html", "", "%PDF-1.7 words", "not a text document"},
+		"PDF as HTML":        {"text/html", "", "%PDF-1.7 words", "application/pdf "},
 		"zipped ELF":         {"text/plain", "gzip", gzipped("\x7fELF\x02"), "not a text document"},
 		"EXE as UTF-16":      {"text/plain; charset=utf-16", "", "MZ\x50\x00\x02", "not a text document"},
 		"unknown binary":     {"text/plain", "", strings.Repeat("ab\x00\x01", 99), "not a text document"},

@@ -104,7 +104,7 @@ func (l *line) link(s page.Span) {
 		return
 	}
 	l.openBracket("[")
-	quote := quoteFor(text)
+	quote := l.quoteFor(text)
 	l.markup(quote)
 	l.inLink = true
 	l.write(s.Start, s.End)
@@ -145,8 +145,8 @@ func (l *line) struck(s page.Span) {
 }
 
 // quoteFor returns what goes around text so that brackets make no marker of it.
-func quoteFor(text string) string {
-	if marker.ImitatesInBrackets(text) {
+func (w *writer) quoteFor(text string) string {
+	if marker.ImitatesInBrackets(text) || w.isPaged && marker.ImitatesPage(text) {
 		return `"`
 	}
 	return ""
@@ -187,7 +187,7 @@ func (l *line) image(s page.Span) {
 		l.openBracket("[image: ")
 	}
 	l.inLink = true
-	quote := quoteFor(l.text[s.Start:s.End])
+	quote := l.quoteFor(l.text[s.Start:s.End])
 	l.markup(quote)
 	l.words(s.Start, s.End)
 	l.markup(quote)

@@ -69,6 +69,7 @@ func estimate(p *page.Page) int {
 type writer struct {
 	doc      *Document
 	markdown bool
+	isPaged  bool // a page's marker was written
 	noLinks  bool
 	out      []byte
 
@@ -114,6 +115,8 @@ func (w *writer) block(i int) {
 	switch b.Kind {
 	case page.Code:
 		w.code(b, w.content(i).text)
+	case page.PageStart:
+		w.pageStart(b.Mark)
 	case page.Divider:
 		w.nesting.interrupt()
 		start := w.separate(false)
@@ -139,8 +142,8 @@ func (w *writer) heading(b *page.Block, c content) {
 }
 
 var (
-	openings = [...]string{page.Visible: "", page.Collapsed: marker.Collapsed, page.Deferred: marker.Deferred}
-	closings = [...]string{page.Visible: "", page.Collapsed: marker.EndCollapsed, page.Deferred: marker.EndDeferred}
+	openings = [...]string{page.Visible: "", page.Collapsed: marker.Collapsed, page.Deferred: marker.Deferred, page.Recognized: marker.Recognized}
+	closings = [...]string{page.Visible: "", page.Collapsed: marker.EndCollapsed, page.Deferred: marker.EndDeferred, page.Recognized: marker.EndRecognized}
 	regions  = [...]string{page.Content: "", page.Navigation: marker.Navigation, page.Footer: marker.Footer}
 )
 

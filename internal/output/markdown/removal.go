@@ -37,6 +37,9 @@ func (w *writer) content(i int) content {
 	if b.File != nil {
 		defuse = marker.DefuseFile
 	}
+	if w.isPaged {
+		defuse = func(s string) string { return marker.DefusePages(marker.Defuse(s)) }
+	}
 	text, removals := defuseTokens(defuse(b.Text), w.removals[i])
 	if len(removals) == 0 {
 		return content{text: text, spans: b.Spans}
