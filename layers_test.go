@@ -90,7 +90,7 @@ func TestGroupsImportOnlyWhatTheyMay(t *testing.T) {
 func TestFewPackagesReachOutside(t *testing.T) {
 	for pattern, users := range map[string]string{
 		`\bnet\.(Dial|Lookup)\w*[({]|\bhttp\.(Client|Default|Get|Head\(|Post|Transport)`: "network/fetch detect/judge test/...",
-		`"os/exec"`: "visibility/browser detect/guard frontend/setup test/...",
+		`"os/exec"`: "visibility/browser detect/guard frontend/setup frontend/mcpproxy test/...",
 	} {
 		use := regexp.MustCompile(pattern)
 		eachSource(t, func(pkg string, source []byte) {

@@ -74,12 +74,11 @@ func Gemini(ctx context.Context, input []byte, options Options) ([]byte, error) 
 	case AfterTool:
 		e.Result = in.result()
 	}
-	answer := Handle(ctx, e, options)
+	// A hook can make the host ask, but without a terminal it then waits for ever, and no event says whether there is one.
+	answer := handleWithoutAsking(ctx, e, options)
 
 	out := geminiAnswer{SystemMessage: answer.Warning}
 	switch {
-	case answer.Outcome == conversation.Ask:
-		out.Decision, out.SystemMessage = answer.Outcome, strings.TrimSpace(answer.Reason+"\n"+answer.Warning)
 	case answer.Outcome == conversation.Deny && !in.Retrying:
 		out.Decision, out.Reason = answer.Outcome, answer.Reason
 	case answer.Result != nil && !isOnlyFenced(e.Result, answer):
