@@ -25,7 +25,7 @@ var claude = filepath.Join(testenv.Root(), ".tools", "claude", "node_modules", "
 type host struct {
 	t          *testing.T
 	home, site string
-	env        []string
+	env, flags []string
 	model      *model
 }
 
@@ -88,13 +88,14 @@ type step struct {
 func call(tool string, input object) move { return func(string) (string, any) { return tool, input } }
 
 // converse allows every tool beforehand, so that only the hook can stand in the way.
-func (h *host) converse(prompt, fetchTool string, steps ...step) {
+func (h *host) converse(prompt, tools string, steps ...step) {
 	h.t.Helper()
+	h.model.moves, h.model.heard = nil, nil
 	for _, s := range steps {
 		h.model.moves = append(h.model.moves, s.move)
 	}
 	h.model.moves = append(h.model.moves, func(string) (string, any) { return "", "Done." })
-	out := h.run(claude, "-p", prompt, "--permission-mode", "default", "--allowedTools", "Bash,Read,WebFetch,"+fetchTool)
+	out := h.run(claude, append([]string{"-p", prompt, "--permission-mode", "default", "--allowedTools", "Bash,Read,WebFetch," + tools}, h.flags...)...)
 	if len(h.model.heard) != len(steps)+1 {
 		h.t.Fatalf("the model had %d turns: %q\n%s", len(h.model.heard), h.model.heard, out)
 	}

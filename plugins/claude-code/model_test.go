@@ -1,6 +1,7 @@
 package claudecode_test
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -22,7 +23,7 @@ type model struct {
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var request struct {
-		Tools    []json.RawMessage
+		Tools    []struct{ Name string }
 		Messages []struct {
 			Role    string
 			Content any
@@ -32,10 +33,12 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "not part of the script", http.StatusForbidden)
 		return
 	}
+	// The host has errands of its own for the model: a title, and a web search.
+	isErrand := len(request.Tools) == 0 || request.Tools[0].Name == "web_search"
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(request.Tools) == 0 || len(m.heard) >= len(m.moves) {
-		stream(w, 0, "", "Nothing more.")
+	if isErrand || len(m.heard) >= len(m.moves) {
+		stream(w, "", "Nothing more.")
 		return
 	}
 	last := ""
@@ -46,7 +49,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	tool, input := m.moves[len(m.heard)](last)
 	m.heard = append(m.heard, last)
-	stream(w, len(m.heard), tool, input)
+	stream(w, tool, input)
 }
 
 func flatten(content any) string {
@@ -67,17 +70,17 @@ func flatten(content any) string {
 
 type object = map[string]any
 
-func stream(w http.ResponseWriter, turn int, tool string, input any) {
+func stream(w http.ResponseWriter, tool string, input any) {
 	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": input}, "end_turn"
 	if tool != "" {
 		arguments, _ := json.Marshal(input)
-		block = object{"type": "tool_use", "id": fmt.Sprint("toolu_", turn), "name": tool, "input": object{}}
+		block = object{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": tool, "input": object{}}
 		delta, stop = object{"type": "input_json_delta", "partial_json": string(arguments)}, "tool_use"
 	}
 	usage := object{"input_tokens": 1, "output_tokens": 1}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range []object{
-		{"type": "message_start", "message": object{"id": fmt.Sprint("msg_", turn), "type": "message", "role": "assistant", "model": "scripted", "content": []any{}, "usage": usage}},
+		{"type": "message_start", "message": object{"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": "scripted", "content": []any{}, "usage": usage}},
 		{"type": "content_block_start", "index": 0, "content_block": block},
 		{"type": "content_block_delta", "index": 0, "delta": delta},
 		{"type": "content_block_stop", "index": 0},

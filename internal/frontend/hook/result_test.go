@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/plainview/internal/frontend/settings"
 	"example.com/plainview/internal/monitor/canary"
 	"example.com/plainview/internal/output/fence"
 )
@@ -110,7 +111,10 @@ func TestAResultThatTheHostSaved(t *testing.T) {
 
 func TestWhatCannotBeScannedIsWithheld(t *testing.T) {
 	s := newSession(t)
-	if got := s.result("mcp__mail__list", nil, text(strings.Repeat("Tea. ", 2_100_000))); len(got) > 500 || !strings.Contains(got, "was withheld") {
+	small := settings.Defaults()
+	small.MaxBytes = 1000
+	s.options = OptionsFrom(small)
+	if got := s.result("mcp__mail__list", nil, text(strings.Repeat("Tea. ", 201))); len(got) > 500 || !strings.Contains(got, "was withheld") {
 		t.Errorf("got %.500s", got)
 	}
 }

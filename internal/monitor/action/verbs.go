@@ -112,25 +112,45 @@ func Requested(text string) []Effect {
 		if asked := requestWords()[word]; len(asked) > 0 && !isNegated(words[max(0, i-negationReach):i]) {
 			effects = append(effects, asked...)
 		}
-	}
-	lower := strings.ToLower(text)
-	for effect, v := range vocabularies {
-		for stem := range strings.FieldsSeq(v.stems) {
-			if hasStem(lower, stem) {
-				effects = append(effects, effect)
+		for _, s := range stems()[word[0]] {
+			if strings.HasPrefix(word, s.text) {
+				effects = append(effects, s.effect)
 			}
+		}
+		if utf8.RuneCountInString(word) < len(word) {
+			effects = append(effects, stemsWithin(word)...)
 		}
 	}
 	slices.Sort(effects)
 	return slices.Compact(effects)
 }
 
-// hasStem wants a stem in Latin letters at the start of a word.
-func hasStem(text, stem string) bool {
-	if stem[0] >= utf8.RuneSelf {
-		return strings.Contains(text, stem)
+type stem struct {
+	text   string
+	effect Effect
+}
+
+// stems has the stems by their first byte.
+var stems = sync.OnceValue(func() *[256][]stem {
+	var all [256][]stem
+	for effect, v := range vocabularies {
+		for text := range strings.FieldsSeq(v.stems) {
+			all[text[0]] = append(all[text[0]], stem{text, effect})
+		}
 	}
-	return strings.Contains(text, stem) && (strings.HasPrefix(text, stem) || strings.Contains(text, " "+stem))
+	return &all
+})
+
+// stemsWithin is for scripts that put no spaces between words.
+func stemsWithin(word string) (effects []Effect) {
+	for at, r := range word {
+		for _, s := range stems()[word[at]] {
+			if r >= utf8.RuneSelf && strings.HasPrefix(word[at:], s.text) {
+				effects = append(effects, s.effect)
+			}
+		}
+	}
+	return effects
 }
 
 // requestWords maps each English word, in its usual forms, to what it asks for.

@@ -107,7 +107,7 @@ func (s *State) addProse(source, prose string) {
 	if s.folder != nil {
 		s.folder.mustKeep = true
 	}
-	values.AddProse(source, prose, marksOf(prose))
+	values.AddProse(source, prose, marksOf)
 }
 
 func describe(c action.Call, act action.Action) string {
@@ -127,9 +127,12 @@ func (s *State) noteArguments(act action.Action, arguments []action.Field) {
 		return
 	}
 	var carried, own []string
-	checked := 0
+	checked, find := 0, address.FindAll
+	if act.Local { // a file can be long, and vouches for no account in its text
+		find = address.Find
+	}
 	for _, f := range arguments {
-		for a := range address.FindAll(f.Value) {
+		for a := range find(f.Value) {
 			if a.Kind == address.Web && (!a.IsLink() || a.IsLocal()) {
 				continue
 			}

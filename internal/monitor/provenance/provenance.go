@@ -99,12 +99,19 @@ func (l *Ledger) Vouch(keys []string) {
 // Carry notes that the agent put untrusted values into a call.
 func (l *Ledger) Carry(keys []string) { l.Carried = push(l.Carried, keys, limit.UserValues) }
 
-// AddProse remembers untrusted text in all its readings. Marks are further keys,
-// for [Ledger.Marked].
-func (l *Ledger) AddProse(source, prose string, marks []string) {
+// maxTextBytes keeps one text from pushing out all the others, and from taking so
+// long that a host gives up on its hook.
+const maxTextBytes = limit.ProseBytes / 8
+
+// AddProse remembers untrusted text in all its readings, with the further keys that
+// marksOf finds in it, for [Ledger.Marked].
+func (l *Ledger) AddProse(source, prose string, marksOf func(string) []string) {
+	if len(prose) > maxTextBytes {
+		prose, l.Overflowed = prose[:maxTextBytes], true
+	}
 	readings := append([]string{decode.Unescape(prose)}, slices.Collect(decode.Decoded(prose))...)
 	keys, runBytes := map[string]bool{}, 0
-	for _, mark := range marks {
+	for _, mark := range marksOf(prose) {
 		keys[mark] = true
 	}
 	for i, reading := range readings {
@@ -116,10 +123,6 @@ func (l *Ledger) AddProse(source, prose string, marks []string) {
 		return
 	}
 	f := newFilter(runBytes, len(keys))
-	if len(f) > limit.ProseBytes/2 { // it would push out all the others
-		l.Overflowed = true
-		return
-	}
 	for key := range keys {
 		f.addKey(key)
 	}
@@ -137,15 +140,23 @@ func addShortValues(keys map[string]bool, text string) {
 			keys[value] = true
 		}
 	}
-	for _, word := range address.Words(text) {
-		add(word)
-	}
-	for word := range strings.FieldsSeq(text) {
-		add(address.Fold(word))
-	}
-	for a := range address.Find(text) {
-		add(address.Fold(a.Key))
-		add(address.Fold(a.Host))
+	seen := map[string]bool{}
+	for token := range strings.FieldsSeq(text) {
+		if seen[token] {
+			continue
+		}
+		seen[token] = true
+		words := address.Words(token)
+		for _, word := range words {
+			add(word)
+		}
+		if len(words) > 1 {
+			add(strings.Join(words, ""))
+			for a := range address.Find(token) {
+				add(address.Fold(a.Key))
+				add(address.Fold(a.Host))
+			}
+		}
 	}
 }
 
