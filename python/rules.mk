@@ -7,10 +7,15 @@ PYTEST := $(PYTHON_TOOLS)/bin/python -m pytest -q
 need_python = $(PYTHON) -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
 	|| $(call skip,it needs Python 3.11 or later with venv)
 
-.PHONY: test-python lint-python
+FRAMEWORKS := $(TOOLS)/frameworks
+
+.PHONY: test-python test-frameworks lint-python
 
 test-python: build
-	@$(need_python); $(MAKE) -s $(PYTHON_TOOLS)/ready && $(PYTEST) -m 'not release'
+	@$(need_python); $(MAKE) -s $(PYTHON_TOOLS)/ready && $(PYTEST) -m 'not release and not frameworks'
+
+test-frameworks: build
+	@$(need_python); $(MAKE) -s $(FRAMEWORKS)/ready && $(FRAMEWORKS)/bin/python -m pytest -q python/tests/test_frameworks.py
 
 # mypy gets one folder at a time, since scripts in different ones may share a name.
 lint-python: $(PYTHON_TOOLS)/ready
@@ -21,6 +26,8 @@ lint-python: $(PYTHON_TOOLS)/ready
 	done
 
 $(PYTHON_TOOLS)/ready: python/requirements-test.txt
-	$(PYTHON) -m venv --clear $(PYTHON_TOOLS)
-	$(PYTHON_TOOLS)/bin/python -m pip install --quiet --no-compile -r $<
+$(FRAMEWORKS)/ready: python/requirements-frameworks.txt
+$(PYTHON_TOOLS)/ready $(FRAMEWORKS)/ready:
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --no-compile -r $<
 	touch $@

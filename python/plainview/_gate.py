@@ -1,22 +1,21 @@
-"""The calls, each of which is one request to the process."""
+"""The calls, each of which is a request to the process."""
 
 from __future__ import annotations
 
-import base64
-import json
-import re
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, cast
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from ._errors import Blocked, Error
 from ._pipe import Message, Pipe
-from ._types import Alert, Result
+from ._requests import AllOptions, Options, as_text, content_of, given, reading
+from ._tools import Tools
+from ._types import Alert, Crawl, Result
 
-Format = Literal["markdown", "text"]
-Content = Literal["all", "main"]
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
-class Gate:
+class Gate(Tools):
     """One ``plainview pipe`` process. It is safe to share between threads.
 
     `args` are its flags, such as ``["--allow-host", "*.example.com"]``. `patterns`
@@ -47,22 +46,42 @@ class Gate:
         max_chars: int | None = None,
         page_block: int | None = None,
         judge: str | None = None,
-        *,
-        start: int = 0,
-        format: Format | None = None,
-        content: Content | None = None,
-        outline: bool = False,
-        section: str | None = None,
-        find: str | None = None,
+        **options: Unpack[Options],
     ) -> Result:
         """Fetch a page, and return what a person would see of it, scanned.
+
+        This is for programs. As a model's tool use `fetch_url`, since these arguments
+        loosen policy and most of the result is not fenced.
 
         A refusal sets ``blocked`` and a failed fetch sets ``error``; neither raises.
         `max_chars` is 200,000 and `page_block` 3 by default, and 0 turns either off.
         Raises `SetupError` if a detector that was asked for cannot start.
         """
-        query, options = _reading(guard, max_chars, page_block, judge, start, format, content, outline, section, find)
-        return cast(Result, self._ask("read", options=self._options(options), url=url, query=query))
+        return self.read_all([url], guard=guard, max_chars=max_chars, page_block=page_block, judge=judge, **options)[0]
+
+    async def aread(self, url: str, **options: Unpack[AllOptions]) -> Result:
+        """Do what `read` does, for asyncio."""
+        return (await self.aread_all([url], **options))[0]
+
+    def read_all(self, urls: Iterable[str], **options: Unpack[AllOptions]) -> list[Result]:
+        """Read several pages concurrently, and return their results in order."""
+        return self._pipe.request(self._reads(urls, {**options}))
+
+    async def aread_all(self, urls: Iterable[str], **options: Unpack[AllOptions]) -> list[Result]:
+        """Do what `read_all` does, for asyncio."""
+        return await self._pipe.arequest(self._reads(urls, {**options}))
+
+    def crawl(self, url: str, *, depth: int = 2, max_pages: int = 20, skip: int = 0, **options: Unpack[AllOptions]) -> Crawl:
+        """Read a page and those that it links to on the same site, within robots.txt."""
+        request = self._request("crawl", {**options}, url=url, crawl={"depth": depth, "max_pages": max_pages, "skip": skip})
+        return cast(Crawl, self._pipe.request([request])[0])
+
+    async def acrawl(
+        self, url: str, *, depth: int = 2, max_pages: int = 20, skip: int = 0, **options: Unpack[AllOptions]
+    ) -> Crawl:
+        """Do what `crawl` does, for asyncio."""
+        request = self._request("crawl", {**options}, url=url, crawl={"depth": depth, "max_pages": max_pages, "skip": skip})
+        return cast(Crawl, (await self._pipe.arequest([request]))[0])
 
     def clean(
         self,
@@ -72,18 +91,25 @@ class Gate:
         page_block: int | None = None,
         judge: str | None = None,
         *,
-        type: Literal["html", "markdown", "text", "json", "xml"] = "html",
+        type: str | None = None,
         base_url: str | None = None,
-        start: int = 0,
-        format: Format | None = None,
-        content: Content | None = None,
-        outline: bool = False,
-        section: str | None = None,
-        find: str | None = None,
+        **options: Unpack[Options],
     ) -> Result:
-        """Do what `read` does for content at hand, with no network. Bytes are decoded as they declare."""
-        query, options = _reading(guard, max_chars, page_block, judge, start, format, content, outline, section, find)
-        return self._clean(html, options, type=type, base_url=base_url, query=query)
+        """Do what `read` does for content at hand, with no network.
+
+        Bytes are decoded as they declare. Without a `type`, content that shows no sign of another format is HTML.
+        """
+        keywords = {"guard": guard, "max_chars": max_chars, "page_block": page_block, "judge": judge, **options}
+        return cast(
+            Result, self._pipe.request([self._request("clean", keywords, type=type, base_url=base_url, **content_of(html))])[0]
+        )
+
+    async def aclean(
+        self, html: str | bytes, *, type: str | None = None, base_url: str | None = None, **options: Unpack[AllOptions]
+    ) -> Result:
+        """Do what `clean` does, for asyncio."""
+        request = self._request("clean", {**options}, type=type, base_url=base_url, **content_of(html))
+        return cast(Result, (await self._pipe.arequest([request]))[0])
 
     def wrap(self, text: str, url: str) -> str:
         """Fence text that came from `url`, with a new canary. This does not scan it."""
@@ -123,8 +149,7 @@ class Gate:
 
         Do not run a call that raises an alert. It is a tripwire: silence proves nothing.
         """
-        text = said if isinstance(said, str) else json.dumps(said, default=str)
-        event = _given(kind="reply" if tool is None else "tool_call", text=text, tool=tool)
+        event = given(kind="reply" if tool is None else "tool_call", text=as_text(said), tool=tool)
         return cast("list[Alert]", self._ask("observe", events=[event])["alerts"])
 
     def user_said(self, message: str) -> None:
@@ -133,8 +158,10 @@ class Gate:
 
     def _clean_whole(self, content: str | bytes, kind: str, *, no_scan: bool) -> Result:
         """Serve the calls that return a bare value, and so must raise what a Result would report."""
-        options = {"format": "text", "on_injection": "remove", "page_block": 0, "no_scan": no_scan}
-        result = self._clean(content, options, type=kind, query={"max_chars": 0, "content": "all"})
+        keywords = {"format": "text", "on_injection": "remove", "page_block": 0, "max_chars": 0, "content": "all"}
+        request = self._request("clean", keywords, type=kind, **content_of(content))
+        request["options"]["no_scan"] = no_scan
+        result = cast(Result, self._pipe.request([request])[0])
         if result["blocked"] is not None:
             raise Blocked(result["blocked"], result.get("hint", ""))
         if "error" in result:
@@ -143,45 +170,13 @@ class Gate:
             raise Error("a detector failed, so the text was only partly checked")
         return result
 
-    def _clean(self, content: str | bytes, options: Message, /, **fields: object) -> Result:
-        if isinstance(content, str):
-            fields["content"] = content
-        else:
-            fields["content_base64"] = base64.b64encode(content).decode()
-        return cast(Result, self._ask("clean", options=self._options(options), **fields))
+    def _reads(self, urls: Iterable[str], keywords: dict[str, Any]) -> list[Message]:
+        if isinstance(urls, str):
+            raise TypeError("urls is a list of strings, not one string")
+        return [self._request("read", keywords, url=url) for url in urls]
 
-    def _options(self, options: Message) -> Message:
-        patterns = self._patterns() if callable(self._patterns) else self._patterns
-        return {**options, "patterns": [_source(pattern) for pattern in patterns]}
+    def _request(self, op: str, keywords: dict[str, Any], **fields: object) -> Message:
+        return reading(op, keywords, self._patterns() if callable(self._patterns) else self._patterns, **fields)
 
     def _ask(self, op: str, **fields: object) -> Any:
-        return self._pipe.request({"op": op, **_given(**fields)})
-
-
-def _reading(
-    guard: bool,
-    max_chars: int | None,
-    page_block: int | None,
-    judge: str | None,
-    start: int,
-    format: Format | None,
-    content: Content | None,
-    outline: bool,
-    section: str | None,
-    find: str | None,
-) -> tuple[Message, Message]:
-    """Sort the arguments of `read` and `clean` into the pipe's query and options."""
-    query = _given(start=start, max_chars=max_chars, content=content, outline=outline, section=section, find=find)
-    options = _given(guard=bool(guard) or None, page_block=page_block, judge=judge, format=format)
-    return query, options
-
-
-def _given(**fields: object) -> Message:
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _source(pattern: str | re.Pattern[str]) -> str:
-    if isinstance(pattern, str):
-        return pattern
-    # RE2 has no verbose mode, and says so. Without the flag it would quietly match something else.
-    return f"(?x){pattern.pattern}" if pattern.flags & re.VERBOSE else pattern.pattern
+        return self._pipe.request([{"op": op, **given(**fields)}])[0]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
+import functools
 import io
 import itertools
 import json
@@ -12,7 +14,7 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ._binary import find_binary
@@ -55,7 +57,7 @@ class Child:
         self._ids = itertools.count(1)
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._lock = threading.Lock()
-        self._waiting: dict[int, queue.SimpleQueue[Message]] = {}
+        self._waiting: dict[int, Callable[[Message], object]] = {}
         self._failure: Message | None = None
         self._lines_read = 0
         for loop in self._write, self._read:
@@ -64,35 +66,39 @@ class Child:
     def is_running(self) -> bool:
         return self._failure is None and self.process.poll() is None
 
-    def submit(self, request: Message) -> tuple[int, queue.SimpleQueue[Message]]:
-        """Send a request, and return its id and where its reply will arrive."""
-        inbox: queue.SimpleQueue[Message] = queue.SimpleQueue()
+    def submit(self, request: Message, deliver: Callable[[Message], object]) -> int:
+        """Send a request, and return its id. Another thread gives its reply to `deliver`."""
         with self._lock:
             request_id = next(self._ids)
             self._send({"id": request_id, **request})
-            self._waiting[request_id] = inbox
+            self._waiting[request_id] = deliver
             if self._failure:
-                inbox.put(self._failure)
-        return request_id, inbox
+                deliver(self._failure)
+        return request_id
 
-    def wait(self, request_id: int, inbox: queue.SimpleQueue[Message]) -> Message:
-        """Return a request's reply, or cancel it if the caller is interrupted."""
+    @contextlib.contextmanager
+    def awaiting(self, request_ids: Sequence[int]) -> Iterator[Callable[[], None]]:
+        """Cancel the requests if the caller is interrupted. Yields what to call after each `PATIENCE` without a reply."""
         read_at_ping = None
+
+        def prod() -> None:
+            nonlocal read_at_ping
+            if read_at_ping == self._lines_read:
+                self._fail("the plainview process stopped answering")
+                self.process.kill()
+            read_at_ping = self._lines_read
+            self._send({"id": 0, "op": "ping"})
+
         try:
-            while True:
-                with contextlib.suppress(queue.Empty):
-                    return inbox.get(timeout=PATIENCE)
-                if read_at_ping == self._lines_read:
-                    self._fail("the plainview process stopped answering")
-                    self.process.kill()
-                read_at_ping = self._lines_read
-                self._send({"id": 0, "op": "ping"})
+            yield prod
         except BaseException:
-            self._send({"op": "cancel", "target": request_id})
+            for request_id in request_ids:
+                self._send({"op": "cancel", "target": request_id})
             raise
         finally:
             with self._lock:
-                del self._waiting[request_id]
+                for request_id in request_ids:
+                    del self._waiting[request_id]
 
     def retire(self) -> None:
         """Let the process answer what it was asked, and end."""
@@ -142,15 +148,30 @@ class Child:
             self._fail(f"the binary speaks protocol {reply['protocol']} and this package {PROTOCOL}: reinstall it", "setup")
         elif "id" in reply and reply["id"] is None:  # what stopped the process from starting
             self._fail(reply["error"]["message"], "setup")
-        elif inbox := self._waiting.get(reply.get("id", 0)):
-            inbox.put(reply)
+        elif deliver := self._waiting.get(reply.get("id", 0)):
+            deliver(reply)
 
     def _fail(self, message: str, kind: str = "ended") -> None:
         with self._lock:
             self._failure = self._failure or {"error": {"kind": kind, "message": message}}
-            for inbox in self._waiting.values():
-                inbox.put(self._failure)
+            for deliver in self._waiting.values():
+                deliver(self._failure)
         self.retire()
+
+
+def _result_of(reply: Message) -> Any:
+    if error := reply.get("error"):
+        raise _ERRORS.get(error["kind"], Error)(error["message"], error.get("hint", ""))
+    return reply["result"]
+
+
+def _resolve(future: asyncio.Future[Message], reply: Message) -> None:
+    def resolve() -> None:
+        if not future.done():
+            future.set_result(reply)
+
+    with contextlib.suppress(RuntimeError):  # its loop has closed
+        future.get_loop().call_soon_threadsafe(resolve)
 
 
 class Pipe:
@@ -162,15 +183,32 @@ class Pipe:
         self._child: Child | None = None
         _pipes.add(self)
 
-    def request(self, request: Message) -> Any:
-        """Return a request's result, or raise its error."""
+    def request(self, requests: Sequence[Message]) -> list[Any]:
+        """Run requests concurrently. Return their results in order, or raise the first error."""
+        inboxes: list[queue.SimpleQueue[Message]] = [queue.SimpleQueue() for _ in requests]
+        results: list[Any] = []
+        with self._submit(requests, [inbox.put for inbox in inboxes]) as prod:
+            while len(results) < len(requests):
+                try:
+                    results.append(_result_of(inboxes[len(results)].get(timeout=PATIENCE)))
+                except queue.Empty:
+                    prod()
+        return results
+
+    async def arequest(self, requests: Sequence[Message]) -> list[Any]:
+        """Do what `request` does, without holding a thread. Cancelling the task cancels the work."""
+        replies: list[asyncio.Future[Message]] = [asyncio.get_running_loop().create_future() for _ in requests]
+        with self._submit(requests, [functools.partial(_resolve, reply) for reply in replies]) as prod:
+            while replies and (await asyncio.wait(replies, timeout=PATIENCE))[1]:
+                prod()
+        return [_result_of(reply.result()) for reply in replies]
+
+    def _submit(
+        self, requests: Sequence[Message], deliverers: Sequence[Callable[[Message], object]]
+    ) -> contextlib.AbstractContextManager[Callable[[], None]]:
         with self._lock:
             child = self._current_child()
-            ticket = child.submit(request)
-        reply = child.wait(*ticket)
-        if error := reply.get("error"):
-            raise _ERRORS.get(error["kind"], Error)(error["message"], error.get("hint", ""))
-        return reply["result"]
+            return child.awaiting([child.submit(request, deliver) for request, deliver in zip(requests, deliverers)])
 
     def close(self) -> None:
         with self._lock:

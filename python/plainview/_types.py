@@ -13,7 +13,16 @@ class Finding(TypedDict):
     where: Literal["visible", "hidden"]
     detector: str
     excerpt: str
-    """The attacker's words: for people, not models."""
+    """Empty for text that was withheld or removed, unless the operator set ``--excerpts``."""
+
+
+class Chunk(TypedDict):
+    """A piece of one section, for retrieval. All of it is the page's own, and unfenced."""
+
+    text: str
+    headings: list[str]
+    anchor: str
+    start: int
 
 
 class _SometimesInResult(TypedDict, total=False):
@@ -22,6 +31,9 @@ class _SometimesInResult(TypedDict, total=False):
     error_kind: str
     retry_after: int
     hint: str
+    author: str
+    published: str
+    chunks: list[Chunk]
 
 
 class Result(_SometimesInResult):
@@ -47,6 +59,16 @@ class Result(_SometimesInResult):
     hidden_chars: int
     findings: list[Finding]
     notices: list[str]
+
+
+class Crawl(TypedDict):
+    """The outcome of a crawl."""
+
+    pages: list[Result]
+    report: str
+    """How many pages were read, and what was left out."""
+    fenced: str
+    """The report and every page, for a model."""
 
 
 class _SometimesInAlert(TypedDict, total=False):
