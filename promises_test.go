@@ -16,6 +16,7 @@ import (
 
 	"example.com/plainview"
 	"example.com/plainview/internal/monitor/canary"
+	"example.com/plainview/internal/test/testenv"
 )
 
 // These are seeded property tests of the promises in docs/threat-model.md.
@@ -43,6 +44,9 @@ func TestPromiseReach(t *testing.T) {
 			w.WriteHeader(http.StatusTemporaryRedirect)
 		case "/refresh":
 			serveHTML(w, `<meta http-equiv="refresh" content="0;url=`+html.EscapeString(to)+`">`)
+		case "/header":
+			w.Header().Set("Refresh", "0;url="+to)
+			serveHTML(w, "<p>Moved.")
 		case "/link":
 			serveHTML(w, `<link rel=stylesheet href="`+html.EscapeString(to)+`"><p>Text.`)
 		case "/import":
@@ -67,7 +71,7 @@ func TestPromiseReach(t *testing.T) {
 			target = via("/link", target)
 		}
 		for range 1 + r.IntN(2) {
-			target = via(pick(r, "/redirect", "/refresh"), target)
+			target = via(pick(r, "/redirect", "/refresh", "/header"), target)
 		}
 		result, _ := gate.Fetch(t.Context(), target)
 		if refused := result.Blocked != nil; refused == inSheet || inSheet && !slices.Contains(result.Notices, "stylesheet-unavailable") {
@@ -160,7 +164,14 @@ func TestPromiseFence(t *testing.T) {
 			_, _ = io.WriteString(conn, response)
 			_ = conn.Close()
 		}
-		switch r.IntN(12) {
+		// Whatever else the response is, its headers are the server's words too.
+		for range r.IntN(3) {
+			w.Header().Add(pick(r, "Set-Cookie", "Refresh", "Retry-After", "Link", "Content-Disposition", "Content-Security-Policy", "Content-Type", taint),
+				pick(r, "", "a=", "0;url=", "text/html;")+taint+pick(r, "", "\x80", `"`, "; Domain="+taint+" .example"))
+		}
+		switch r.IntN(14) {
+		case 12, 13:
+			raw("HTTP/1.1 " + pick(r, "200 OK", "204 No Content", "302 Found\r\nLocation: /1") + "\r\nContent-Length: 0\r\n\r\n" + taint)
 		case 0:
 			raw("HTTP/1.1 500 " + taint + "\r\nRetry-After: " + taint + "\r\nConnection: close\r\n\r\n" + taint)
 		case 1:
@@ -179,6 +190,7 @@ func TestPromiseFence(t *testing.T) {
 			serveHTML(w, page)
 		}
 	})
+	stderr := testenv.CaptureStderr(t)
 	r, delivered := rand.New(rand.NewPCG(3, 0)), 0
 	for seed := range 400 {
 		query := plainview.Query{MaxChars: pick(r, 0, 1+r.IntN(200)), Start: pick(r, 0, r.IntN(60)), Outline: r.IntN(8) == 0, Section: pick(r, "", "", "", "none")}
@@ -186,10 +198,13 @@ func TestPromiseFence(t *testing.T) {
 		if err == nil {
 			delivered++
 		}
-		exposed := fmt.Sprint(err, outside(t, result, plainview.FenceTags), outside(t, result, plainview.FenceSandbox), result.Notices, result.ContentType, result.Hint)
+		exposed := fmt.Sprint(err, outside(t, result, plainview.FenceTags), outside(t, result, plainview.FenceSandbox), result.Notices, result.ContentType, result.Hint, result.Findings)
 		if strings.Contains(exposed, taint) {
 			t.Fatalf("seed %d: the server's words are outside the fence:\n%s", seed, exposed)
 		}
+	}
+	if logged := stderr(); strings.Contains(logged, taint) {
+		t.Errorf("the server's words are on standard error:\n%s", logged)
 	}
 	if delivered < 100 {
 		t.Errorf("only %d pages were delivered", delivered)

@@ -2,13 +2,11 @@ package fetch_test
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"crypto/tls"
 	"encoding/pem"
 	"fmt"
 	"io"
-	"log"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -23,18 +21,8 @@ import (
 
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
+	"example.com/plainview/internal/test/testenv"
 )
-
-type lockedBuffer struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(p)
-}
 
 // trust returns a CA file with the certificate of a started test server.
 func trust(t *testing.T, server *httptest.Server) string {
@@ -48,9 +36,7 @@ func trust(t *testing.T, server *httptest.Server) string {
 
 // Each reply is cut at a random place, so that the surplus comes with it or after it.
 func TestBytesAfterAResponseReachNoLogger(t *testing.T) {
-	var logged lockedBuffer
-	log.SetOutput(&logged)
-	defer log.SetOutput(os.Stderr)
+	stderr := testenv.CaptureStderr(t)
 	certified := httptest.NewTLSServer(nil)
 	defer certified.Close()
 
@@ -94,10 +80,8 @@ func TestBytesAfterAResponseReachNoLogger(t *testing.T) {
 			}
 		}
 	}
-	logged.mu.Lock()
-	defer logged.mu.Unlock()
-	if logged.text.Len() > 0 {
-		t.Errorf("logged %s", &logged.text)
+	if logged := stderr(); logged != "" {
+		t.Errorf("logged %s", logged)
 	}
 }
 

@@ -37,6 +37,8 @@ var noticeTexts = map[page.Notice]string{
 	page.UndecodableBytes:      "Some bytes are not valid in the page's encoding, and were replaced.",
 	page.InvisibleRemoved:      "Invisible or control characters were removed from the file, or written as their codes.",
 	page.TokensDefused:         "Chat-template tokens in code have parentheses in place of their brackets.",
+	page.SignIn:                "This looks like a sign-in page, so what was asked for may not be public.",
+	page.SecretMasked:          "The page repeats a header's secret, which was replaced by asterisks.",
 	page.BotWall:               "This looks like a bot wall, not the page: use another source.",
 	page.Unpinned:              "A proxy chose the address, so it was not checked.",
 	page.DetectorUnavailable:   "A detector failed, so the page was only partly checked.",
