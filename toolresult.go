@@ -3,6 +3,7 @@ package plainview
 import (
 	"cmp"
 	"context"
+	"strings"
 	"unicode/utf8"
 
 	"example.com/plainview/internal/base/limit"
@@ -94,6 +95,11 @@ func (c *toolCleaner) add(ctx context.Context, t toolresult.Text) error {
 	doc, found := t.Document()
 	if !found {
 		return c.prose.Add(t.Value)
+	}
+	// A PDF does not survive as a string, and a hook has no time to load the reader.
+	if strings.HasPrefix(doc.Source, "%PDF-") {
+		c.documents[t] = toolDocument{doc.Before, marker.Removed("unreadable-document")}
+		return nil
 	}
 	s, err := c.gate.scanSource(ctx, []byte(doc.Source), Source{Type: Type(doc.Format), Charset: "utf-8"})
 	switch {

@@ -52,7 +52,7 @@ func TestDocumented(t *testing.T) {
 		}
 		return false
 	})
-	if got := fmt.Sprint(rows); got != "[10000000]" { // --max-bytes, which is a setting
+	if got := fmt.Sprint(rows); got != "[10000000 100000000]" { // --max-bytes and --max-document-bytes, which are settings
 		t.Errorf("rows without a constant: %s", got)
 	}
 }

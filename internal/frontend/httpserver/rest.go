@@ -21,6 +21,8 @@ type answer struct {
 
 type cleanArguments struct {
 	Content    *string          `json:"content"`
+	Bytes      []byte           `json:"content_base64"`
+	Section    string           `json:"section"`
 	Type       string           `json:"type"`
 	BaseURL    string           `json:"base_url"`
 	StartIndex int              `json:"start_index"`
@@ -65,8 +67,8 @@ func (s *Server) clean(w http.ResponseWriter, r *http.Request, body []byte) {
 	switch refusal := decode(body, &args); {
 	case refusal != nil:
 		refusal.write(w)
-	case args.Content == nil:
-		badRequest("content is required").write(w)
+	case (args.Content == nil) == (args.Bytes == nil):
+		badRequest("content is required, or else content_base64").write(w)
 	case args.StartIndex < 0 || args.MaxLength < 0:
 		badRequest(negativeOffset).write(w)
 	case args.Type != "" && !slices.Contains(plainview.Types(), args.Type):
@@ -76,10 +78,13 @@ func (s *Server) clean(w http.ResponseWriter, r *http.Request, body []byte) {
 	case args.BaseURL != "" && !isURL(args.BaseURL):
 		badRequest("base_url must be an http or https URL without credentials").write(w)
 	default:
-		result, err := s.gate.Clean(r.Context(), []byte(*args.Content), plainview.Source{
-			Type: plainview.Type(args.Type), BaseURL: args.BaseURL,
-			Charset: "utf-8", // JSON is already decoded, whatever the page declares
-			Query:   plainview.Query{Start: args.StartIndex, MaxChars: args.MaxLength, Format: args.Format, NoLinks: args.NoLinks},
+		content, charset := args.Bytes, ""
+		if args.Content != nil {
+			content, charset = []byte(*args.Content), "utf-8" // JSON is already decoded, whatever the page declares
+		}
+		result, err := s.gate.Clean(r.Context(), content, plainview.Source{
+			Type: plainview.Type(args.Type), BaseURL: args.BaseURL, Charset: charset,
+			Query: plainview.Query{Start: args.StartIndex, MaxChars: args.MaxLength, Section: args.Section, Format: args.Format, NoLinks: args.NoLinks},
 		})
 		s.answer(w, "clean", result, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/input/pdf/pdftest"
 	"example.com/plainview/internal/test/testenv"
 )
 
@@ -146,6 +148,8 @@ func TestREST(t *testing.T) {
 	} {
 		f.expect(400, want, "POST /v1/fetch", body)
 	}
+	twoPages := pdftest.File{Pages: []string{pdftest.Text("/F0 12", 72, 600, "Ebb"), pdftest.Text("/F0 12", 72, 600, "Flood")}}.Bytes()
+	f.expect(200, `"text":"[page 2]\n\nFlood"`, "POST /v1/clean", `{"section": "page=2", "content_base64": "`+base64.StdEncoding.EncodeToString(twoPages)+`"}`)
 	f.expect(400, "content is required", "POST /v1/clean", `{"html": ""}`)
 	f.expect(400, "base_url must be", "POST /v1/clean", `{"content": "", "base_url": "x"}`)
 	f.expect(400, "type must be", "POST /v1/clean", `{"content": "", "type": "pdf"}`)

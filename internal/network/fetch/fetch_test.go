@@ -223,7 +223,7 @@ func TestAnAttachmentIsJudgedByItsContent(t *testing.T) {
 	if doc, err := get(t.Context(), client.NewSession(), "http://example.com/?body=[1]"); err != nil || string(doc.Body) != "[1]" {
 		t.Errorf("got %+v, %v", doc, err)
 	}
-	_, err := get(t.Context(), client.NewSession(), "http://example.com/?body=%25PDF-1.7")
+	_, err := get(t.Context(), client.NewSession(), "http://example.com/?body=GIF89a")
 	wantError(t, err, "not a text document")
 }
 
