@@ -37,12 +37,12 @@ var mailSample = mailHeader + multipart("mixed",
 	"\nList footer: a_b <c>",
 	attached("application/octet-stream", "fee list.docx", wordFile(wordSample)),
 	"Content-Type: message/rfc822\n\nFrom: d@a.example\nSubject: Inner\n"+multipart("digest", attached("text/csv", "a.csv", "port,fee\nAyr,4\n")),
-	attached("text/html", "page.html", "<p>Seen<p hidden>UNSEEN"),
+	attached("text/html", `""; filename*=iso-8859-1''p%E4ge.html`, "<p>Seen<p hidden>UNSEEN"),
 	attached("application/zip", "a.zip", zipOf(map[string]string{"a": "b"})))
 
 func TestMail(t *testing.T) {
 	const want = "# Rechnung für Mai\n\nFrom: René \\<r@a.example>\nTo: b@a.example, c@a.example\nDate: Mon, 1 Jan 2024 10:00:00 +0000\n\n" +
-		"Attachments, by section name:\n\n- attachment=1: fee list.docx (4 KB)\n- attachment=2: a mail (1 KB)\n- attachment=3: page.html (1 KB)\n" +
+		"Attachments, by section name:\n\n- attachment=1: fee list.docx (4 KB)\n- attachment=2: a mail: Inner (1 KB)\n- attachment=3: päge.html (1 KB)\n" +
 		"- attachment=4: a.zip (1 KB)\n\n---\n\nTotal: €42. [Order](https://b.example/o?id=7)\n\n```\nList footer: a_b <c>\n```"
 	for _, source := range []string{mailSample, "\ufeff" + strings.ReplaceAll(mailSample, "\n", "\r\n")} {
 		for _, name := range []string{"a.eml", ""} {

@@ -32,6 +32,9 @@ func (e *entity) text() (text string, lossy bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
+	if len(content) > limit.TextBytes {
+		return "", false, limit.Exceeded("bytes of text", limit.TextBytes)
+	}
 	return dom.Decode(content, e.header.parameter("content-type", "charset"), e.mediaType == "text/html")
 }
 

@@ -47,8 +47,15 @@ func (m *message) heading() document.Parsed {
 func (e *entity) label() string {
 	const longest = 255 // bytes in a file's name
 	name := e.name()
+	if name == "" && e.mediaType == messageType {
+		h, _ := cutHeader(e.body)
+		name = strings.TrimSuffix("a mail: "+h.text("subject"), ": ")
+	}
 	name = strings.ToValidUTF8(name[:min(len(name), longest)], "")
-	return cmp.Or(name, map[string]string{messageType: "a mail", "text/calendar": "a calendar entry"}[e.mediaType], "a file")
+	if e.mediaType == "text/calendar" {
+		return cmp.Or(name, "a calendar entry")
+	}
+	return cmp.Or(name, "a file")
 }
 
 // size is an estimate, so that nothing is decoded that is not read.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"mime"
 	"mime/quotedprintable"
+	"net/url"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/input/dom"
 )
 
 var (
@@ -83,20 +85,35 @@ func (h header) kind(name string) string {
 	return strings.ToLower(strings.TrimSpace(value))
 }
 
-var looseParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`;\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;]*))`) })
+var looseParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`;\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;]*))`) })
 
-// parameter also reads those that break the syntax, such as a name with spaces and no quotes.
+// parameter also reads what package mime does not: a name with spaces and no quotes,
+// and a value of RFC 2231 in another encoding than UTF-8.
 func (h header) parameter(field, name string) string {
-	if _, parameters, err := mime.ParseMediaType(h[field]); err == nil {
+	if _, parameters, err := mime.ParseMediaType(h[field]); err == nil && parameters[name] != "" {
 		return parameters[name]
 	}
 	const most = 16
 	for _, match := range looseParameter().FindAllStringSubmatch(h[field], most) {
-		if strings.EqualFold(match[1], name) {
-			return match[2] + strings.TrimSpace(match[3])
+		switch value := match[2] + strings.TrimSpace(match[3]); strings.ToLower(match[1]) {
+		case name:
+			return value
+		case name + "*":
+			return decodeExtended(value)
 		}
 	}
 	return ""
+}
+
+// decodeExtended reads a value of the form charset'language'percent-encoded.
+func decodeExtended(value string) string {
+	label, _, _ := strings.Cut(value, "'")
+	encoded, err := url.PathUnescape(value[strings.LastIndexByte(value, '\'')+1:])
+	if err != nil {
+		return ""
+	}
+	text, _, _ := dom.Decode([]byte(encoded), label, false) // it is empty on an error
+	return text
 }
 
 // splitter counts the parts of one message.
