@@ -61,7 +61,7 @@ func (s *scanned) size() int {
 	}
 	for i := range s.page.Blocks {
 		block := &s.page.Blocks[i]
-		size += perBlock + len(block.Text)
+		size += perBlock + len(block.Text) + cap(block.Values)*int(unsafe.Sizeof(page.Value{}))
 		for _, span := range block.Spans {
 			size += int(unsafe.Sizeof(span)) + len(span.Target)
 		}

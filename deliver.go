@@ -36,6 +36,7 @@ type Query struct {
 	OutlineDepth int
 	// Section selects what stands under one heading, by its text or anchor. A
 	// URL's fragment does the same. For a PDF it may be page=3, page=3-5 or page=3-.
+	// For a mail it may start with attachment=1, and go on after "&" within that file.
 	Section string
 	// Find selects the passages that match some words.
 	Find string
@@ -74,6 +75,9 @@ func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, r
 	whole := g.render(s, query)
 	selection := excerpt.Query{
 		Outline: query.wantsOutline(), OutlineDepth: query.OutlineDepth, Section: query.Section, Find: query.Find, Fragment: fragment,
+	}
+	if s.isAttachment {
+		selection, _ = takeAttachments(selection)
 	}
 	if s.hasPages() {
 		selection, _ = takePages(selection)

@@ -35,10 +35,11 @@ func readOptions(ctx context.Context) document.Options {
 	return options
 }
 
-// partFor returns how much of a PDF must be read to answer query.
+// partFor returns which attachment, and how much of a PDF, must be read to answer query.
 func (g *Gate) partFor(query Query, fragment string) document.Part {
-	selection, pages := takePages(excerpt.Query{Outline: query.Outline, Section: query.Section, Find: query.Find, Fragment: fragment})
-	part := document.Part{Pages: pages}
+	selection, attachments := takeAttachments(excerpt.Query{Outline: query.Outline, Section: query.Section, Find: query.Find, Fragment: fragment})
+	selection, pages := takePages(selection)
+	part := document.Part{Attachments: attachments, Pages: pages}
 	if selection != (excerpt.Query{}) || query.ChunkChars > 0 {
 		return part
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/plainview/internal/detect/verdict"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/output/excerpt"
 )
 
 // Explanation tells a person what the gate did with a page. It quotes hidden and
@@ -64,16 +65,16 @@ func (g *Gate) Explain(ctx context.Context, url string) (*Explanation, error) {
 		if err != nil {
 			return nil, err
 		}
-		return g.fetchAndScan(ctx, g.client.NewSession(), u)
+		return g.fetchAndScan(g.withAttachment(ctx, excerpt.Query{Fragment: u.Fragment()}), g.client.NewSession(), u)
 	})
 }
 
 // ExplainContent is [Gate.Explain] for content at hand, with no network. It
-// ignores the Source's Query.
+// ignores the Source's Query, but for the attachment that its Section names.
 func (g *Gate) ExplainContent(ctx context.Context, content []byte, source Source) (*Explanation, error) {
 	return g.explain(ctx, "", source.label(), func(ctx context.Context, result *Result) (*scanned, error) {
 		result.File = source.Name
-		return g.scanSource(ctx, content, source)
+		return g.scanSource(g.withAttachment(ctx, excerpt.Query{Section: source.Query.Section}), content, source)
 	})
 }
 

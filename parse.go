@@ -17,6 +17,7 @@ type parsed struct {
 	fetched *fetch.Document // without a Location for content at hand that has no base URL
 	reader  *input.Reader
 	input.Document
+	isAttachment bool
 }
 
 func (in *parsed) baseURL() string {
@@ -27,12 +28,23 @@ func (in *parsed) baseURL() string {
 }
 
 func parse(ctx context.Context, reader *input.Reader, doc *fetch.Document) (*parsed, error) {
-	if err := admission.Work(ctx, admission.Estimate(doc.Body)); err != nil {
+	doc.Options = readOptions(ctx)
+	in := &parsed{fetched: doc, reader: reader, isAttachment: reader.HasAttachments() && doc.Part.Attachments != ""}
+	raw := doc.Raw
+	var err error
+	if in.isAttachment {
+		if in.reader, raw, err = reader.Attachment(ctx, raw); err != nil {
+			return nil, err
+		}
+	}
+	if err = admission.Work(ctx, in.reader.Memory(raw.Body)); err != nil {
 		return nil, err
 	}
-	doc.Options = readOptions(ctx)
-	read, err := reader.Read(ctx, doc.Raw)
-	return &parsed{fetched: doc, reader: reader, Document: read}, err
+	in.Document, err = in.reader.Read(ctx, raw)
+	if in.isAttachment {
+		in.Offline, in.BrowserType = true, "" // a request would tell the sender that it was read
+	}
+	return in, err
 }
 
 // acceptDownload decides from a response's first bytes whether to read on.

@@ -27,13 +27,15 @@ type scanned struct {
 	url         *policy.URL // nil for content at hand
 	from        string      // the provenance line
 	contentType string
-	status      int
-	redirects   int
-	sha256      string
-	fetchedAt   time.Time
-	hiddenChars int
-	guardScore  *float64
-	notices     []page.Notice
+	// isAttachment is true if page is a file within the mail that was asked for.
+	isAttachment bool
+	status       int
+	redirects    int
+	sha256       string
+	fetchedAt    time.Time
+	hiddenChars  int
+	guardScore   *float64
+	notices      []page.Notice
 }
 
 // fetchAndScan runs the pipeline from the network to the verdict.
@@ -75,7 +77,8 @@ func (g *Gate) scan(ctx context.Context, in *parsed, load resource.Loader) (*sca
 	g.headers.maskPage(p)
 	in.Tree, in.Source = nil, "" // the tree is most of a request's memory
 	s := &scanned{
-		page: p, contentType: in.reader.MediaType, status: in.fetched.Status, redirects: in.fetched.Redirects,
+		page: p, contentType: in.reader.MediaType, isAttachment: in.isAttachment,
+		status: in.fetched.Status, redirects: in.fetched.Redirects,
 		sha256: digest(in.fetched.Body), fetchedAt: now(), hiddenChars: p.HiddenChars(), notices: slices.Clone(p.Notices),
 	}
 	if in.Lossy {

@@ -36,6 +36,9 @@ const (
 	TypeText     Type = "text"
 	TypeJSON     Type = "json"
 	TypeXML      Type = "xml" // feeds too
+	TypeCSV      Type = "csv"
+	TypeMail     Type = "mail"
+	TypeWord     Type = "docx"
 	TypePDF      Type = "pdf"
 )
 

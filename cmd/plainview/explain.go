@@ -26,6 +26,7 @@ overrides it. It quotes hidden and hostile text, so do not give its output to a 
 	reportFile := cmd.Flags().String("html", "", "also write a self-contained report to `FILE`")
 	asJSON := cmd.Flags().Bool("json", false, "print the explanation as JSON")
 	source := bindSource(cmd)
+	cmd.Flags().StringVar(&source.Query.Section, "section", "", "explain an attachment of a mail file, by its `NAME` such as attachment=1")
 	flags := bindSettings(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if sameFile(args[0], *reportFile) {

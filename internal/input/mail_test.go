@@ -56,6 +56,36 @@ func TestMail(t *testing.T) {
 	}
 }
 
+func TestAttachments(t *testing.T) {
+	gate, url := serve(t, "message/rfc822", mailSample)
+	for _, c := range []struct{ fragment, section, want string }{
+		{"#attachment=1", "", "Letterhead\n\n## Fees"},
+		{"", "attachment=1&Fees", "## Fees"},
+		{"#attachment=1", "Fees", "## Fees"},
+		{"", "Rechnung", "# Rechnung"},
+		{"", "attachment=2", "# Inner"},
+		{"#attachment=2", "attachment=1", "```csv\nport,fee"},
+		{"#attachment=2&attachment=1&L2", "", "```csv\nAyr,4\n```"},
+		{"", "attachment=3", "Seen"},
+		{"", "attachment=4", "blocked: not a text document"},
+		{"", "attachment=5", "there is no attachment 5: the mail has 4"},
+		{"", "attachment=3&attachment=1", "that attachment is not a mail"},
+	} {
+		result, err := gate.Read(t.Context(), url+"/"+c.fragment, plainview.Query{Section: c.section})
+		got := result.Text
+		if err != nil {
+			got = err.Error()
+		}
+		if expect(t, got); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+	explanation, err := gate.ExplainContent(t.Context(), []byte(mailSample), plainview.Source{Query: plainview.Query{Section: "attachment=3"}})
+	if err != nil || len(explanation.Passages) != 1 || explanation.Passages[0].Text != "UNSEEN" {
+		t.Errorf("the explanation is %+v, %v", explanation.Passages, err)
+	}
+}
+
 func TestUnseenPartsOfAMailAreEvidence(t *testing.T) {
 	for _, body := range []string{
 		multipart("alternative", "\n"+injection, "Content-Type: text/html\n\nSeen"),

@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 
+	"example.com/plainview/internal/base/admission"
 	"example.com/plainview/internal/input/csv"
 	"example.com/plainview/internal/input/docx"
 	"example.com/plainview/internal/input/dom"
@@ -41,6 +42,8 @@ type Reader struct {
 	IsDocument bool
 
 	read document.ReadFunc
+	// memory, if set, estimates what reading takes where the size of the file does not tell.
+	memory func(body []byte) int
 }
 
 // readers has one row for each format. The first row that matches is taken.
@@ -71,7 +74,7 @@ var readers = []*Reader{
 		Types: []string{"message/rfc822", "message/global", "application/x-mimearchive"}, Extensions: []string{"eml", "mht", "mhtml"},
 	},
 	{
-		Name: "docx", MediaType: docxType, IsDocument: true, Binary: true, read: docx.Read, Recognises: docx.Recognises,
+		Name: "docx", MediaType: docxType, IsDocument: true, Binary: true, read: docx.Read, memory: docx.Memory, Recognises: docx.Recognises,
 		Types: []string{docxType}, Extensions: []string{"docx", "docm", "dotx"},
 	},
 	{
@@ -108,6 +111,14 @@ func (r *Reader) Read(ctx context.Context, raw document.Raw) (doc Document, err 
 		doc.Source = raw.Text
 	}
 	return doc, err
+}
+
+// Memory estimates the bytes of memory that reading a file takes.
+func (r *Reader) Memory(body []byte) int {
+	if r.memory != nil {
+		return r.memory(body)
+	}
+	return admission.Estimate(body)
 }
 
 // Decode returns the source of a text format as UTF-8.

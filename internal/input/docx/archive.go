@@ -58,6 +58,20 @@ func openArchive(ctx context.Context, body []byte) (*archive, error) {
 	return a, nil
 }
 
+// Memory estimates what reading a file takes, from the sizes that its parts declare.
+func Memory(body []byte) int {
+	const perUnzippedByte = 12
+	unzipped := 0
+	if a, err := openArchive(context.Background(), body); err == nil {
+		for name, f := range a.files {
+			if !strings.Contains(name, "/media/") {
+				unzipped = min(unzipped+int(min(f.UncompressedSize64, limit.WordBytes)), limit.WordBytes)
+			}
+		}
+	}
+	return len(body) + perUnzippedByte*unzipped
+}
+
 func notRead(what, advice string) error {
 	return &refusal.Error{Reason: refusal.NotText, Hint: "this is " + what + ", which is not read: " + advice}
 }

@@ -95,10 +95,10 @@ func (h header) parameter(field, name string) string {
 	}
 	const most = 16
 	for _, match := range looseParameter().FindAllStringSubmatch(h[field], most) {
-		switch value := match[2] + strings.TrimSpace(match[3]); strings.ToLower(match[1]) {
-		case name:
+		switch key, value := strings.ToLower(match[1]), match[2]+strings.TrimSpace(match[3]); {
+		case key == name && value != "":
 			return value
-		case name + "*":
+		case key == name+"*":
 			return decodeExtended(value)
 		}
 	}

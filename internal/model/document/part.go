@@ -16,7 +16,9 @@ type Options struct {
 
 // Part says how much of a document that has pages is wanted. The zero value is all of it.
 type Part struct {
-	Pages Pages
+	// Attachments, unless empty, chooses a file within a mail. The other fields then apply to that.
+	Attachments Attachments
+	Pages       Pages
 	// Chars, unless zero, lets the reader stop once it has more characters than this.
 	// What it has read by then is the same as if it had gone on.
 	Chars int
