@@ -121,6 +121,9 @@ type HostConfig struct {
 	KeepRules   []string // added to the Config's
 	OnInjection OnInjection
 	Render      Render
+	// AllowMissingStylesheets gives a notice, in place of a failure, when one of the
+	// site's own stylesheets cannot be had. Text that the sheet hides is then passed.
+	AllowMissingStylesheets bool
 	// Headers are sent to this one host, over https, unless another host led there.
 	// ${NAME} in a value stands for a variable, and is masked if a page repeats it.
 	Headers map[string]string
@@ -188,7 +191,7 @@ type Render string
 // The render modes.
 const (
 	RenderOff    Render = "off"
-	RenderAuto   Render = "auto" // only where the page needs scripts
+	RenderAuto   Render = "auto" // only where scripts build the page, or may hide text
 	RenderAlways Render = "always"
 )
 

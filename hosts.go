@@ -41,6 +41,7 @@ func (g *Gate) settingsFor(u *policy.URL) HostConfig {
 		if u != nil && o.pattern.Matches(u.Host()) {
 			settings.KeepRules = slices.Concat(settings.KeepRules, o.config.KeepRules)
 			settings.OnInjection = cmp.Or(o.config.OnInjection, settings.OnInjection)
+			settings.AllowMissingStylesheets = settings.AllowMissingStylesheets || o.config.AllowMissingStylesheets
 			settings.Render = cmp.Or(o.config.Render, settings.Render)
 		}
 	}

@@ -105,6 +105,9 @@ var imageModes = map[Images]extract.Images{
 }
 
 func (g *Gate) extract(ctx context.Context, in *parsed, doc *view.Document, load resource.Loader) (*page.Page, error) {
+	if err := g.checkStylesheets(doc.SheetFailures, g.settingsFor(in.fetched.Location)); err != nil {
+		return nil, err
+	}
 	p, err := extract.Page(ctx, doc, extract.Options{
 		BaseURL: in.baseURL(), Images: imageModes[g.config.Images], KeepDataURIs: g.config.KeepDataURIs, Strict: g.config.Strict,
 		Restyle: func(ctx context.Context, markup string) (*view.Document, error) {

@@ -33,7 +33,7 @@ type Settings struct {
 	Images       string `toml:"images" help:"what to keep of images: ~none|alt|same-site|all~"`
 	KeepDataURIs bool   `toml:"keep-data-uris" help:"let data: image links through"`
 	Strict       bool   `toml:"strict" help:"withhold collapsed and deferred text too"`
-	Render       Render `toml:"render" help:"run the page in a throwaway Chromium: always, or auto where it needs scripts"`
+	Render       Render `toml:"render" help:"run the page in a throwaway Chromium: always, or auto where scripts build it or may hide text"`
 	Chromium     string `toml:"chromium" path:"true" help:"the browser's ~PATH~, if it is not found by itself"`
 
 	NoDocuments      bool `toml:"no-documents" help:"refuse PDF, mail and Word as downloads"`
@@ -78,6 +78,8 @@ type Host struct {
 	OnInjection string            `toml:"on-injection"`
 	Render      Render            `toml:"render"`
 	Headers     map[string]string `toml:"headers"`
+
+	AllowMissingStylesheets bool `toml:"allow-missing-stylesheets"`
 }
 
 // Defaults returns the settings of an operator who chose nothing.
@@ -116,7 +118,10 @@ func (s Settings) Config() (plainview.Config, error) {
 	}
 	hosts := map[string]plainview.HostConfig{}
 	for pattern, h := range s.Hosts {
-		hosts[pattern] = plainview.HostConfig{KeepRules: h.KeepRule, OnInjection: plainview.OnInjection(h.OnInjection), Render: plainview.Render(h.Render), Headers: h.Headers}
+		hosts[pattern] = plainview.HostConfig{
+			KeepRules: h.KeepRule, OnInjection: plainview.OnInjection(h.OnInjection), Render: plainview.Render(h.Render), Headers: h.Headers,
+			AllowMissingStylesheets: h.AllowMissingStylesheets,
+		}
 	}
 	return plainview.Config{
 		AllowHosts: s.AllowHost, DenyHosts: s.DenyHost, AllowPrivate: s.AllowPrivate, AllowPorts: s.AllowPort,
