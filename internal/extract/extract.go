@@ -37,6 +37,8 @@ type Options struct {
 	Strict bool
 	// Restyle parses and styles the body of a <noscript>. Without it, that text is withheld.
 	Restyle func(ctx context.Context, html string) (*view.Document, error)
+	// Label runs in place of maincontent.Label, for training that package's model.
+	Label func(blocks []page.Block, linked []int, boxes []maincontent.Box)
 }
 
 // Page extracts the text of doc. Its errors are those of ctx and of
@@ -55,7 +57,10 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	}
 
 	p := &page.Page{Blocks: w.blocks, Withheld: w.passages, Anchors: w.anchors}
-	maincontent.Label(p.Blocks, w.linked, w.boxes)
+	if opt.Label == nil {
+		opt.Label = maincontent.Label
+	}
+	opt.Label(p.Blocks, w.linked, w.boxes)
 	p.Notices = w.notices()
 	moveLayoutLast(p)
 	p.Blocks = append(p.Blocks, w.metadata.byline(p.Blocks)...)
