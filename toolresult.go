@@ -62,7 +62,7 @@ type toolCleaner struct {
 type toolDocument struct{ prose, markdown string }
 
 func (c *toolCleaner) clean(ctx context.Context, content string) (string, error) {
-	c.whole = &scanned{contentType: "text/plain", sha256: digest([]byte(content)), fetchedAt: now()}
+	c.whole = &scanned{page: &c.prose.Page, contentType: "text/plain", sha256: digest([]byte(content)), fetchedAt: now()}
 	var err error
 	toolresult.Rewrite(content, func(t toolresult.Text) string {
 		if err == nil {
