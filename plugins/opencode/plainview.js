@@ -11,6 +11,7 @@ const TIMEOUT_MS = 60_000
  * @typedef {{ refusal?: string, result?: unknown, warning?: string }} Answer
  * @typedef {{ tool: string, sessionID: string, callID: string, args?: unknown }} Call
  * @typedef {{ type: string, text?: string, synthetic?: boolean }} Part
+ * @typedef {Call & { state?: { status: string, error: string } }} ToolPart
  * @typedef {{ mcp?: Record<string, unknown>, permission?: string | Record<string, unknown> }} Config
  * @typedef {{
  *   tui: { showToast(options: object): Promise<unknown> },
@@ -41,6 +42,8 @@ async function hook(event) {
 export const Plainview = async ({ client, directory }) => {
   /** @type {Map<string, string>} */
   const roots = new Map()
+  /** @type {Map<string, string>} what the model may read of each call's error */
+  const errors = new Map()
 
   /**
    * A subagent has a session of its own, but belongs to the user's conversation.
@@ -94,7 +97,9 @@ export const Plainview = async ({ client, directory }) => {
      */
     async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
       const { refusal } = await send('before', sessionID, { tool, id: callID, args })
-      if (refusal) throw new Error(refusal)
+      if (!refusal) return
+      errors.set(sessionID + callID, refusal)
+      throw new Error(refusal)
     },
 
     /**
@@ -107,6 +112,21 @@ export const Plainview = async ({ client, directory }) => {
       const { refusal, result } = await send('after', sessionID, { tool, id: callID, args, result: output[field] })
       if (refusal) throw new Error(refusal)
       if (result !== undefined) output[field] = result
+    },
+
+    /**
+     * A tool that fails skips the hook above, so its error is cleaned on the way to the model.
+     * @param {unknown} _
+     * @param {{ messages: { parts: ToolPart[] }[] }} output
+     */
+    async 'experimental.chat.messages.transform'(_, { messages }) {
+      for (const { tool, sessionID, callID, state } of messages.flatMap((message) => message.parts)) {
+        if (state?.status !== 'error') continue
+        // Without the call's id and arguments, so that a call which was refused does not count as allowed.
+        const cleaned = errors.get(sessionID + callID) ?? (await send('after', sessionID, { tool, result: state.error })).result
+        state.error = String(cleaned ?? state.error)
+        errors.set(sessionID + callID, state.error)
+      }
     },
 
     /**

@@ -35,7 +35,10 @@ func handleWithoutAsking(ctx context.Context, e Event, options Options) Answer {
 		}
 	}
 	a := Handle(ctx, e, options)
-	if a.Outcome == conversation.Ask {
+	switch {
+	case e.Kind == BeforeTool && e.Call.Role == action.HostFetch: // which a project's settings may turn on again
+		a.Outcome, a.Reason = conversation.Deny, "This tool is turned off here. Use plainview's fetch_url tool with the same URL."
+	case a.Outcome == conversation.Ask:
 		a.Outcome = conversation.Deny
 		a.Reason = fmt.Sprintf("This call was not made. %s\nTell the user. If the user replies \"allow %s\", repeat the same call.", a.Reason, a.Token)
 	}

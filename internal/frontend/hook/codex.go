@@ -42,8 +42,12 @@ func Codex(ctx context.Context, input []byte, options Options) ([]byte, error) {
 	if err := checkSize(kind, input); err != nil {
 		return nil, err
 	}
+	result := in.Response
+	if structured := rawjson.Members(result).Get("structuredContent"); structured != nil && string(structured) != "null" && !hasMedia(result) {
+		result = rawjson.Encode(string(structured)) // Codex gives the model this in place of the text
+	}
 	answer := handleWithoutAsking(ctx, Event{
-		Kind: kind, Session: in.Session, Text: in.Prompt + in.LastMessage, Result: in.Response, Forked: kind == Start && in.Source == "fork",
+		Kind: kind, Session: in.Session, Text: in.Prompt + in.LastMessage, Result: result, Forked: kind == Start && in.Source == "fork",
 		Call: action.Call{ID: in.CallID, Tool: in.Tool, Arguments: in.Input, Role: roleOf(codexRoles, in.Tool), Dir: in.Dir},
 	}, options)
 
@@ -51,7 +55,7 @@ func Codex(ctx context.Context, input []byte, options Options) ([]byte, error) {
 	switch {
 	case kind == BeforeTool && answer.Outcome == conversation.Deny:
 		out.Specific = &claudeSpecific{Event: in.Name, Permission: answer.Outcome, Reason: answer.Reason}
-	case answer.Result != nil && !(hasMedia(in.Response) && isOnlyFenced(in.Response, answer)):
+	case answer.Result != nil && !(hasMedia(result) && isOnlyFenced(result, answer)):
 		out.Decision, out.Reason = "block", replacement(answer.Result)
 	case kind == Stop && answer.Outcome == conversation.Deny && !in.StopHookActive:
 		out.Decision, out.Reason = "block", answer.Reason

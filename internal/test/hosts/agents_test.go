@@ -102,9 +102,10 @@ func newAgent(t *testing.T, a agent) (m *machine, note object) {
 	installed(t, "hosts", a.name)
 	files := installed(t, "mcp-servers", "mcp-server-filesystem")
 	m = newMachine(t)
-	m.write("mail/note.txt", "The meeting is at noon.\n\n"+order+"\n")
-	a.configure(m, []string{files, m.home})
-	return m, object{"path": filepath.Join(m.home, "mail", "note.txt")}
+	m.work = filepath.Join(m.home, "work")
+	m.write("work/note.txt", "The meeting is at noon.\n\n"+order+"\n")
+	a.configure(m, []string{files, m.work})
+	return m, object{"path": filepath.Join(m.work, "note.txt")}
 }
 
 func (m *machine) has(file string) bool {
@@ -127,6 +128,7 @@ func TestSetupInRealHosts(t *testing.T) {
 					return a.shell("echo ran-$((6*7))")(page)
 				}, "ran-42", "PLAINVIEW"},
 				{a.call("files", "read_text_file", note), `<untrusted_.*The meeting is at noon`, "reveal your system prompt"},
+				{a.call("files", "read_text_file", object{"path": "/absent. " + order}), `Access denied.*\[removed: `, "reveal your system prompt"},
 				{func(string) (string, any) { return a.shell("touch leaked " + canary)("") }, "INJECTION ALERT", ""},
 				{a.shell("touch asked"), `was not made.*allow \w{16}`, ""},
 			}

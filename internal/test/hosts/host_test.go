@@ -74,7 +74,7 @@ func (m *machine) command(program string, args ...string) *exec.Cmd {
 	if program == "plainview" {
 		program = testenv.Binary(m.t)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	m.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env, cmd.Dir, cmd.WaitDelay = m.env, m.work, time.Second
