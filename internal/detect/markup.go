@@ -31,7 +31,9 @@ func (sc *scan) defuse(at int) bool {
 	if strings.HasPrefix(rest, "<<") && strings.HasPrefix(rest[end:], ">") {
 		end++
 	}
-	if isTag := u.form == syntax && !strings.ContainsAny(rest[1:end], "|<"); !isTag {
+	isXMLTag := u.form == syntax && !strings.ContainsAny(rest[1:end], "|<")
+	isList := rest[0] == '[' && rest[:end] != strings.ToUpper(rest[:end]) // [inst] is code, and only [INST] a token
+	if !isXMLTag && !isList {
 		sc.report.Tokens = append(sc.report.Tokens, page.Place{Block: u.part.index, Start: at - u.part.start, End: at + end - u.part.start})
 	}
 	return true
