@@ -44,6 +44,9 @@ var noticeTexts = map[page.Notice]string{
 	page.DetectorUnavailable:   "A detector failed, so the page was only partly checked.",
 }
 
+// installRule removes commands such as `curl … | sh`, which a user may well want.
+const installRule = "download-run"
+
 const bannerStart, sandboxBannerStart = "[plainview] ", "[SANDBOX INJECTION SCAN] "
 
 // Banner returns the line above the fence, or "" when there is nothing to say.
@@ -51,6 +54,9 @@ func (r Report) Banner(style Style) string {
 	var parts []string
 	if r.Removed > 0 {
 		parts = append(parts, fmt.Sprintf("%s removed (%s).", plural.Count(r.Removed, "sentence"), list(r.RemovedBy)))
+	}
+	if slices.ContainsFunc(r.RemovedBy, func(h Hit) bool { return h.ID == installRule }) {
+		parts = append(parts, "The user can copy the install command from the page, or allow it with --keep-rule "+installRule+".")
 	}
 	if len(r.FlaggedBy) > 0 {
 		parts = append(parts, fmt.Sprintf("Suspected injection left in the text (%s).", list(r.FlaggedBy)))
