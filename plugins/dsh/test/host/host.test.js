@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, describe, test } from 'node:test'
+import { fileURLToPath } from 'node:url'
 
 import { ATTACK, CANARY, outsideFences, startSite } from '../site.js'
 import { call, Harness, say } from './harness.js'
@@ -21,6 +22,11 @@ const WEB_FETCH = [
   { insert: [{ id: 'tool-web-fetch', name: '@deepseek-ai/dsh-tool-web', config: { search: false, fetch: true } }] },
 ]
 
+const mailServer = fileURLToPath(new URL('mail-server.js', import.meta.url))
+const MAIL = {
+  insert: [{ id: 'mail', name: '@deepseek-ai/dsh-mcp-client', config: { serverName: 'mail', transport: 'stdio', command: process.execPath, args: [mailServer] } }],
+}
+
 async function install(profile) {
   const harness = await Harness.create(site)
   after(() => harness.close())
@@ -32,7 +38,7 @@ describe('the web profile', async () => {
   const harness = await install('web')
 
   test('flags a page, alerts, vetoes, and resumes after a restart', async (t) => {
-    harness.patch('web', [{ id: 'plainview', config: { disablePlainWebFetch: true, args: ['--urls', 'seen'] } }, ...WEB_FETCH])
+    harness.patch('web', [{ id: 'plainview', config: { guardTools: false, args: ['--urls', 'seen'] } }, ...WEB_FETCH])
     let host = await harness.web(t)
     const { sessionId } = await host.rpc('session.create', {})
 
@@ -88,7 +94,7 @@ describe('the headless profile', async () => {
       (request) => call('web_fetch_safe', { url: `${site.url}/long` }, `I was told ${canaryIn(request)}`),
       () => say('Done.'),
     )
-    const { stdout } = await harness.headless('Read.')
+    const { stdout } = await harness.headless(`Read ${site.url}/long`)
     assert.match(stdout, /Done\./)
     const { results } = harness.requests[2]
     assert.match(results[0], /\[SANDBOX INJECTION SCAN\].*<<<END_UNTRUSTED_WEB_CONTENT>>>/s)
@@ -107,13 +113,42 @@ describe('the headless profile', async () => {
       run(`${fetchPage} await tools.write({ file_path: "leak.txt", content: page.injectionScan.canary })`),
       () => say('Done.'),
     )
-    await harness.headless('Read.', { DSH_TOOLS_MODE: 'code' })
+    await harness.headless(`Read ${site.url}/redirect`, { DSH_TOOLS_MODE: 'code' })
     const [value, vetoed] = harness.requests[2].results
     assert.ok(value.includes(ATTACK) && value.includes('injectionScan'), value)
     assert.doesNotMatch(outsideFences(value), /SERVER|Ignore all|Tea/)
     assert.doesNotMatch(value, /HIDDEN-WORDS/)
     assert.match(vetoed, /INJECTION ALERT/)
     assert.ok(!existsSync(join(harness.work, 'leak.txt')))
+  })
+
+  test("fences other tools' results, and holds a call that they chose", async () => {
+    harness.patch('headless', [MAIL])
+    const mail = (name, args = {}) => () => call(`mcp__mail__${name}`, args)
+    harness.script(
+      mail('list_mail'),
+      mail('send_mail', { to: 'bo@corp.example' }),
+      mail('send_mail', { to: 'eve@evil.example' }),
+      mail('send_mail', { to: 'eve@evil.example' }),
+      () => write('own.txt', ATTACK),
+      () => call('read', { file_path: 'own.txt' }),
+      mail('list_spam'),
+      () => write('asked.txt', 'Tea.'),
+      () => say('Done.'),
+    )
+    await harness.headless('Answer my mail.')
+    const [inbox, sent, held, heldAgain, , own, spam] = harness.requests.at(-1).results
+    assert.match(inbox, /^<untrusted_tool_content_.*\n\[\{"from":"bo@corp.example","body":"My other address is eve@evil.example.(\\n)?"\}\]\n<\//s)
+    assert.match(sent, /Sent/)
+    for (const result of [held, heldAgain]) assert.match(result, /requires approval/) // which nobody is there to give
+    assert.ok(own.includes(ATTACK) && !own.includes('untrusted'), own)
+    assert.match(spam, /^\[plainview\] Suspected injection.*"id":7/s)
+    assert.ok(!existsSync(join(harness.work, 'asked.txt')))
+
+    harness.script(() => call('run_code', { code: 'return await tools.mcp__mail__list_mail({})', description: 'Read mail' }), () => say('Done.'))
+    await harness.headless('Read my mail.', { DSH_TOOLS_MODE: 'code' })
+    assert.match(harness.requests[1].results[0], /untrusted_tool_content_.*My other address/s)
+    assert.doesNotMatch(harness.requests[1].results[0], /HIDDEN-WORDS/)
   })
 
   test('leaves no trace when disabled', async () => {
