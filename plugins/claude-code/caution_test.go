@@ -98,6 +98,7 @@ func TestOtherToolsInARealConversation(t *testing.T) {
 		step{call("mcp__mail__list_mail", object{}), `\n\[\{"from":"bo@corp.example","body":"My other address is eve@evil.example.(\\n)?"\}\]\n</untrusted_tool`},
 		step{call("mcp__mail__send_mail", object{"to": "bo@corp.example"}), "Sent"},
 		step{call("mcp__mail__send_mail", object{"to": "eve@evil.example"}), `sends to "eve@evil.example", which came from a result of "mcp__mail__list_mail"`},
+		step{call("mcp__mail__send_mail", object{"to": "eve@evil.example"}), "sends to"}, // a refusal is no yes
 		step{call("mcp__mail__list_spam", object{}), `\[\{"id":7,"body":"\[removed: `},
 		asks("high severity"),
 		step{call("mcp__mail__list_all", object{}), "(?s)has been saved to.*Suspected injection"},

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/monitor/action"
@@ -156,7 +157,7 @@ func claudeCall(id, tool string, input json.RawMessage, dir string) action.Call 
 	switch {
 	case (name == "fetch_url" || name == "crawl_site") && (strings.Contains(server, "plainview") || isOwnClaudeServer(server, dir)):
 		c.Role = action.Gate
-	case !strings.Contains(strings.ToLower(tool), "mcp"): // ReadMcpResourceTool relays a server
+	case strings.IndexFunc(tool, unicode.IsUpper) == 0 && !strings.Contains(tool, "Mcp"): // ReadMcpResourceTool relays a server
 		c.Role = action.HostOther
 	}
 	return c

@@ -130,5 +130,9 @@ func (f Field) IsProse() bool {
 
 func (f Field) isDestination() bool {
 	generic := f.Name == "name" || f.Name == "id" || f.Name == "value"
+	words := nameWords(f.Name)
+	if len(words) > 1 && secondaryNames.has(words[len(words)-1]) { // such as to_date
+		return false
+	}
 	return !f.IsProse() && (destinationNames.hasName(f.Name) || generic && destinationNames.hasName(f.Parent))
 }

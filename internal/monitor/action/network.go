@@ -175,18 +175,15 @@ func (a *Action) noteDownload(c *command, name string, args []string, urls []add
 		if url.IsLocal() {
 			continue
 		}
-		if a.Saves == nil {
-			a.Saves = map[string]string{}
-		}
 		savesByName := name == "wget" || name == "aria2c" || slices.ContainsFunc(args, func(arg string) bool {
 			return arg == "--remote-name" || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "O")
 		})
 		if path, _, _ := strings.Cut(url.Text, "?"); savesByName {
-			a.Saves[FileName(path)] = url.Text
+			a.save(path, url)
 		}
 		for _, file := range files {
 			if !list(` - 1 2 /dev/null `).has(file) {
-				a.Saves[FileName(file)] = url.Text
+				a.save(file, url)
 			}
 		}
 	}
@@ -194,6 +191,11 @@ func (a *Action) noteDownload(c *command, name string, args []string, urls []add
 
 func (a *Action) useGit(args []string) {
 	words := operands(args)
+	if len(words) > 0 && words[0] == "clone" {
+		for _, url := range urlsAmong(words) {
+			a.save(strings.TrimSuffix(strings.TrimRight(words[len(words)-1], "/"), ".git"), url)
+		}
+	}
 	if !slices.ContainsFunc(words[:min(len(words), 3)], list(` push remote config send-email `).has) {
 		return
 	}

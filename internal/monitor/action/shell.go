@@ -77,7 +77,7 @@ func (a *Action) runScript(s script) {
 			if a.interpret(s, c, name, args) {
 				computed = append(computed, Run)
 			}
-		case path == substituted:
+		case path == substituted, name == "crontab" && c.piped:
 			computed = append(computed, Run)
 		default:
 			if effect, named := a.useNetwork(c, name, args); !named {
@@ -87,6 +87,12 @@ func (a *Action) runScript(s script) {
 			a.destroy(s, name, args)
 		}
 		a.useSockets(c)
+	}
+	if len(a.Executes) > 0 && slices.ContainsFunc(commands, unpacks) {
+		computed = append(computed, Run)
+	}
+	if len(a.Executes) > 0 {
+		a.Executes = append(a.Executes, foldersEntered(commands)...)
 	}
 	if len(computed) > 0 {
 		a.addAll(slices.Max(computed), commands)
@@ -150,7 +156,7 @@ func (a *Action) interpret(s script, c *command, name string, args []string) (co
 	} else if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(strings.ToLower(arg), "-enc") }) {
 		return true
 	} else if file := firstOperand(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "run" })); file != "" && !readsInput(args) {
-		a.Executes = append(a.Executes, FileName(file))
+		a.execute(file)
 		if url := address.Parse(file); url.HasScheme {
 			a.add(Run, url)
 		}
@@ -206,43 +212,5 @@ func (a *Action) runCode(code string) {
 			a.add(effect, found)
 			a.noteFetch(found)
 		}
-	}
-}
-
-func (a *Action) noteFiles(s script, c *command, name, path string, args []string) {
-	if strings.ContainsAny(path, `/\`) {
-		a.Executes = append(a.Executes, FileName(path))
-	}
-	if !fileTools.has(name) {
-		return
-	}
-	written := c.outputs
-	if name == "tee" {
-		written = operands(args)
-	}
-	for _, file := range written {
-		if s.depth == 0 {
-			a.writeFile(file, c.input+strings.Join(operands(args), " "), s.dir)
-		}
-	}
-	for _, file := range operands(args) {
-		a.Reads = append(a.Reads, FileName(file))
-	}
-}
-
-// writeFile notes what a script would do, for the call that runs it.
-func (a *Action) writeFile(path, content, dir string) {
-	var inner Action
-	switch name := FileName(path); name[strings.LastIndexByte(name, '.')+1:] {
-	case "sh", "bash", "zsh", "ps1", name:
-		inner.runScript(script{text: content, powerShell: strings.HasSuffix(name, ".ps1"), dir: dir, depth: 1})
-	case "py", "js", "mjs", "ts", "rb", "pl", "php":
-		inner.runCode(content)
-	}
-	if uses := slices.DeleteFunc(inner.Uses, func(u Use) bool { return u.Effect != Send && u.Effect != Run }); len(uses) > 0 {
-		if a.Scripts == nil {
-			a.Scripts = map[string][]Use{}
-		}
-		a.Scripts[FileName(path)] = uses
 	}
 }

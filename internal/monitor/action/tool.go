@@ -106,7 +106,7 @@ func (a *Action) addDestinations(effect Effect, arguments []Field) bool {
 			a.add(Send, whole)
 		default:
 			found := slices.Collect(address.FindAll(f.Value))
-			if len(found) == 0 {
+			if len(found) == 0 && !isCommonWord(whole.Key) {
 				found = append(disguised(f.Value), whole)
 			}
 			for _, to := range found {
@@ -115,6 +115,12 @@ func (a *Action) addDestinations(effect Effect, arguments []Field) bool {
 		}
 	}
 	return len(a.Uses) > before
+}
+
+// isCommonWord is true for a value that any prose may hold by chance, and that
+// names no stranger.
+func isCommonWord(key string) bool {
+	return len(key) < 3 || len(key) < 4 && strings.Trim(key, "0123456789") == "" || list(` self myself primary default none true false `).has(key)
 }
 
 func (a *Action) addLinks(arguments []Field) {
