@@ -150,6 +150,7 @@ func detail(r audit.Record) string {
 	add(r.Secret != "", "%s", r.Secret)
 	add(r.Event == audit.Finding, "%s: %s, %s in %s text", r.Rule, r.Severity, plural.Count(r.Count, "hit"), r.Where)
 	add(r.Event == audit.Alert, "in a %s", strings.TrimSpace(r.Where+" "+r.Tool))
+	add(r.Event == audit.Hold, "in a call of %s", r.Tool)
 	add(r.Fingerprint != "", "canary %s", r.Fingerprint)
 	return strings.Join(parts, ", ")
 }
