@@ -47,10 +47,10 @@ func ForResponse(raw document.Raw) (*Reader, error) {
 		}
 		// A browser would download it, and then it is a file like any other. Servers send
 		// source code under many types: TypeScript as video, for one.
-		if r := byExtension(head); r != htmlReader {
+		if r := byExtension(head); r != nil && r != htmlReader {
 			return r
 		}
-		return nil
+		return find(func(r *Reader) bool { return r.IsDocument && r.recognises(head) })
 	})
 }
 

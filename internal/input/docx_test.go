@@ -198,6 +198,17 @@ func TestWordStructure(t *testing.T) {
 	}
 }
 
+func TestWordAlternativesThatDependOnTheVersion(t *testing.T) {
+	alternatives := func(choice, fallback string) string {
+		return `<w:r><mc:AlternateContent><mc:Choice Requires="x"><w:t>` + choice + `</w:t></mc:Choice><mc:Fallback><w:t>` + fallback +
+			`</w:t></mc:Fallback></mc:AlternateContent></w:r>`
+	}
+	body := para("", alternatives("UNSEEN", "😀")+alternatives("UNSEEN", strings.Repeat("UNSEEN ", 9)))
+	if got := textOf(t, "a.docx", wordFile(body)); got != "😀[embedded object, not read]" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOtherOfficeFilesAreRefusedByName(t *testing.T) {
 	const compound = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 	whole := wordFile(wordSample)

@@ -14,6 +14,8 @@ import (
 const mailHeader = "From: =?ISO-8859-1?Q?Ren=E9?= <r@a.example>\nTo: b@a.example,\n c@a.example\nX-Note: UNSEEN\nDate: Mon, 1 Jan 2024 10:00:00 +0000\n" +
 	"Subject: =?UTF-8?B?UmVjaG51bmcgZsO8ciBNYWk=?=\nMIME-Version: 1.0\n"
 
+const mboxLine = "From - Mon Jan  1 10:00:00 2024\n"
+
 func multipart(subtype string, parts ...string) string {
 	return "Content-Type: multipart/" + subtype + "; boundary=" + subtype + "\n\nUNSEEN preamble\n--" + subtype + "\n" +
 		strings.Join(parts, "\n--"+subtype+"\n") + "\n--" + subtype + "--\nUNSEEN epilogue\n"
@@ -44,15 +46,19 @@ func TestMail(t *testing.T) {
 	const want = "# Rechnung für Mai\n\nFrom: René \\<r@a.example>\nTo: b@a.example, c@a.example\nDate: Mon, 1 Jan 2024 10:00:00 +0000\n\n" +
 		"Attachments, by section name:\n\n- attachment=1: fee list.docx (4 KB)\n- attachment=2: a mail: Inner (1 KB)\n- attachment=3: päge.html (1 KB)\n" +
 		"- attachment=4: a.zip (1 KB)\n\n---\n\nTotal: €42. [Order](https://b.example/o?id=7)\n\n```\nList footer: a_b <c>\n```"
-	for _, source := range []string{mailSample, "\ufeff" + strings.ReplaceAll(mailSample, "\n", "\r\n")} {
+	for _, source := range []string{
+		mailSample, "\ufeff" + strings.ReplaceAll(mailSample, "\n", "\r\n"), strings.ReplaceAll(mailSample, "\n", "\r"), mboxLine + mailSample,
+	} {
 		for _, name := range []string{"a.eml", ""} {
 			if got := textOf(t, name, source); got != want {
 				t.Errorf("got:\n%s", got)
 			}
 		}
 	}
-	if result, err := fetch(t, "/", "message/rfc822", mailSample); err != nil || result.Text != want || result.Title != "Rechnung für Mai" {
-		t.Errorf("got %v:\n%s", err, result.Text)
+	for path, contentType := range map[string]string{"/": "message/rfc822", "/a.eml": "text/plain", "/get": "application/octet-stream"} {
+		if result, err := fetch(t, path, contentType, mailSample); err != nil || result.Text != want || result.Title != "Rechnung für Mai" {
+			t.Errorf("%s gave %v:\n%s", contentType, err, result.Text)
+		}
 	}
 }
 
@@ -138,6 +144,7 @@ func TestFaultyMailIsRefused(t *testing.T) {
 		"nested parts":    mailHeader + nested,
 		"parts of a mail": mailHeader + multipart("mixed", make([]string, 2000)...),
 		"damaged":         mailHeader + "Content-Type: multipart/mixed; boundary=b\n\n<p hidden>UNSEEN",
+		"several mails":   strings.Repeat(mboxLine+mailSample+"\n", 2),
 		"no header":       "<p hidden>UNSEEN",
 	} {
 		result, err := clean(t, "a.eml", source)

@@ -70,7 +70,7 @@ var readers = []*Reader{
 		Types: []string{"text/csv", "text/tab-separated-values", "application/csv"}, Extensions: []string{"csv", "tsv"},
 	},
 	{
-		Name: "mail", MediaType: "message/rfc822", IsDocument: true, Markup: true, Decodes: true, read: mail.Read, Recognises: mail.Recognises,
+		Name: "mail", MediaType: "message/rfc822", IsDocument: true, Decodes: true, read: mail.Read, Recognises: mail.Recognises,
 		Types: []string{"message/rfc822", "message/global", "application/x-mimearchive"}, Extensions: []string{"eml", "mht", "mhtml"},
 	},
 	{

@@ -35,7 +35,7 @@ func (w *writer) blocksIn(n *node, at place, f *flow) {
 		case c.name == "w:tbl":
 			f.lists, f.group = nil, nil
 			w.table(c, at)
-		case c.name == "w:altChunk":
+		case c.name == "w:altChunk" || c.name == unknownAlternative:
 			w.mark(w.Add(at.parent, atom.P), "embedded document, not read", at)
 		default:
 			w.blocksIn(c, within(c, at), f)

@@ -15,7 +15,8 @@ var unreadGraphics = map[string]string{"chart": "chart, not read", "chartex": "c
 
 // drawing writes a picture, or the text boxes in a shape. Their text follows the paragraph.
 func (l *line) drawing(n *node, at place) {
-	if n.name == "w:object" {
+	l.flush()
+	if n.name == "w:object" || n.name == unknownAlternative {
 		l.mark(l.element, "embedded object, not read", at)
 		return
 	}

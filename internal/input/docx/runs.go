@@ -44,6 +44,8 @@ func (l *line) inlines(n *node, at place) {
 	for c := range n.each() {
 		switch c.name {
 		case "w:pPr", "w:sdtPr":
+		case unknownAlternative:
+			l.drawing(c, at)
 		case "w:r":
 			l.run(c, at)
 		case "m:oMath", "m:oMathPara":
@@ -109,8 +111,7 @@ func (l *line) run(r *node, at place) {
 			l.cite(c, at)
 		case "w:ruby":
 			l.inlines(c.child("w:rubyBase"), at)
-		case "w:drawing", "w:pict", "w:object":
-			l.flush()
+		case "w:drawing", "w:pict", "w:object", unknownAlternative:
 			l.drawing(c, at)
 		default:
 			l.write(characters[c.name], p, at)

@@ -5,9 +5,12 @@ package mail
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/plainview/internal/input/dom"
 	"example.com/plainview/internal/model/document"
@@ -24,7 +27,10 @@ var mailFields = []string{
 
 // Recognises knows a mail by a header that starts on the first line, and has two fields that are typical of one.
 func Recognises(head document.Raw) bool {
-	start := mediatype.TextStart(head.Body)
+	start := withLineFeeds(mediatype.TextStart(head.Body))
+	if bytes.HasPrefix(start, []byte(mboxLine)) {
+		_, start, _ = bytes.Cut(start, []byte("\n"))
+	}
 	name, _, _ := bytes.Cut(start, []byte(":"))
 	if bytes.ContainsFunc(name, func(r rune) bool { return r != '-' && (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') }) {
 		return false
@@ -39,6 +45,19 @@ func Recognises(head document.Raw) bool {
 	return typical > 1 || typical == 1 && (strings.Contains(h["content-type"], "/") || h["subject"] != "" && strings.Contains(h["from"], "@"))
 }
 
+// mboxLine starts each mail in a mailbox, and some programs save a single mail with it.
+const mboxLine = "From "
+
+var nextInMbox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\nFrom \S+ .*\d\d:\d\d.*\n[\w-]+:`) })
+
+// withLineFeeds converts a mail whose first line ends in a lone carriage return, or all of it would be one field.
+func withLineFeeds(body []byte) []byte {
+	if end := bytes.IndexAny(body, "\r\n"); end < 0 || body[end] == '\n' || bytes.HasPrefix(body[end:], []byte("\r\n")) {
+		return body
+	}
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(body)))
+}
+
 func parse(body []byte) (*message, error) {
 	if bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff")) {
 		text, _, err := dom.Decode(body, "", false)
@@ -47,7 +66,11 @@ func parse(body []byte) (*message, error) {
 		}
 		body = []byte(text)
 	}
-	top, err := (&splitter{}).entity(bytes.TrimLeft(body, "\ufeff \t\r\n"), "text/plain", 1)
+	body = withLineFeeds(bytes.TrimLeft(body, "\ufeff \t\r\n"))
+	if bytes.HasPrefix(body, []byte(mboxLine)) && nextInMbox().Match(body) {
+		return nil, errors.New("this is a mailbox with several mails: save one of them as .eml")
+	}
+	top, err := (&splitter{}).entity(body, "text/plain", 1)
 	if err != nil {
 		return nil, err
 	}

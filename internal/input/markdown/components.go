@@ -49,7 +49,7 @@ func (p components) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast
 		return nil, parser.NoChildren
 	}
 	length, looked := tagLength(rest)
-	p.meter.step(int64(looked) * stepsPerTagByte)
+	p.meter.step(int64(looked) * stepsPerSearchedByte)
 	after, _, _ := bytes.Cut(rest[length:], []byte("\n"))
 	if length == 0 || !util.IsBlank(after) || p.tags.startsHTML(rest[:length], start) || !isEnd && p.tags.isHTML(rest[:length], name, false) {
 		return nil, parser.NoChildren

@@ -69,7 +69,7 @@ func newConverter(m *meter, t *tags) goldmark.Markdown {
 			parser.WithBlockParsers(blocks...),
 			parser.WithBlockParsers(util.Prioritized(components{t, m}, beforeBuiltIn), util.Prioritized(texBlocks{m}, beforeBuiltIn)),
 			parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-			parser.WithInlineParsers(util.Prioritized(m, first), util.Prioritized(inlineTeX{}, beforeBuiltIn)),
+			parser.WithInlineParsers(util.Prioritized(m, first), util.Prioritized(inlineTeX{m}, beforeBuiltIn)),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 			parser.WithParagraphTransformers(util.Prioritized(m, first)),
 		)),

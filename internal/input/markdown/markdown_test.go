@@ -39,6 +39,7 @@ func TestMarkdownRefusesWhatTakesQuadraticTime(t *testing.T) {
 		"padded table":  repeat("|a", 2000) + "\n" + repeat("|-", 2000) + "\n" + repeat("a\n", 2000),
 		"escaped pipes": "a|b\n-|-\n" + repeat("`a\\|`|b\n", 20_000),
 		"footnotes":     repeat("a[^1]\n\n", 50_000),
+		"formulas":      repeat(`\(`, 400_000),
 		"lines":         repeat("a\n\n", 400_000),
 	} {
 		var over *limit.Error

@@ -17,7 +17,7 @@ const (
 	stepsPerFootnotePair   = 8
 	stepsPerPipePair       = 16
 	stepsPerDefinitionLine = 4
-	stepsPerTagByte        = 4
+	stepsPerSearchedByte   = 4
 )
 
 // meter bounds the Markdown parser, which takes quadratic time within a block
@@ -84,7 +84,7 @@ func (m *meter) Reference(label string) (parser.Reference, bool) {
 }
 
 // Trigger lists the marks at which the parser may search the whole of their block.
-func (m *meter) Trigger() []byte { return []byte("[]*_~<`$") }
+func (m *meter) Trigger() []byte { return []byte("[]*_~<`") }
 
 // Parse charges a mark for that search.
 func (m *meter) Parse(parent ast.Node, _ text.Reader, _ parser.Context) ast.Node {

@@ -15,14 +15,18 @@ import (
 // asterisks and underscores.
 
 // inlineTeX parses $x$, $$x$$, \(x\) and \[x\] within a line.
-type inlineTeX struct{}
+type inlineTeX struct{ meter *meter }
 
 func (inlineTeX) Trigger() []byte { return []byte(`$\`) }
 
-func (inlineTeX) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+func (p inlineTeX) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
 	const longest = 2 << 10
 	line, segment := reader.PeekLine()
-	length := formulaLength(line[:min(len(line), longest)])
+	line = line[:min(len(line), longest)]
+	if line[0] == '$' || bytes.HasPrefix(line, []byte(`\(`)) || bytes.HasPrefix(line, []byte(`\[`)) {
+		p.meter.step(int64(len(line)) * stepsPerSearchedByte)
+	}
+	length := formulaLength(line)
 	if length == 0 || bytes.IndexByte(line[:length], '`') >= 0 || mayHide(string(line[:length])) {
 		return nil
 	}
@@ -110,7 +114,7 @@ func (p texBlocks) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.N
 	end := segment.Stop
 	for next := range bytes.Lines(reader.Source()[end:]) {
 		end += len(next)
-		p.meter.step(int64(len(next)) * stepsPerTagByte)
+		p.meter.step(int64(len(next)) * stepsPerSearchedByte)
 		if util.IsBlank(next) {
 			break
 		}

@@ -72,7 +72,7 @@ func (w *writer) survey(source []byte, document ast.Node) string {
 			for name, at := range newTags(markup).lastEnd {
 				w.tags.lastEnd[name] = max(w.tags.lastEnd[name], offset+at)
 			}
-			hasLink = hasLink || bytes.Contains(bytes.ToLower(markup), []byte("stylesheet"))
+			hasLink = hasLink || bytes.Contains(markup, []byte("<link")) || bytes.Contains(bytes.ToLower(markup), []byte("stylesheet"))
 		}
 		return ast.WalkContinue, nil
 	})
