@@ -168,6 +168,10 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 	if text == "" {
 		return
 	}
+	if b.lead != "" && s.kind == page.Code { // it is no part of the code
+		b.add(page.Block{Text: strings.TrimSpace(b.lead), Visibility: visibility, Container: s.container, Box: s.box})
+		b.lead = ""
+	}
 	if len(b.line) > 0 && visibility != b.block.Visibility && !s.flat {
 		b.endBlock()
 	}

@@ -34,7 +34,9 @@ func (w *walker) displayOf(n *view.Node, s *scope) view.Display {
 	case n.Source.Namespace == "math" && n.Source.DataAtom != atom.Math:
 		return view.Inline
 	case n.Display == view.InlineBlock && (tag == atom.Code || tag == atom.Kbd) && s.kind != page.Code:
-		w.endName()
+		if isMeaningful(w.lastShown()) {
+			w.endName()
+		}
 		return view.Inline // the full stop after it stays there
 	case n.Display == view.InlineBlock && n.Shift != view.OnLine && w.isSmaller(n):
 		return view.Inline

@@ -97,7 +97,7 @@ func (w *walker) unseenFormula(math *view.Node, isWhole bool, n *view.Node, s *s
 	reader := newWalker(w.ctx, &view.Document{Root: math}, Options{})
 	reader.children(math, scope{flat: true, inFormula: true})
 	formula := string(reader.line)
-	if isWhole && w.admitsFormula(formula, "") {
+	if isWhole && w.admitsFormula(formula) {
 		visibility, _ := w.visibilityOf(n, s)
 		w.write(formula, view.Collapse, visibility, s)
 	} else {

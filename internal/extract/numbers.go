@@ -30,8 +30,8 @@ func (w *walker) cents(n *view.Node, a *attributes, s scope) bool {
 	if last := w.lastShown(); !isDigit(last) && last != '.' && last != ',' || w.gap == lineGap || s.kind == page.Code || s.inFormula {
 		return false
 	}
-	if !w.isSmaller(n) && n.Shift != view.Raised && !containsAny(a.class, "cent", "fraction", "decimal") {
-		return false
+	if n.Shift != view.Raised && !namesCents(a.class) && !(w.isSmaller(n) && (w.gap < wordGap || n.Display == view.Block && isPartOfPrice(n))) {
+		return false // after a space, small digits may as well count reviews
 	}
 	digits := centsAtStart().FindStringSubmatch(glyphsOf(n))
 	amount := amountAtEnd().FindSubmatch(w.line[max(len(w.line)-longestAmount, 0):])
@@ -53,6 +53,10 @@ func (w *walker) cents(n *view.Node, a *attributes, s scope) bool {
 	w.children(n, s)
 	w.joinsNext = false
 	return true
+}
+
+func namesCents(class string) bool {
+	return containsAny(class, "cents", "Cents", "fraction", "decimal")
 }
 
 // isSmaller reports whether an element's font is plainly smaller than that of the text before it.

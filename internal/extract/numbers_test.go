@@ -12,14 +12,15 @@ var noOptions extract.Options
 func TestPrices(t *testing.T) {
 	const styles = "<style>.up{font-size:11px;position:relative;top:-.6em}.small{font-size:11px}.row{display:flex}.o{position:absolute;opacity:0}</style>"
 	for markup, want := range map[string]string{
-		"$24<sup>95</sup>":                    "$24.95",
-		"$24.<sup>95</sup>":                   "$24.95",
-		"1.299<span class=up>00</span> €":     "1.299,00 €",
-		"£1,299<span class=small>50</span>":   "£1,299.50",
-		"<b class=price>24<sup>95</sup></b>":  "**24.95**",
-		"$24<sup><a href=#n>12</a></sup>":     "$24^12",
-		"2<sup>10</sup> or $5<sup>1</sup>":    "2^10 or $5^1",
-		"Rated 4<span class=small>127</span>": "Rated 4 127",
+		"$24<sup>95</sup>":                                                "$24.95",
+		"$24.<sup>95</sup>":                                               "$24.95",
+		"1.299<span class=up>00</span> €":                                 "1.299,00 €",
+		"£1,299<span class=small>50</span>":                               "£1,299.50",
+		"<b class=price>24<sup>95</sup></b>":                              "**24.95**",
+		"$24<sup><a href=#n>12</a></sup>":                                 "$24^12",
+		"2<sup>10</sup> or $5<sup>1</sup>":                                "2^10 or $5^1",
+		"$24 <span class=small>12</span>, $5<span class=center>10</span>": "$24 12, $510",
+		"Rated 4<span class=small>127</span>":                             "Rated 4 127",
 		"<div class=row><span class=small>$</span><span>24</span><span class=small>95</span></div>":                    "$24.95",
 		"<div class=row><span>$5</span><span>10</span></div>":                                                          "$5 10",
 		"<span class=o>$24.95</span><span aria-hidden=true>$24<span style=opacity:0>.</span><i class=up>95</i></span>": "$24.95",

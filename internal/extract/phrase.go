@@ -62,7 +62,7 @@ func (w *walker) phrase(n *view.Node, tag atom.Atom, s scope) {
 }
 
 func (w *walker) spanned(n *view.Node, kind page.SpanKind, target string, s scope) {
-	opened := w.openSpan(kind, target)
+	opened := (kind != page.Emphasis || !s.inSignature) && w.openSpan(kind, target)
 	w.children(n, s)
 	if opened {
 		w.closeSpan()

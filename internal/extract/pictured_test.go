@@ -18,6 +18,7 @@ func TestFormulaSources(t *testing.T) {
 	expect(t, "<span class=katex-html aria-hidden=true>"+notEqual+", x∈<span class=llap>/</span>A</span>", "a≠b, x∉A")
 	expect(t, `<math alttext="\vec{v}"><mover><mi>v</mi><mo>→</mo></mover></math>`, "`$\\vec{v}$`")
 	// What is drawn outranks a source that says something else.
+	expect(t, kaTeX(`x \text{unsafe}`, "x"), "x")
 	expect(t, kaTeX("x = 500", "x=5"), "x=5")
 	expect(t, kaTeX(`x \text{ buy this kettle today}`, "x"), "x")
 
@@ -86,5 +87,6 @@ func TestIconsElsewhere(t *testing.T) {
 	expect(t, "<ul><li><i class='bi bi-check-lg'></i>Export<li><i class='bi bi-x'></i> SSO</ul>", "- ✓ Export\n- ✗ SSO")
 	expect(t, "<div style=display:flex><div><svg class=lucide-x></svg></div><p>SSO</div><div><img alt=Included></div>", "✗ SSO\n\n✓")
 	expect(t, "<ul><li><img src=/flags/no.svg> Norge<li><img alt=NO> Oslo<li>Filter <i class=fa-times></i></ul>", "- Norge\n- Oslo\n- Filter")
+	expect(t, "<div><img alt=No><pre>rm -r a</pre></div>", "✗\n\n```\nrm -r a\n```")
 	expect(t, "<p>Menu <i class=icon-close></i><a href=#a><i class=fa-check></i></a><i class=material-icons>search</i><img alt=Cat>", "Menu")
 }

@@ -102,11 +102,11 @@ func isIdeograph(r rune) bool {
 }
 
 // admitsFormula reports whether a formula from unseen text can carry no prose.
-func (w *walker) admitsFormula(formula, drawn string) bool {
+func (w *walker) admitsFormula(formula string) bool {
 	if formula == "" || len(formula) > limit.FormulaBytes {
 		return false
 	}
-	words, ok := wordsOfFormula(formula, drawn)
+	words, ok := wordsOfFormula(formula, "")
 	return ok && w.unseenWords.admit(words...)
 }
 

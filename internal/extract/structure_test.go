@@ -39,6 +39,7 @@ func TestDiffMarks(t *testing.T) {
 	} {
 		expect(t, markup, "```\n-x\n+y\n```")
 	}
+	expect(t, "<pre><div class='line add'><span></span></div><div class=line>x</div></pre>", "```\n+\nx\n```")
 }
 
 func TestProtectedAddresses(t *testing.T) {

@@ -75,7 +75,7 @@ func (w *walker) tablePart(n *view.Node, slots map[*view.Node]*page.Slot, s scop
 		return
 	}
 	a := attributesOf(n)
-	if a.ariaHidden && isTablePart(n) {
+	if a.ariaHidden && s.withheld == nil && isTablePart(n) {
 		s.withheld = w.ariaCause(n, &a, &s)
 	}
 	if !isTablePart(n) || w.hidesAll(n) {

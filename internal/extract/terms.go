@@ -87,6 +87,7 @@ func (w *walker) details(n *view.Node, s scope) {
 func (w *walker) term(n *view.Node, s scope) (named []int) {
 	w.boundary(view.Block, &s)
 	firstBlock, firstAnchor := len(w.blocks), len(w.anchors)
+	s.inSignature = hasClass(n, "sig")
 	w.node(n, s)
 	if s.flat {
 		return nil

@@ -25,7 +25,7 @@ func (w *walker) writeTeX(tex string, n *view.Node, s *scope) {
 
 // unseenTeX writes TeX that stands for a picture, or a mark if it could carry prose.
 func (w *walker) unseenTeX(tex string, n *view.Node, s *scope) {
-	if tex = bareTeX(tex); w.admitsFormula(tex, "") {
+	if tex = bareTeX(tex); w.admitsFormula(tex) {
 		w.writeTeX(tex, n, s)
 	} else {
 		w.mark(formulaMark, n, s)
@@ -85,7 +85,7 @@ func namesFormula(class string) bool {
 // is more exact than they can be read. It reports false, and writes nothing, if
 // there is none or it says something else.
 func (w *walker) sourceOfGlyphs(tex string, glyphs *view.Node, s *scope) bool {
-	if tex = bareTeX(tex); tex == "" {
+	if tex = bareTeX(tex); tex == "" || len(tex) > limit.FormulaBytes {
 		return false
 	}
 	var drawn strings.Builder
@@ -100,7 +100,10 @@ func (w *walker) sourceOfGlyphs(tex string, glyphs *view.Node, s *scope) bool {
 		}
 	}
 	shown := norm.NFKC.String(drawn.String())
-	if !describes(tex, shown) || !w.admitsFormula(tex, shown) {
+	if !describes(tex, shown) {
+		return false
+	}
+	if words, ok := wordsOfFormula(tex, shown); !ok || len(words) > 0 {
 		return false
 	}
 	w.writeTeX(tex, glyphs, s)

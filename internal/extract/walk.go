@@ -69,6 +69,8 @@ type scope struct {
 	flat                          bool
 	quoted, inLink, inMenu, inRow bool
 	inFormula, inButton           bool
+	// inSignature is true in a term that declares a function, whose italics only colour its syntax.
+	inSignature bool
 	// inAriaHidden is true within an aria-hidden element that is read all the same.
 	inAriaHidden bool
 	// inCell is true in a cell of any table, and inBareCell in one of data that shows no words.
@@ -207,6 +209,7 @@ func (w *walker) element(n *view.Node, s scope) {
 	}
 	w.addDate(n, &a, &s)
 	w.keepApart(n, 1, &s)
+	w.joinsNext = w.joinsNext && display != view.Block // a line of a diff may be empty
 	w.boundary(display, &s)
 
 	if a.id == "" && n.Source.DataAtom == atom.A {
