@@ -152,7 +152,7 @@ func TestREST(t *testing.T) {
 	f.expect(200, `"text":"[page 2]\n\nFlood"`, "POST /v1/clean", `{"section": "page=2", "content_base64": "`+base64.StdEncoding.EncodeToString(twoPages)+`"}`)
 	f.expect(400, "content is required", "POST /v1/clean", `{"html": ""}`)
 	f.expect(400, "base_url must be", "POST /v1/clean", `{"content": "", "base_url": "x"}`)
-	f.expect(400, "type must be", "POST /v1/clean", `{"content": "", "type": "pdf"}`)
+	f.expect(400, "type must be", "POST /v1/clean", `{"content": "", "type": "exe"}`)
 	f.expect(404, "no such route", "GET /v2", "")
 	f.expect(405, "takes POST", "GET /v1/fetch", "")
 }
