@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -51,13 +52,14 @@ func isHeading(n *view.Node) bool {
 	return tagOf(n) != 0 && len(n.Source.Data) == 2 && n.Source.Data[0] == 'h' && isDigit(rune(n.Source.Data[1]))
 }
 
-// repeatsNeighbour reports whether n is a second copy of some text, as a shadow or a marquee needs.
+// repeatsNeighbour reports whether the text beside n says the same. A shadow or a
+// marquee needs such a copy, and without its stylesheet a twin for screen readers shows.
 func (w *walker) repeatsNeighbour(n *view.Node, text string) bool {
 	if utf8.RuneCountInString(text) < 3 {
 		return false
 	}
-	if w.lastText != nil && len(w.lastText.Source.Data) < nearlyEmpty && strings.TrimSpace(w.lastText.Source.Data) == text &&
-		(w.lastText.Parent == n.Parent || w.lastText.Parent.Parent == n.Parent) {
+	if last := w.lastText; last != nil && len(last.Source.Data) < longestHeading && (last.Parent == n.Parent || last.Parent.Parent == n.Parent) &&
+		strings.TrimSpace(last.Source.Data) == text {
 		return true
 	}
 	next := nextElement(n)
@@ -65,7 +67,8 @@ func (w *walker) repeatsNeighbour(n *view.Node, text string) bool {
 		return false
 	}
 	other, _ := w.seenText(next, longestHeading)
-	return other == text
+	figure := strings.Trim(text, "()")
+	return other == text || strings.ContainsFunc(figure, isDigit) && slices.Contains(strings.Fields(other), figure)
 }
 
 // markAriaHidden leaves one mark for a run of aria-hidden text that a person sees.

@@ -60,6 +60,7 @@ func TestAriaHidden(t *testing.T) {
 	expect(t, "<h2><span aria-hidden=true>A</span><span aria-hidden=true>l</span><span aria-hidden=true>l</span><span aria-hidden=true> </span><span aria-hidden=true>in</span></h2>", "## All in")
 	expect(t, "<h1 aria-hidden=true>"+prose+"</h1>", "# "+prose)
 	expect(t, "<span class=icon aria-hidden=true>l</span>Log in", "Log in")
+	expect(t, "<span aria-hidden=true>4.5</span><span>4.5 of 5 stars</span>", "4.5 of 5 stars")
 	expect(t, "<a><span>Sign up</span><span aria-hidden=true>Sign up</span></a>", "Sign up")
 	expect(t, "<div aria-hidden=true><main><h1>A</h1><p>"+prose+"</main></div><p>OK", "# A\n\n"+prose+"\n\nOK")
 	expect(t, "<p>a<p aria-hidden=TRUE>"+prose+"<p aria-hidden=true>"+prose+"<p>b <i aria-hidden=true>"+prose+"</i> c", "a\n\n"+mark+"\n\nb "+mark+" c")
