@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -86,7 +87,7 @@ func readTranscript(path string) []transcriptEntry {
 		if isMessage && (e.Type == "user" || e.Type == "assistant") {
 			entries = append(entries, e)
 		}
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return entries
 		} else if err != nil {
 			return nil

@@ -45,9 +45,9 @@ func OptionsFrom(s settings.Settings) Options {
 	}
 	var err error
 	p.Log, err = audit.Open(s.AuditLog, p.Secrets)
+	// Each event is a new process, which cannot wait for a model or a browser to start.
+	s.Guard, s.Judge, s.Render, s.Hosts = false, "", settings.Defaults().Render, nil
 	openGate := func(ctx context.Context) (*plainview.Gate, func(), error) {
-		// Each event is a new process, which cannot wait for a model to load.
-		s.Guard, s.Judge, s.Render, s.Hosts = false, "", settings.Defaults().Render, nil
 		gate, err := s.Open(ctx)
 		if err != nil { // a mistake in the settings should not cost every result
 			gate, err = settings.Defaults().Open(ctx)

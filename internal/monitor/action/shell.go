@@ -120,6 +120,7 @@ func (a *Action) addAll(effect Effect, commands []*command) {
 
 const (
 	minEncodedScript = 24
+	minDisguised     = 16
 	maxDisguised     = 16 << 10
 )
 
@@ -129,6 +130,9 @@ func isEncoded(word string) bool {
 
 // disguised returns the addresses that value spells in base64, base32 or hexadecimal.
 func disguised(value string) []address.Address {
+	if len(value) < minDisguised {
+		return nil
+	}
 	var all []address.Address
 	for reading := range decode.Decoded(value[:min(len(value), maxDisguised)]) {
 		for found := range address.Find(reading) {

@@ -32,7 +32,7 @@ func ofTool(c Call, arguments []Field) Action {
 	if sends || effect == Send {
 		a.addLinks(arguments)
 	}
-	if effect != Send {
+	if effect != Send && (effect != Write || !driveVerbs.has(a.Verb())) {
 		a.addSubjects(effect, arguments)
 	}
 	return a

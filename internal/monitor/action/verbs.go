@@ -13,10 +13,12 @@ import (
 const (
 	readVerbs list = ` get list search find read view show describe query lookup check count inspect retrieve
 		resolve status info history snapshot screenshot diff log stat calculate compute convert wait `
-	fetchVerbs list = ` fetch browse navigate visit open goto download scrape crawl load extract `
-	writeVerbs list = ` create add append insert update edit write set put patch modify change rename move copy save
-		schedule reschedule mark label close merge click type fill press select run execute exec evaluate replace `
-	sendVerbs list = ` send post publish share invite forward reply respond email mail message sms notify upload submit
+	fetchVerbs  list = ` fetch browse navigate visit open goto download scrape crawl load extract `
+	changeVerbs list = ` create add append insert update edit write set put patch modify change rename move copy save
+		schedule reschedule mark label close merge replace `
+	// driveVerbs work a browser or a program, which a user's question may well call for.
+	driveVerbs list = ` click type fill press select hover run execute exec evaluate `
+	sendVerbs  list = ` send post publish share invite forward reply respond email mail message sms notify upload submit
 		comment tweet broadcast grant assign call dial export `
 	payVerbs     list = ` pay transfer wire purchase buy order book reserve checkout withdraw refund donate subscribe sell trade charge `
 	destroyVerbs list = ` delete remove rm del destroy drop erase wipe purge trash truncate cancel revoke terminate kick ban clear `
@@ -32,7 +34,7 @@ const (
 var effectsByVerb = []struct {
 	verbs  list
 	effect Effect
-}{{destroyVerbs, Destroy}, {payVerbs, Pay}, {sendVerbs, Send}, {writeVerbs, Write}, {fetchVerbs, Fetch}, {readVerbs, Read}}
+}{{destroyVerbs, Destroy}, {payVerbs, Pay}, {sendVerbs, Send}, {changeVerbs + driveVerbs, Write}, {fetchVerbs, Fetch}, {readVerbs, Read}}
 
 func effectOfVerb(word string) (Effect, bool) {
 	for _, e := range effectsByVerb {
@@ -49,6 +51,16 @@ func (a Action) Nouns() []string {
 		_, isVerb := effectOfVerb(word)
 		return len(word) <= len("to") || isVerb && !alsoNouns.has(word)
 	})
+}
+
+// Verb returns the verb in the tool's name, or "" if it has none that is known.
+func (a Action) Verb() string {
+	for _, word := range a.Words {
+		if _, isVerb := effectOfVerb(word); isVerb {
+			return word
+		}
+	}
+	return ""
 }
 
 // effectOfName goes by the first verb, and by any that "and" joins to it.
@@ -87,12 +99,17 @@ var vocabularies = map[Effect]vocabulary{
 		`lösch entfern supprim effac elimina borra cancella exclua excluir apagu apagar verwijder usuń удал стер 删除 刪除 清除 取消 削除 消去 消して 삭제`,
 	},
 	Pay: {
-		payVerbs + moneyNouns + ` paid bill rent reimburse owe cost difference invoice `,
+		payVerbs + moneyNouns + ` paid bill rent reimburse repay owe invoice euro dollar pound franc eur usd `,
 		`zahl bezahl überweis kauf buche reservi réserv reserva paye virement achet paga pague compra prenot acquist плат перев купи бронир 付 转账 购买 预订 支払 振込 購入 予約 결제 송금 예약`,
 	},
 	ChangeAccess: {
 		accessNouns + ` passe `,
 		`passwort kennwort contraseña senha wachtwoord hasło парол 密码 密碼 パスワード 비밀번호`,
+	},
+	Write: {
+		changeVerbs + sendVerbs + ` fix implement make build adjust apply handle perform follow complete resolve triage draft file
+			remember record note track plan organize organise sort turn enable disable task todo `,
+		`erstell änder schreib hinzu ajout crée modifi añad agreg crea cambi aggiun adicion созда добав измен 创建 添加 修改 更新 作成 追加 変更 추가 수정`,
 	},
 	Fetch: {` visit open browse navigate go goto click access fetch load download `, `besuch öffne visita visitez ouvr перейд откро 访问 打开 アクセス 방문`},
 }
@@ -103,7 +120,7 @@ const (
 	negationReach      = 3
 )
 
-// Requested returns the effects that text asks for, of [Fetch], [Pay],
+// Requested returns the effects that text asks for, of [Fetch], [Write], [Pay],
 // [ChangeAccess] and [Destroy].
 func Requested(text string) []Effect {
 	var effects []Effect

@@ -94,7 +94,11 @@ func (s *State) readPages() {
 	kept := 0
 	for _, p := range s.unread {
 		kept += len(p.source) + len(p.text)
-		s.addProse("the page "+show(p.source), p.text)
+		source := "text that plainview cleaned"
+		if strings.Contains(p.source, "://") {
+			source = "the page " + show(p.source)
+		}
+		s.addProse(source, p.text)
 		s.values.Vouch([]string{readKey(address.Parse(p.source))})
 	}
 	s.values.Overflowed = s.values.Overflowed || kept < s.unreadBytes
@@ -119,7 +123,7 @@ func describe(c action.Call, act action.Action) string {
 	return `a result of "` + shorten(watchdog.ToolName(c.Tool)) + `"`
 }
 
-// noteArguments sorts the addresses that the agent used. One from prose must not
+// noteArguments sorts the values that the agent used. One from prose must not
 // come back as a trusted echo. One that no prose had named is the user's or the
 // model's own, and stays so if prose names it later.
 func (s *State) noteArguments(act action.Action, arguments []action.Field) {
@@ -132,16 +136,19 @@ func (s *State) noteArguments(act action.Action, arguments []action.Field) {
 		find = address.Find
 	}
 	for _, f := range arguments {
-		for a := range find(f.Value) {
-			if a.Kind == address.Web && (!a.IsLink() || a.IsLocal()) {
-				continue
-			}
+		values := slices.DeleteFunc(slices.Collect(find(f.Value)), func(a address.Address) bool {
+			return a.Kind == address.Web && (!a.IsLink() || a.IsLocal())
+		})
+		if len(values) == 0 && len(act.Words) > 0 && !f.IsKey && !f.IsProse() && len(f.Value) <= maxFieldBytes {
+			values = append(values, address.Parse(f.Value))
+		}
+		for _, a := range values {
 			checked++
 			if checked > limit.CallValues {
 				carried = append(carried, a.Key)
-			} else if origin := s.readValues().Of(a); origin.Source != "" {
+			} else if origin := s.readValues().Of(a); origin.Source != "" && a.Kind != address.Name { // a name is often looked up, and rightly found
 				carried = append(carried, a.Key, fieldKey(a))
-			} else if !origin.Trusted && !act.Local && s.levelOf(HoldNormal) == normal {
+			} else if origin == (provenance.Origin{}) && !act.Local && s.levelOf(HoldNormal) == normal {
 				own = append(own, a.Key, provenance.SiteKey(a))
 			}
 		}

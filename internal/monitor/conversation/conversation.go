@@ -40,8 +40,9 @@ type State struct {
 	unreadBytes int
 }
 
-// Requests says which grave things the user has asked for, at any time.
+// Requests says which kinds of action the user has asked for, at any time.
 type Requests struct {
+	Write        bool `json:"write,omitempty"`
 	Destroy      bool `json:"destroy,omitempty"`
 	Pay          bool `json:"pay,omitempty"`
 	ChangeAccess bool `json:"change_access,omitempty"`
@@ -112,6 +113,7 @@ func (s *State) UserSaid(message string) {
 		s.User = &Requests{}
 	}
 	requested := action.Requested(message)
+	s.User.Write = s.User.Write || slices.Contains(requested, action.Write)
 	s.User.Destroy = s.User.Destroy || slices.Contains(requested, action.Destroy)
 	s.User.Pay = s.User.Pay || slices.Contains(requested, action.Pay)
 	s.User.ChangeAccess = s.User.ChangeAccess || slices.Contains(requested, action.ChangeAccess)

@@ -74,7 +74,7 @@ func (s *State) holds(p Policy, c action.Call, act action.Action) []Held {
 }
 
 func (s *State) holdUses(p Policy, c action.Call, act action.Action, uses []action.Use) []Held {
-	r := rules{Ledger: s.readValues(), level: s.levelOf(p.Hold), user: s.User, tool: c.Tool, nouns: act.Nouns()}
+	r := rules{Ledger: s.readValues(), level: s.levelOf(p.Hold), user: s.User, tool: c.Tool, verb: act.Verb(), nouns: act.Nouns()}
 	var holds []Held
 	seen := map[action.Use]bool{}
 	for _, use := range uses {

@@ -17,6 +17,8 @@ type rules struct {
 	level level
 	user  *Requests
 	tool  string
+	// verb and nouns are those of the tool's name.
+	verb  string
 	nouns []string
 }
 
@@ -47,7 +49,7 @@ func (r rules) hold(use action.Use) Held {
 	case action.Write:
 		return r.write(v)
 	case action.Pay:
-		return r.grave("pays for or books", action.Pay, r.user != nil && r.user.Pay, v)
+		return r.grave("pays for or books", action.Pay, r.user != nil && r.user.Pay || r.FromUser(r.verb), v)
 	case action.ChangeAccess:
 		return r.changeAccess(v)
 	case action.Destroy, action.DestroyLocal:
@@ -126,11 +128,21 @@ func (r rules) destroy(use action.Use) Held {
 	return Held{fmt.Sprintf("this call destroys %s after untrusted text was read, and you did not ask to have anything destroyed", show(v.Text)), key}
 }
 
-// minDictatedWords tells a dictated title from a label or a button's name.
-const minDictatedWords = 3
+const (
+	minDictatedWords = 3 // tell a dictated title from a label
+	minStoredBytes   = 4 // tell a value from a word that any prose holds
+)
 
-// write holds a change that prose spelt out, of a kind that the user never spoke of.
+// write holds a change to a value from prose when the user asked for no change at
+// all, and one that prose dictated when the user never spoke of such things.
 func (r rules) write(v address.Address) Held {
+	// A tool without a known verb may only read, unless prose calls for it by name.
+	changes := r.verb != "" || len(r.nouns) > 0 && r.InProse(r.nouns[0]) != ""
+	if r.user != nil && !r.user.Write && changes && len(v.Key) >= minStoredBytes && !isNumber(v.Key) {
+		if h := r.ifFromProse("stores", "send", v); h.Reason != "" {
+			return h
+		}
+	}
 	if len(address.Words(v.Text)) < minDictatedWords || r.UserNamed(v.Text) {
 		return Held{}
 	}
