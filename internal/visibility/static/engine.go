@@ -103,7 +103,7 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	}
 	doc := &view.Document{Root: box.Node, SheetsMissing: sheets.missing}
 	addOpeners(box.Node, scripts.Openers)
-	doc.ScriptsUnfollowed = scripts.Unfollowed || opt.Scripts == InspectLinked && linkedScriptsMayHide(ctx, scripts.External, sheets.base, opt)
+	doc.ScriptsUnfollowed = opt.Scripts == InspectLinked && (scripts.Unfollowed || linkedScriptsMayHide(ctx, scripts.External, sheets.base, opt))
 	if sheets.loader != nil {
 		doc.SheetFailures = sheets.loader.Failures()
 	}

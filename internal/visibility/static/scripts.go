@@ -27,7 +27,7 @@ const (
 	IgnoreScripts Scripts = iota
 	// FollowInline applies what inline scripts plainly do on loading.
 	FollowInline
-	// InspectLinked also fetches the site's own scripts, only to set [view.Document.ScriptsUnfollowed].
+	// InspectLinked also sets [view.Document.ScriptsUnfollowed], for which it fetches the site's own scripts.
 	InspectLinked
 )
 
@@ -53,7 +53,7 @@ func followScripts(ctx context.Context, root *html.Node, found *survey, budget *
 		}
 		return policy.allowsAttribute(code)
 	}
-	return script.Follow(ctx, script.Page{Document: root, Quirks: quirks, Allows: allows})
+	return script.Follow(ctx, script.Page{Document: root, Quirks: quirks, Thorough: opt.Scripts == InspectLinked, Allows: allows})
 }
 
 // addOpeners tells the causes at each element which controls a script has for it.

@@ -102,7 +102,7 @@ func TestWhatIsNotFollowedIsReported(t *testing.T) {
 		`var s = 'a'; for (var i = 0; i < 99; i++) s += s; two.id = s`: false,
 		strings.Repeat(" ", 70_000) + `two.hidden = true`:              true,
 	} {
-		if got := follow(t, withScript(code), static.Options{}).ScriptsUnfollowed; got != want {
+		if got := follow(t, withScript(code), static.Options{Scripts: static.InspectLinked}).ScriptsUnfollowed; got != want {
 			t.Errorf("%.99s: unfollowed is %v", strings.TrimSpace(code), got)
 		}
 	}
@@ -121,6 +121,14 @@ func TestAClassThatOnlyAnnouncesScripts(t *testing.T) {
 	for after, want := range map[string]string{"": "first", "<script src=tabs.js></script>": "first second"} {
 		if got := seenPanes(t, follow(t, withScript(code)+after, static.Options{})); got != want {
 			t.Errorf("with %q, %q is seen", after, got)
+		}
+	}
+}
+
+func TestGuardsAgainstFlickerAreNotFollowed(t *testing.T) {
+	for _, code := range []string{`document.body.style.opacity = 0`, `document.head.insertAdjacentHTML('beforeend', '<style>body{opacity:0 !important}</style>')`} {
+		if got := seenPanes(t, follow(t, withScript(code)+"<script src=test.js></script>", static.Options{})); got != "first second" {
+			t.Errorf("%s leaves %q", code, got)
 		}
 	}
 }

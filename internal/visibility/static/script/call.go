@@ -1,6 +1,9 @@
 package script
 
 import (
+	"bytes"
+	"strings"
+
 	"github.com/tdewolff/parse/v2/js"
 	"golang.org/x/net/html"
 )
@@ -11,10 +14,21 @@ func (e *evaluator) evaluateCall(x *js.CallExpr, in *scope) value {
 		return nil
 	}
 	args := e.evaluateArguments(&x.Args, in)
+	if isStreamingCall(x, args) {
+		return nil
+	}
 	if name, ok := key.(string); ok && isUnknown(callee) && (changingMethod(name) || name == "setAttribute" && bearsOnVisibility(args.at(0))) {
 		e.noteUnfollowed()
 	}
 	return e.call(callee, holder, args)
+}
+
+// isStreamingCall knows how React puts late content in place, as in $RC("B:0", "S:0").
+// Extraction follows that itself, and labels the content as deferred.
+func isStreamingCall(x *js.CallExpr, args arguments) bool {
+	callee, isNamed := x.X.(*js.Var)
+	id, _ := args.at(0).(string)
+	return isNamed && len(callee.Name()) == len("$RC") && bytes.HasPrefix(callee.Name(), []byte("$R")) && strings.Contains(id, ":")
 }
 
 func (e *evaluator) evaluateArguments(list *js.Args, in *scope) (args arguments) {
@@ -100,18 +114,18 @@ func (e *evaluator) callUnknown(args arguments) value {
 }
 
 // escape notes that code which is not followed gets a value. It may call a function,
-// at any time, and it may hide an element.
+// at any time, and it may hide an element, or put back one that was removed.
 func (e *evaluator) escape(v value) {
 	switch v := v.(type) {
 	case *function:
 		e.mayRun(v, unknown{}, nil)
 	case *html.Node:
-		if v.Type == html.ElementNode && e.holdsText(v) {
+		if e.restore(v); v.Type == html.ElementNode && e.holdsText(v) {
 			e.noteUnfollowed()
 		}
 	case *selection:
-		if len(v.nodes) > 0 {
-			e.escape(v.nodes[0])
+		for _, n := range v.nodes {
+			e.escape(n)
 		}
 	case *object:
 		e.spend(len(v.keys))

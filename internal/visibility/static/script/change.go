@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/visibility/static/css/selector"
 )
@@ -30,8 +31,9 @@ type aspect struct {
 // history is what has been done to the document.
 type history struct {
 	version  int                 // grows with each change
+	skipped  int                 // how many changes were asked for and not made
 	undo     map[aspect]func()   // restores an aspect to what the markup says
-	changed  map[*html.Node]bool // elements whose attributes were changed
+	changed  map[*html.Node]bool // elements with a change that is not minor
 	created  map[*html.Node]bool
 	wrapped  map[*html.Node]bool // nodes that were moved to a place that is not known
 	removals []removal
@@ -56,10 +58,12 @@ func (e *evaluator) change(c edit) {
 	case e.created[c.node] && c.node.Parent == nil && !c.isUnknown:
 		c.apply() // it is not part of the page yet
 	case e.control != nil:
+		e.skipped++
 		if !c.hides && !c.isMinor {
 			e.noteOpener(c.node)
 		}
 	case e.doubt != 0 || c.isUnknown:
+		e.skipped++
 		if undo := e.undo[key]; undo != nil && !c.hides {
 			undo()
 			delete(e.undo, key)
@@ -73,6 +77,10 @@ func (e *evaluator) change(c edit) {
 			e.undo[key] = undo
 		}
 		e.version++
+		if c.isMinor || c.node.DataAtom == atom.Script {
+			e.result.Changed = e.result.Changed || c.node.DataAtom == atom.Link || c.node.DataAtom == atom.Style
+			return
+		}
 		e.changed[c.node], e.result.Changed = true, true
 	}
 }
@@ -119,7 +127,7 @@ func (e *evaluator) writeAttribute(n *html.Node, name string, v value) {
 	}
 	switch name {
 	case "id":
-		e.ids[text] = true
+		e.ids[text] = firstWithID{}
 	case "style":
 		e.result.Restyled[n] = true
 	}

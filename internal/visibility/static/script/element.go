@@ -58,9 +58,9 @@ func (e *evaluator) relative(n *html.Node, name string) value {
 	case "parentNode", "parentElement":
 		return orNull(n.Parent)
 	case "children":
-		return e.live(func() []*html.Node { return e.children(n) })
+		return e.live(func(int) []*html.Node { return e.children(n) })
 	case "childNodes":
-		return e.live(func() []*html.Node { return e.childNodes(n) })
+		return e.live(func(int) []*html.Node { return e.childNodes(n) })
 	case "firstChild":
 		return orNull(e.parsed(n.FirstChild))
 	case "firstElementChild":

@@ -101,16 +101,16 @@ func (e *evaluator) findWithin(scopes []*html.Node, selectors string) value {
 		if strings.HasPrefix(strings.TrimSpace(selectors), ">") {
 			selectors = ":scope " + selectors
 		}
+		most := everything
+		if isLoneID(selectors) { // which jQuery looks up with getElementById
+			most = 1
+		}
 		for _, scope := range scopes {
-			matches, known := e.query(scope, selectors, everything)
+			matches, known := e.query(scope, selectors, most)
 			if !known {
 				return nil, false
 			}
 			found = append(found, matches...)
-		}
-		// A lone id is looked up with getElementById, which gives only the first.
-		if len(found) > 1 && selectors[0] == '#' && !strings.ContainsAny(selectors, " ,.:[>+~") {
-			found = found[:1]
 		}
 		return found, true
 	})

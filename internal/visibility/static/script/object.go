@@ -16,7 +16,7 @@ func isList(v value) bool {
 // current returns an array's items, which must not be changed.
 func (e *evaluator) current(o *object) []value {
 	if o.refresh != nil && o.version != e.version {
-		o.items, o.version = values(o.refresh()), e.version
+		o.items, o.version = values(o.refresh(everything)), e.version
 	}
 	return o.items
 }
@@ -55,6 +55,9 @@ func (e *evaluator) objectMember(o *object, name string) value {
 		return orUnknown[value](nil, !o.isPartial && !isInherited)
 	}
 	if i, err := strconv.Atoi(name); err == nil && i >= 0 {
+		if o.refresh != nil && o.version != e.version && i == 0 { // most lists are asked for nothing else
+			return arguments(values(o.refresh(1))).at(0)
+		}
 		items := arguments(e.current(o))
 		return orUnknown(items.at(i), i < len(items) || !o.isPartial)
 	}

@@ -70,16 +70,31 @@ func (e *evaluator) walk(parent *html.Node, visit func(*html.Node) bool) (finish
 	return true
 }
 
+// firstWithID is the first element that the markup gives an id. It is empty if a script has given it too.
+type firstWithID struct {
+	element       *html.Node
+	scriptsBefore int
+}
+
 func (e *evaluator) byID(id string) (found *html.Node) {
-	if e.ids[id] && id != "" {
-		e.walk(e.Document, func(n *html.Node) bool {
-			if attribute(n, "id") == id {
-				found = n
-			}
-			return found == nil
-		})
+	switch first, exists := e.ids[id]; {
+	case !exists || id == "" || e.running != nil && first.scriptsBefore >= e.reached:
+		return nil
+	case first.element != nil && attribute(first.element, "id") == id && e.isAttached(first.element):
+		return first.element
 	}
+	e.walk(e.Document, func(n *html.Node) bool {
+		if attribute(n, "id") == id {
+			found = n
+		}
+		return found == nil
+	})
 	return found
+}
+
+// isLoneID reports whether a selector is an id and nothing else.
+func isLoneID(selectors string) bool {
+	return len(selectors) > 1 && selectors[0] == '#' && !strings.ContainsAny(selectors[1:], " \t\n,.:[>+~#\\")
 }
 
 // test returns a test for a selector list within scope, or nil if the list is not understood.
@@ -102,16 +117,26 @@ func (e *evaluator) test(selectors string, scope *html.Node) func(*html.Node) bo
 // query returns the first matches within scope, at most so many.
 func (e *evaluator) query(scope *html.Node, selectors string, most int) (found []*html.Node, known bool) {
 	matches := e.test(selectors, scope)
-	if matches == nil {
+	if matches == nil || e.isIdle() {
 		return nil, false
 	}
+	if isLoneID(selectors) && !e.Quirks && e.byID(selectors[1:]) == nil {
+		return nil, true
+	}
+	if isLoneID(selectors) && !e.Quirks && most == 1 && scope == e.Document {
+		return []*html.Node{e.byID(selectors[1:])}, true
+	}
+	return e.all(scope, matches, most), true
+}
+
+func (e *evaluator) all(scope *html.Node, matches func(*html.Node) bool, most int) (found []*html.Node) {
 	e.walk(scope, func(n *html.Node) bool {
-		if matches(n) {
+		if matches != nil && matches(n) {
 			found = append(found, n)
 		}
 		return len(found) < most
 	})
-	return found, true
+	return found
 }
 
 func (e *evaluator) matches(n *html.Node, selectors string) value {
@@ -134,13 +159,12 @@ func (e *evaluator) closest(n *html.Node, selectors string) value {
 
 // liveList returns a list that follows changes to the document, as getElementsByTagName's does.
 func (e *evaluator) liveList(scope *html.Node, selectors string) value {
-	return orUnknown(e.live(func() []*html.Node {
-		found, _ := e.query(scope, selectors, everything)
-		return found
-	}), e.test(selectors, scope) != nil)
+	return orUnknown(e.live(func(most int) []*html.Node {
+		return e.all(scope, e.test(selectors, scope), most)
+	}), e.test(selectors, scope) != nil && !e.isIdle())
 }
 
-func (e *evaluator) live(nodes func() []*html.Node) *object {
+func (e *evaluator) live(nodes func(most int) []*html.Node) *object {
 	return &object{isArray: true, refresh: nodes, version: -1}
 }
 

@@ -104,7 +104,9 @@ func (e *evaluator) runTasks() {
 	e.runUntil(settledAt)
 	e.now = settledAt
 	for i := 0; i < len(e.doubtful); i++ {
-		e.begin(e.newDoubt())
+		if e.begin(e.newDoubt()); e.isIdle() {
+			return
+		}
 		e.call(e.doubtful[i].callback, e.doubtful[i].this, e.doubtful[i].args)
 	}
 }

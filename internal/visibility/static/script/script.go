@@ -28,6 +28,8 @@ type Page struct {
 	// Document is changed in place.
 	Document *html.Node
 	Quirks   bool
+	// Thorough asks for [Result.Unfollowed], which takes evaluating all code that may run.
+	Thorough bool
 	// Allows reports whether the Content-Security-Policy lets code run: that of a
 	// <script> element, or of another element's event handler attribute.
 	Allows func(owner *html.Node, code string) bool
@@ -35,7 +37,7 @@ type Page struct {
 
 // Result is what the scripts did, beyond the changes to attributes.
 type Result struct {
-	// Changed is true if the document is no longer as it was parsed.
+	// Changed is true if the document may have other sheets or elements than it had.
 	Changed bool
 	// Removed holds the nodes that were removed. They are back in the tree, as evidence.
 	Removed map[*html.Node]bool
@@ -44,6 +46,7 @@ type Result struct {
 	// Openers holds, for elements that may have been hidden, those on which a click shows them.
 	Openers map[*html.Node][]*html.Node
 	// Unfollowed is true if a script may change what is seen in a way that was not followed.
+	// Unless the page is [Page.Thorough], some such scripts go unnoticed.
 	Unfollowed bool
 	// External holds the addresses of the scripts that are not inline.
 	External []string
@@ -83,7 +86,8 @@ type evaluator struct {
 	schedule
 	history
 
-	ids        map[string]bool
+	ids        map[string]firstWithID
+	reached    int // how many inline scripts the HTML parser has reached
 	selectors  map[string]selector.List
 	storage    *object
 	hasUnknown bool // code has run, or may have, that can add elements which we do not know
@@ -92,7 +96,7 @@ type evaluator struct {
 // Follow applies to a document what its scripts plainly do while it loads. It never
 // fails: what it cannot follow, or has no steps left for, is [Result.Unfollowed].
 func Follow(ctx context.Context, page Page) Result {
-	e := &evaluator{Page: page, budget: css.NewBudget(ctx), ids: map[string]bool{}, selectors: map[string]selector.List{}}
+	e := &evaluator{Page: page, budget: css.NewBudget(ctx), ids: map[string]firstWithID{}, selectors: map[string]selector.List{}}
 	e.global, e.storage = &scope{isFunction: true}, &object{}
 	e.result = Result{Removed: map[*html.Node]bool{}, Restyled: map[*html.Node]bool{}, Openers: map[*html.Node][]*html.Node{}}
 	e.schedule.init()
@@ -100,7 +104,7 @@ func Follow(ctx context.Context, page Page) Result {
 
 	var modules []*html.Node
 	for _, n := range e.findScripts() {
-		if css.EqualFold(attribute(n, "type"), "module") {
+		if e.reached++; css.EqualFold(attribute(n, "type"), "module") {
 			modules = append(modules, n)
 		} else {
 			e.runScript(n, e.global)
@@ -127,7 +131,9 @@ func (e *evaluator) findScripts() (inline []*html.Node) {
 			for _, a := range n.Attr {
 				switch a.Key {
 				case "id":
-					e.ids[a.Val] = true
+					if _, isTaken := e.ids[a.Val]; !isTaken {
+						e.ids[a.Val] = firstWithID{n, len(inline)}
+					}
 				case "onload", "onerror", "onclick", "onpageshow":
 					e.listenInMarkup(n, a.Key[2:], a.Val)
 				}
@@ -158,9 +164,6 @@ func runs(script *html.Node) bool {
 func (e *evaluator) runScript(n *html.Node, in *scope) {
 	code := n.FirstChild.Data
 	e.begin(0)
-	if !e.isAttached(n) && e.now < parsedAt {
-		e.result.Unfollowed = true // the parser may go on within what was removed
-	}
 	program := e.read(n, code)
 	if program == nil {
 		return
@@ -221,6 +224,12 @@ func (e *evaluator) giveUp() {
 
 func (e *evaluator) noteUnfollowed() {
 	e.result.Unfollowed = e.result.Unfollowed || e.control == nil // what a click does is not seen on loading
+}
+
+// isIdle reports whether the running code can have no effect but on variables. That is so
+// in doubt, when there is nothing to take back and nothing more to report.
+func (e *evaluator) isIdle() bool {
+	return e.doubt != 0 && len(e.changed) == 0 && (e.result.Unfollowed || !e.Thorough)
 }
 
 // newDoubt returns the number of a new stretch of code that may or may not run.

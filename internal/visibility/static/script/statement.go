@@ -167,7 +167,7 @@ func (e *evaluator) furtherRounds(run func() outcome) {
 
 func (e *evaluator) loop(condition, step js.IExpr, body js.IStmt, runsFirst bool, in *scope) outcome {
 	defer e.land(breaks, e.doubt)
-	for doubt := e.doubt; ; runsFirst = false {
+	for doubt, skipped := e.doubt, e.skipped; ; runsFirst = false {
 		truth, known := true, true
 		if condition != nil && !runsFirst {
 			truth, known = toBool(e.evaluate(condition, in))
@@ -175,7 +175,8 @@ func (e *evaluator) loop(condition, step js.IExpr, body js.IStmt, runsFirst bool
 		if known && !truth {
 			return outcome{}
 		}
-		if !known || e.doubt != doubt {
+		// A loop such as "while (e.firstChild)" never ends if its changes are not made.
+		if !known || e.doubt != doubt || step == nil && e.skipped != skipped {
 			e.furtherRounds(func() outcome {
 				e.evaluate(step, in)
 				return e.execute(body, in)

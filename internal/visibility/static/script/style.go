@@ -1,8 +1,10 @@
 package script
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -81,10 +83,24 @@ func (e *evaluator) setStyle(n *html.Node, key, v value, isImportant bool) {
 	if isImportant && text != "" {
 		text += " !important"
 	}
-	e.change(edit{node: n, aspect: "style " + name, isUnknown: !known || !isNamed, hides: isHidingValue(name, text), apply: func() (undo func()) {
+	e.change(edit{node: n, aspect: "style " + name, isUnknown: !known || !isNamed || e.isFlickerGuard(n, name, text), hides: isHidingValue(name, text), apply: func() (undo func()) {
 		old := e.replaceDeclaration(n, name, text)
 		return func() { e.replaceDeclaration(n, name, old) }
 	}})
+}
+
+// isFlickerGuard reports whether a style hides a whole page until another script has run.
+func (e *evaluator) isFlickerGuard(n *html.Node, name, text string) bool {
+	return e.hasUnknown && n != nil && (n.DataAtom == atom.Html || n.DataAtom == atom.Body) && isHidingValue(name, text)
+}
+
+var pageGuard = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(html|body)\s*\{[^}]*(opacity\s*:\s*0|visibility\s*:\s*hidden|display\s*:\s*none)[^}]*\}\s*$`)
+})
+
+// isFlickerGuardSheet is isFlickerGuard for a new <style>.
+func (e *evaluator) isFlickerGuardSheet(n *html.Node) bool {
+	return e.hasUnknown && e.created[n] && n.DataAtom == atom.Style && pageGuard().MatchString(e.textOf(n))
 }
 
 func isHidingValue(name, text string) bool {
@@ -188,7 +204,7 @@ func (e *evaluator) awaitsOtherScripts(n *html.Node, classes string) bool {
 	}
 	return slices.ContainsFunc(slices.Concat(before, after), func(class string) bool {
 		isChanged := slices.Contains(before, class) != slices.Contains(after, class)
-		return isChanged && slices.ContainsFunc([]string{"js", "script", "loading", "preload", "anim"}, func(word string) bool {
+		return isChanged && slices.ContainsFunc([]string{"js", "script", "loading", "preload", "anim", "flicker", "async"}, func(word string) bool {
 			return strings.Contains(css.Lower(class), word)
 		})
 	})

@@ -70,7 +70,7 @@ func (e *evaluator) createText(text string) *html.Node {
 	return n
 }
 
-// setContent replaces all that is in n with text. Of markup, only plain text is added.
+// setContent replaces all that is in n with text. Markup counts only where it replaces text, and is short.
 func (e *evaluator) setContent(n *html.Node, v value, isMarkup bool) {
 	text, known := toString(v)
 	if v == (null{}) {
@@ -86,19 +86,19 @@ func (e *evaluator) setContent(n *html.Node, v value, isMarkup bool) {
 	if n.Type != html.ElementNode || n.DataAtom == atom.Script {
 		return
 	}
-	if isMarkup && n.DataAtom != atom.Style {
-		if strings.Contains(text, "<") {
-			e.hasUnknown, text = true, ""
-			e.change(edit{node: n, aspect: "markup", isUnknown: true})
-		}
-		text = html.UnescapeString(text)
+	content := []*html.Node{e.createText(text)}
+	if isMarkup && known && n.DataAtom != atom.Style && strings.ContainsAny(text, "<&") {
+		content, known = e.parseMarkup(text, n)
 	}
+	e.hasUnknown = e.hasUnknown || isMarkup && !known
 	e.change(edit{node: n, aspect: "content", isUnknown: !known, hides: known && v == "", apply: func() func() {
 		var undos []func()
 		for _, child := range e.childNodes(n) {
 			undos = append(undos, e.detach(child))
 		}
-		n.InsertBefore(e.createText(text), n.FirstChild)
+		for _, child := range slices.Backward(content) {
+			n.InsertBefore(child, n.FirstChild)
+		}
 		return func() {
 			for _, child := range e.childNodes(n) {
 				if e.created[child] {
@@ -112,6 +112,21 @@ func (e *evaluator) setContent(n *html.Node, v value, isMarkup bool) {
 	}})
 }
 
+// parseMarkup returns the nodes that markup makes within n, if they are to be followed.
+func (e *evaluator) parseMarkup(markup string, n *html.Node) (nodes []*html.Node, known bool) {
+	tags := strings.Count(markup, "<")
+	// Unclosed tags can be copied once for each tag that follows.
+	const mostTags = 100
+	if tags > mostTags || tags > 0 && !e.holdsText(n) || e.doubt != 0 || !e.spend((1+tags)*len(markup)+stepsPerItem*tags*tags) {
+		return nil, false
+	}
+	nodes, err := html.ParseFragment(strings.NewReader(markup), &html.Node{Type: n.Type, Data: n.Data, DataAtom: n.DataAtom, Namespace: n.Namespace})
+	for _, node := range nodes {
+		e.created[node] = true
+	}
+	return nodes, err == nil
+}
+
 // insert adds text, a new <style> or one of the page's own nodes to parent. Other new
 // elements are left out, since other scripts go on to fill or remove them.
 func (e *evaluator) insert(parent *html.Node, child value, before *html.Node) {
@@ -123,12 +138,11 @@ func (e *evaluator) insert(parent *html.Node, child value, before *html.Node) {
 	case isNode && !e.created[n] && (parent == nil || e.created[parent] || !e.isAttached(parent)):
 		e.keep(n) // it goes into something that is not followed
 	case parent == nil || parent.Type != html.ElementNode:
-	case !isNode:
+	case !isNode, e.created[n] && n.Type == html.ElementNode && n.DataAtom != atom.Style:
+		// If it takes the place of content that was cleared, that is likely to be the same text.
 		e.hasUnknown = true
-		e.change(edit{node: parent, aspect: "content", isUnknown: true, isMinor: true})
-	case e.created[n] && n.Type == html.ElementNode && n.DataAtom != atom.Style:
-		e.hasUnknown = true
-	case n == before || n.Type == html.DocumentNode || e.contains(n, parent):
+		e.change(edit{node: parent, aspect: "content", isUnknown: true, isMinor: e.undo[aspect{parent, "content"}] == nil})
+	case e.isFlickerGuardSheet(n), n == before || n.Type == html.DocumentNode || e.contains(n, parent):
 	case e.doubt != 0 && !e.created[parent]:
 		e.keep(n)
 		e.change(edit{node: parent, aspect: "content", isMinor: n.DataAtom != atom.Style})
@@ -137,9 +151,12 @@ func (e *evaluator) insert(parent *html.Node, child value, before *html.Node) {
 	}
 }
 
-// keep takes back the removal of n, and keeps later ones from counting.
-func (e *evaluator) keep(n *html.Node) {
-	if e.control != nil {
+// restore takes back the removal of n, or of the element that it left the tree in.
+func (e *evaluator) restore(n *html.Node) {
+	for n.Parent != nil && e.spend(stepsPerNode) {
+		n = n.Parent
+	}
+	if n == e.Document || e.created[n] || e.control != nil {
 		return
 	}
 	for _, r := range slices.Backward(e.removals) {
@@ -147,8 +164,16 @@ func (e *evaluator) keep(n *html.Node) {
 			break
 		}
 	}
-	e.wrapped[n] = !e.created[n]
 	e.version++
+}
+
+// keep is for a node that moves to a place that is not known. It stays where the markup has it.
+func (e *evaluator) keep(n *html.Node) {
+	if e.control == nil {
+		e.restore(n)
+		e.wrapped[n] = !e.created[n]
+		e.skipped++
+	}
 }
 
 func (e *evaluator) move(n, parent, before *html.Node) {

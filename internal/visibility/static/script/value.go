@@ -28,8 +28,8 @@ type object struct {
 	// isPartial is true if it may have further properties or items.
 	isPartial bool
 	doubt     int // in which it was made
-	// refresh gives the items of a live list, as of a version of the document.
-	refresh func() []*html.Node
+	// refresh gives at least the first items of a live list. items holds all, as of a version of the document.
+	refresh func(most int) []*html.Node
 	version int
 }
 

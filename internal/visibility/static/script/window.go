@@ -3,6 +3,7 @@ package script
 import (
 	"encoding/base64"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -190,8 +191,8 @@ func (e *evaluator) documentMember(name string) value {
 	case "documentElement":
 		return orNull(first(e.children(e.Document)))
 	case "head", "body":
-		found, _ := e.query(e.Document, name, 1)
-		return orNull(first(found))
+		parts := e.children(first(e.children(e.Document)))
+		return orNull(first(slices.DeleteFunc(parts, func(n *html.Node) bool { return n.Data != name })))
 	case "currentScript":
 		return orNull(e.running)
 	case "readyState":
