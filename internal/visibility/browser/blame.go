@@ -61,13 +61,13 @@ func (t *tab) watchSheets() error {
 }
 
 // blame fills in the rule and the sheet behind each cause, where there is one.
-func (t *tab) blame(culprits []snapshot.Culprit) error {
-	if !view.RulesWanted(t.ctx) || len(culprits) == 0 {
+func (t *tab) blame(sources []snapshot.CauseSource) error {
+	if !view.RulesWanted(t.ctx) || len(sources) == 0 {
 		return nil
 	}
-	culprits = culprits[:min(len(culprits), maxBlamed)]
+	sources = sources[:min(len(sources), maxBlamed)]
 	var ids []int
-	for _, c := range culprits {
+	for _, c := range sources {
 		ids = append(ids, c.ID)
 	}
 	var pushed struct{ NodeIDs []int }
@@ -83,7 +83,7 @@ func (t *tab) blame(culprits []snapshot.Culprit) error {
 		if err != nil && !cdp.Refused(err) {
 			return err
 		}
-		t.name(culprits[i], styles.rulesFor(culprits[i].Pseudo))
+		t.name(sources[i], styles.rulesFor(sources[i].Pseudo))
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func (m matchedStyles) rulesFor(pseudo string) []matchedRule {
 
 // name gives the cause the winning declaration of its likeliest property,
 // preferring the page's own rules.
-func (t *tab) name(c snapshot.Culprit, rules []matchedRule) {
+func (t *tab) name(c snapshot.CauseSource, rules []matchedRule) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, builtIn := range []bool{false, true} {

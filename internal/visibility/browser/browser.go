@@ -2,7 +2,7 @@
 // would see of it.
 //
 // A page loads with every request answered by a [resource.Loader], settles, and
-// is frozen. Package scene then rules out the text that styles and boxes plainly
+// is frozen. Package snapshot then rules out the text that styles and boxes plainly
 // hide, and screenshots with and without its glyphs decide the rest.
 package browser
 

@@ -8,7 +8,7 @@ import (
 	"syscall"
 )
 
-// prepare hands over the pipes as descriptors 3 and 4, and gives the browser a
+// prepare passes the pipes as descriptors 3 and 4, and gives the browser a
 // process group of its own.
 func prepare(cmd *exec.Cmd, commands, answers *os.File) error {
 	cmd.ExtraFiles = []*os.File{commands, answers}

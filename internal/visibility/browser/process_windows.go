@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// prepare hands over the pipes as inherited handles.
+// prepare passes the pipes as inherited handles.
 func prepare(cmd *exec.Cmd, commands, answers *os.File) error {
 	handles := []syscall.Handle{syscall.Handle(commands.Fd()), syscall.Handle(answers.Fd())}
 	for _, h := range handles {

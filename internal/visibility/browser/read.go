@@ -11,16 +11,16 @@ import (
 )
 
 func (t *tab) render() (*view.Document, error) {
-	h, tr, err := t.settle()
+	d, pass, err := t.settle()
 	if err != nil {
 		return nil, err
 	}
-	atFreeze := t.traffic.update(func(t *tally) { t.sealed = true })
-	if err := t.freeze(h); err != nil {
+	atFreeze := t.traffic.update(func(t *tally) { t.isClosed = true })
+	if err := t.freeze(d); err != nil {
 		return nil, err
 	}
 	_, commits := t.progress()
-	tree, err := t.readAll(h, tr)
+	tree, err := t.readAll(d, pass)
 	if err != nil {
 		return nil, err
 	}
@@ -34,42 +34,42 @@ func (t *tab) render() (*view.Document, error) {
 }
 
 // readAll reads a frozen page, and then the other states that a reader finds it in.
-func (t *tab) readAll(h *hands, tr *tour) (*snapshot.Tree, error) {
-	if tr != nil {
-		if err := tr.script.call("restore", nil); err != nil {
+func (t *tab) readAll(d *driver, pass *scrollPass) (*snapshot.Tree, error) {
+	if pass != nil {
+		if err := pass.script.call("restore", nil); err != nil {
 			return nil, err
 		}
 	}
-	tree, err := read(h, look)
+	tree, err := read(d, checkPixels)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.blame(tree.Culprits()); err != nil {
+	if err := t.blame(tree.CauseSources()); err != nil {
 		return nil, err
 	}
 	dismissal := tree.Dismissal()
-	if err := errors.Join(readBehindDialog(h, tree, dismissal), readClosedDetails(h, tree)); err != nil {
+	if err := errors.Join(readBehindDialog(d, tree, dismissal), readClosedDetails(d, tree)); err != nil {
 		return nil, err
 	}
 	// Closing a dialog is our doing, so the page is not run again after it.
-	if tr != nil && len(dismissal) == 0 {
-		err = tr.repeat(tree)
+	if pass != nil && len(dismissal) == 0 {
+		err = pass.repeat(tree)
 	}
-	if tr != nil && tr.opening != nil {
-		tree.Add(tr.opening)
+	if pass != nil && pass.firstScreen != nil {
+		tree.Add(pass.firstScreen)
 	}
 	return tree, err
 }
 
 // readBehindDialog closes a dialog, and notes in tree what that uncovers.
-func readBehindDialog(h *hands, tree *snapshot.Tree, dismissal []snapshot.Override) error {
+func readBehindDialog(d *driver, tree *snapshot.Tree, dismissal []snapshot.Override) error {
 	if len(dismissal) == 0 {
 		return nil
 	}
-	if err := apply(h, "restyle", dismissal); err != nil {
+	if err := apply(d, "restyle", dismissal); err != nil {
 		return err
 	}
-	uncovered, err := read(h, look)
+	uncovered, err := read(d, checkPixels)
 	if err == nil {
 		tree.Uncover(uncovered)
 	}
@@ -78,52 +78,52 @@ func readBehindDialog(h *hands, tree *snapshot.Tree, dismissal []snapshot.Overri
 
 // readClosedDetails opens every closed <details> for a moment, and notes in tree what
 // stays unseen in them.
-func readClosedDetails(h *hands, tree *snapshot.Tree) error {
+func readClosedDetails(d *driver, tree *snapshot.Tree) error {
 	closed, isFolded := tree.ClosedDetails(), tree.Folded()
 	if len(closed) == 0 {
 		return nil
 	}
-	if err := apply(h, "openDetails", closed); err != nil {
+	if err := apply(d, "openDetails", closed); err != nil {
 		return err
 	}
-	opened, err := read(h, func(h *hands, words []*snapshot.Word, scrolled snapshot.Rect) error {
-		return lookBriefly(h, slices.DeleteFunc(words, func(w *snapshot.Word) bool { return !isFolded(w) }), scrolled)
+	opened, err := read(d, func(d *driver, words []*snapshot.Word, scrolled snapshot.Rect) error {
+		return checkBriefly(d, slices.DeleteFunc(words, func(w *snapshot.Word) bool { return !isFolded(w) }), scrolled)
 	})
 	if err != nil {
 		return err
 	}
 	tree.AddOpened(opened)
-	return apply(h, "closeDetails", closed)
+	return apply(d, "closeDetails", closed)
 }
 
-// read judges a frozen page by its styles and boxes, and has check decide the rest.
-func read(h *hands, check func(*hands, []*snapshot.Word, snapshot.Rect) error) (*snapshot.Tree, error) {
-	tree, err := captureSnapshot(h)
+// read checks a frozen page by its styles and boxes, and has check decide the rest.
+func read(d *driver, check func(*driver, []*snapshot.Word, snapshot.Rect) error) (*snapshot.Tree, error) {
+	tree, err := captureSnapshot(d)
 	if err != nil {
 		return nil, err
 	}
 	// Only a snapshot finds closed shadow roots and frames, whose animations must end too.
-	if insiders := tree.Insiders(); len(insiders) > 0 {
-		if err := apply(h, "still", insiders); err != nil {
+	if closedRootNodes := tree.ClosedRootNodes(); len(closedRootNodes) > 0 {
+		if err := apply(d, "finishLoading", closedRootNodes); err != nil {
 			return nil, err
 		}
-		if tree, err = captureSnapshot(h); err != nil {
+		if tree, err = captureSnapshot(d); err != nil {
 			return nil, err
 		}
 	}
-	if err := complete(h, tree); err != nil {
+	if err := complete(d, tree); err != nil {
 		return nil, err
 	}
 	var recoloured bool
-	if err := h.top.call("isRecoloured", &recoloured); err != nil {
+	if err := d.top.call("isRecoloured", &recoloured); err != nil {
 		return nil, err
 	}
-	return tree, check(h, tree.Judge(recoloured), tree.Scrolled())
+	return tree, check(d, tree.Classify(recoloured), tree.Scrolled())
 }
 
-func captureSnapshot(h *hands) (*snapshot.Tree, error) {
+func captureSnapshot(d *driver) (*snapshot.Tree, error) {
 	var elements int
-	if err := h.top.call("still", &elements, []snapshot.Ref{}); err != nil {
+	if err := d.top.call("finishLoading", &elements, []snapshot.Ref{}); err != nil {
 		return nil, err
 	}
 	if elements > limit.BrowserNodes {
@@ -131,7 +131,7 @@ func captureSnapshot(h *hands) (*snapshot.Tree, error) {
 	}
 	var snap snapshot.Snapshot
 	params := cdp.Params{"computedStyles": snapshot.Properties(), "includePaintOrder": true}
-	if err := h.session.Call(h.ctx, "DOMSnapshot.captureSnapshot", params, &snap); err != nil {
+	if err := d.session.Call(d.ctx, "DOMSnapshot.captureSnapshot", params, &snap); err != nil {
 		return nil, err
 	}
 	return snapshot.Build(&snap)
@@ -139,12 +139,12 @@ func captureSnapshot(h *hands) (*snapshot.Tree, error) {
 
 // complete adds what a snapshot leaves out: the browser's own shadow trees, and
 // the styles of elements without a box.
-func complete(h *hands, tree *snapshot.Tree) error {
+func complete(d *driver, tree *snapshot.Tree) error {
 	var hosts []snapshot.Subtree
 	for _, id := range tree.ShadowHosts() {
 		var got struct{ Node snapshot.Subtree }
 		params := cdp.Params{"backendNodeId": id, "depth": snapshot.ShadowDepth, "pierce": true}
-		if err := h.session.Call(h.ctx, "DOM.describeNode", params, &got); err != nil && !cdp.Refused(err) {
+		if err := d.session.Call(d.ctx, "DOM.describeNode", params, &got); err != nil && !cdp.Refused(err) {
 			return err
 		}
 		hosts = append(hosts, got.Node)
@@ -152,7 +152,7 @@ func complete(h *hands, tree *snapshot.Tree) error {
 	if err := tree.AddShadows(hosts); err != nil {
 		return err
 	}
-	styles, err := h.styles(tree.Unstyled())
+	styles, err := d.styles(tree.Unstyled())
 	tree.SetStyles(styles)
 	return err
 }

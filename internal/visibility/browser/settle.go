@@ -12,14 +12,14 @@ import (
 const (
 	// quietTime is how long scripts get after the last answer, for short timers.
 	quietTime = 400 * time.Millisecond
-	// chatterTime bounds the wait on a loaded page that never stops asking.
-	chatterTime = 4 * time.Second
+	// longestWait bounds the wait on a loaded page that never stops asking.
+	longestWait = 4 * time.Second
 	pollTime    = 10 * time.Millisecond
 )
 
 // settle loads the page, follows it where it navigates, and lets it come to rest.
-// The tour is nil if there was none to take.
-func (t *tab) settle() (*hands, *tour, error) {
+// The scroll pass is nil if nothing scrolls.
+func (t *tab) settle() (*driver, *scrollPass, error) {
 	var navigated struct{ ErrorText string }
 	if err := t.session.Call(t.ctx, "Page.navigate", cdp.Params{"url": t.traffic.startURL()}, &navigated); err != nil {
 		return nil, nil, err
@@ -32,40 +32,40 @@ func (t *tab) settle() (*hands, *tour, error) {
 			return nil, nil, err
 		}
 		_, before := t.progress()
-		h, tr, err := t.rest()
+		d, pass, err := t.rest()
 		if loading, after := t.progress(); t.ctx.Err() == nil && (after != before || loading && err != nil) {
 			continue // another document has taken this one's place
 		}
-		return h, tr, err
+		return d, pass, err
 	}
 	return nil, nil, limit.Exceeded("redirects", limit.Redirects)
 }
 
 // rest does what a patient reader does: waits, scrolls through the page, and
 // waits for what that sets off.
-func (t *tab) rest() (*hands, *tour, error) {
-	h, err := t.newHands()
+func (t *tab) rest() (*driver, *scrollPass, error) {
+	d, err := t.newDriver()
 	if err != nil {
 		return nil, nil, err
 	}
 	var active bool
-	if err := h.top.call("isActive", &active); err != nil || !active {
-		return h, nil, err
+	if err := d.top.call("isActive", &active); err != nil || !active {
+		return d, nil, err
 	}
-	if err := t.awaitScripts(h); err != nil {
+	if err := t.awaitScripts(d); err != nil {
 		return nil, nil, err
 	}
-	tr, err := t.takeTour(h)
-	return h, tr, err
+	pass, err := t.runScrollPass(d)
+	return d, pass, err
 }
 
 // awaitScripts gives timers their time, and then the handlers that wait for
 // animations to end.
-func (t *tab) awaitScripts(h *hands) error {
+func (t *tab) awaitScripts(d *driver) error {
 	if err := t.awaitQuiet(quietTime); err != nil {
 		return err
 	}
-	return errors.Join(h.top.call("finishAnimations", nil), h.awaitFrame())
+	return errors.Join(d.top.call("finishAnimations", nil), d.awaitFrame())
 }
 
 // awaitQuiet waits until the page has loaded and nothing has been asked of the
@@ -77,7 +77,7 @@ func (t *tab) awaitQuiet(quiet time.Duration) error {
 		tally := t.traffic.update(nil)
 		if loading, commits := t.progress(); loading || commits == 0 {
 			loadedAt = time.Now()
-		} else if waited := time.Since(loadedAt); waited > chatterTime && (tally.pendingSheets == 0 || !hasTime(t.ctx) || waited > partTime) ||
+		} else if waited := time.Since(loadedAt); waited > longestWait && (tally.pendingSheets == 0 || !hasTime(t.ctx) || waited > partTime) ||
 			tally.pending == 0 && min(waited, time.Since(tally.lastAnswer)) >= quiet {
 			return nil
 		}
@@ -94,12 +94,12 @@ func (t *tab) awaitQuiet(quiet time.Duration) error {
 // freeze stops the page from changing while it is read, by holding it in the
 // debugger, where it still paints and our own calls still run. Disabling scripts
 // would not stop promises, and would change what (scripting) queries match.
-func (t *tab) freeze(h *hands) error {
+func (t *tab) freeze(d *driver) error {
 	if err := t.session.Call(t.ctx, "Debugger.enable", nil, nil); err != nil {
 		return err
 	}
 	failed := make(chan error, 1)
-	t.handlers.Go(func() { failed <- h.top.call("pause", nil) })
+	t.handlers.Go(func() { failed <- d.top.call("pause", nil) })
 	select {
 	case <-t.paused:
 	case err := <-failed:
@@ -109,8 +109,8 @@ func (t *tab) freeze(h *hands) error {
 }
 
 // thaw lets a frozen page run again, with nothing left erased.
-func (t *tab) thaw(h *hands) error {
-	err := errors.Join(h.erase(nil, nil), t.session.Run(t.ctx,
+func (t *tab) thaw(d *driver) error {
+	err := errors.Join(d.erase(nil, nil), t.session.Run(t.ctx,
 		cdp.Command{Method: "Animation.setPlaybackRate", Params: cdp.Params{"playbackRate": 1}},
 		cdp.Command{Method: "Debugger.disable"},
 	))

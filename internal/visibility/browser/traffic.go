@@ -62,7 +62,7 @@ type tally struct {
 	sheetsMissing      bool
 	pendingSheets      int
 	sheets             *stylesheet.Fetcher // of the main frame's present document
-	sealed             bool
+	isClosed           bool
 }
 
 func newTraffic(page *resource.Response, load resource.Loader) *traffic {
@@ -140,7 +140,7 @@ func (tr *traffic) fetch(ctx context.Context, req pausedRequest, isMain bool) (r
 	switch {
 	case isMain && now.documents == 1:
 		return tr.firstDocument(), nil
-	case tr.load == nil || now.sealed || !matters(req):
+	case tr.load == nil || now.isClosed || !matters(req):
 		return nil, errSkipped
 	case req.ResourceType == "Image":
 		return tr.image(ctx, req)

@@ -63,10 +63,10 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	images := pictures{budget: budget}
 	styler := cascade.NewStyler(budget, quirks, images.read)
 	defer styler.Close()
-	found := surveyDocument(top, styler.Matcher(), opt.Header, nil)
+	found := prescanDocument(top, styler.Matcher(), opt.Header, nil)
 	hasScripts, scripts := found.hasScripts && !opt.Mail, followScripts(ctx, root, found, budget, opt, quirks)
 	if scripts.Changed {
-		found = surveyDocument(top, styler.Matcher(), opt.Header, scripts.Removed)
+		found = prescanDocument(top, styler.Matcher(), opt.Header, scripts.Removed)
 	}
 	styler.Outlook, styler.Restyled = opt.Mail, scripts.Restyled
 	if policy := found.policy; len(policy.attributes) > 0 {
@@ -80,7 +80,7 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 		return nil, err
 	}
 
-	b := builder{styler: styler, budget: budget, survey: found, sheets: sheets, boxes: e.boxes.Get()}
+	b := builder{styler: styler, budget: budget, prescan: found, sheets: sheets, boxes: e.boxes.Get()}
 	defer e.boxes.Put(b.boxes)
 	document := styler.NewTree(nil, nil, append(metaSheets(found.colorScheme, budget), sheets.attach(found.sheets[nil])...))
 	if opt.Loader == nil || sheets.missing {
@@ -88,15 +88,15 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 	}
 	box := b.build(top, document)
 	if budget.Err() == nil {
-		judged := paint.Page{
+		painted := paint.Page{
 			Root: box, Styler: styler, Budget: budget, HasScripts: hasScripts, SheetsMissing: sheets.missing,
 			SVGElement: func(id string) *layout.Box { return b.resources[id] }, Picture: images.read, Disclosures: b.disclosures,
 		}
 		if opt.Loader != nil {
 			links := linkedPictures{pictures: &images, loader: opt.Loader, base: sheets.base}
-			judged.LinkedPicture = func(link cssvalue.Link) cssvalue.Image { return links.fetch(ctx, link) }
+			painted.LinkedPicture = func(link cssvalue.Link) cssvalue.Image { return links.fetch(ctx, link) }
 		}
-		paint.Judge(judged)
+		paint.MarkHidden(painted)
 	}
 	if err := budget.Err(); err != nil {
 		return nil, err

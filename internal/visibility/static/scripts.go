@@ -34,7 +34,7 @@ const (
 // linkedScriptPatience is for all the scripts that are inspected.
 const linkedScriptPatience = 3 * time.Second
 
-func followScripts(ctx context.Context, root *html.Node, found *survey, budget *css.Budget, opt Options, quirks bool) script.Result {
+func followScripts(ctx context.Context, root *html.Node, found *prescan, budget *css.Budget, opt Options, quirks bool) script.Result {
 	if opt.Scripts == IgnoreScripts || opt.Mail || found.sandboxed {
 		return script.Result{}
 	}

@@ -41,7 +41,7 @@ type source struct {
 	imports   []*source
 }
 
-func newSheetSet(cache *sheetCache, budget *css.Budget, opt Options, found *survey, quirks bool) *sheetSet {
+func newSheetSet(cache *sheetCache, budget *css.Budget, opt Options, found *prescan, quirks bool) *sheetSet {
 	s := &sheetSet{
 		fetcher: fetcher{cache: cache, budget: budget, page: opt.BaseURL, quirks: quirks},
 		base:    opt.BaseURL, preferred: found.preferred, policies: found.policies,

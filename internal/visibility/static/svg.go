@@ -116,7 +116,7 @@ func hasText(n *html.Node) bool {
 func (b *builder) mayShowText(n *html.Node) bool {
 	for child := n.FirstChild; child != nil && b.budget.Spend(1); child = child.NextSibling {
 		if child.Type == html.ElementNode && (child.Data == "text" || child.Data == "foreignObject" ||
-			child.Data == "use" && b.survey.hasSVGText || b.mayShowText(child)) {
+			child.Data == "use" && b.prescan.hasSVGText || b.mayShowText(child)) {
 			return true
 		}
 	}

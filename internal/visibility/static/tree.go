@@ -19,10 +19,10 @@ import (
 
 // builder makes the flat tree of a document, as nodes of a view and as boxes.
 type builder struct {
-	styler *cascade.Styler
-	budget *css.Budget
-	survey *survey
-	sheets *sheetSet
+	styler  *cascade.Styler
+	budget  *css.Budget
+	prescan *prescan
+	sheets  *sheetSet
 
 	top       *html.Node
 	slots     map[*cascade.Tree]assignment
@@ -70,7 +70,7 @@ func (b *builder) addNode(to *view.Node, source *html.Node) *view.Node {
 func (b *builder) addBox(p *parent, n *view.Node, style *cascade.Computed, kind layout.Kind) *layout.Box {
 	box := b.boxes.Next()
 	box.Node, box.Style, box.Kind, box.Parent, box.NotRendered = n, style, kind, p.box, p.notRendered
-	if kind != layout.Anonymous && b.survey.removed[n.Source] {
+	if kind != layout.Anonymous && b.prescan.removed[n.Source] {
 		box.NotRendered, box.Removed = true, true
 	}
 	if p.last == nil {
@@ -113,8 +113,8 @@ func isBlank(text string) bool {
 
 func (b *builder) element(p *parent, n *html.Node) {
 	e := cascade.Element{Node: n, Tree: p.tree, Slot: p.slot}
-	if root := b.survey.shadows[n]; root != nil {
-		e.Shadow = b.styler.NewTree(root, p.tree, b.sheets.attach(b.survey.sheets[root]))
+	if root := b.prescan.shadows[n]; root != nil {
+		e.Shadow = b.styler.NewTree(root, p.tree, b.sheets.attach(b.prescan.sheets[root]))
 	}
 	if b.depth++; b.depth > limit.FlatDepth {
 		b.budget.Fail(limit.Exceeded("levels of elements, with shadow trees", limit.FlatDepth))

@@ -14,8 +14,8 @@ const farAway = -999
 
 // context is what an element hands down to its content.
 type context struct {
-	// sealed are the causes that no descendant can undo.
-	sealed *view.Cause
+	// subtreeCauses are the causes that no descendant can undo.
+	subtreeCauses *view.Cause
 	// doubt is the innermost effect whose result only pixels can tell.
 	doubt suspicion
 	// styled is the nearest element with known styles.
@@ -27,12 +27,12 @@ type context struct {
 
 	alpha      float64
 	background colour
-	// barred is true under a decoration line that is as thick as letters.
-	barred bool
+	// hasThickDecoration is true under a decoration line that is as thick as letters.
+	hasThickDecoration bool
 	// scaled is true where text may be drawn at another size than that of its font.
 	scaled bool
-	// fluid is true where scrolling changes styles, so that little is certain.
-	fluid bool
+	// isScrollDriven is true where scrolling changes styles, so that little is certain.
+	isScrollDriven bool
 	ports
 }
 
@@ -62,47 +62,47 @@ func (t *Tree) enter(n *node) {
 		n.context = context{styled: n, sizeAt: n, colourAt: n, alpha: 1, background: colour{1, 1, 1, 1}}
 	} else {
 		n.context = n.parent.context
-		n.sealed = t.sealedFor(n)
+		n.subtreeCauses = t.causesFromParent(n)
 	}
 	if n.isDocument() {
 		n.enterViewport()
 		if n.framed() {
 			n.doubt = suspicion{page.Overflowing, n.parent}
-			n.sealed = n.parent.view.Hidden
+			n.subtreeCauses = n.parent.view.Hidden
 		}
 		return
 	}
 	_, open := n.view.Attr("open")
-	n.shut = n.is("details") && !open && !n.opensAnyway()
+	n.isClosedDetails = n.is("details") && !open && !n.opensAnyway()
 	if list := n.dropDown(); list != nil { // which paints the option in its own styles
 		n.context, n.style = list.context, slices.Clone(list.style)
 		n.style[display] = "contents"
 	}
 	s := n.style
 	if s == nil {
-		if n.sealed == nil && n.pseudo == "" {
-			n.sealed = t.cause(unrenderedReason(n), n, nil)
+		if n.subtreeCauses == nil && n.pseudo == "" {
+			n.subtreeCauses = t.cause(unrenderedReason(n), n, nil)
 		}
 		return
 	}
 	if s.get(overlay) == "auto" && n.boxed { // the top layer escapes its ancestors' effects
-		n.sealed, n.alpha = nil, 1
+		n.subtreeCauses, n.alpha = nil, 1
 	}
 	if n.isSVG() && n.is("mask", "clipPath", "pattern", "marker") { // its text can show in what refers to it
 		n.doubt = suspicion{page.NotRendered, n}
 		if n.parent.is("defs") {
-			n.sealed = n.parent.parent.sealed
+			n.subtreeCauses = n.parent.parent.subtreeCauses
 		}
 	}
-	n.fluid = n.fluid || s.followsScrolling()
+	n.isScrollDriven = n.isScrollDriven || s.followsScrolling()
 	n.inherit()
 	if s.get(display) == "contents" {
 		return
 	}
 	n.enterPorts()
 	n.enterEffects()
-	for _, reason := range n.sealingReasons() {
-		n.sealed = t.cause(reason, n, n.sealed)
+	for _, reason := range n.subtreeReasons() {
+		n.subtreeCauses = t.cause(reason, n, n.subtreeCauses)
 	}
 }
 
@@ -113,16 +113,16 @@ func unrenderedReason(n *node) page.Reason {
 	return page.NotRendered
 }
 
-// sealedFor returns the causes that n's parent puts on it.
-func (t *Tree) sealedFor(n *node) *view.Cause {
+// causesFromParent returns the causes that n's parent puts on it.
+func (t *Tree) causesFromParent(n *node) *view.Cause {
 	parent := n.parent
 	switch {
-	case parent.shut && !n.is("summary") && n.pseudo == "":
-		return t.cause(page.ClosedDetails, parent, parent.sealed)
+	case parent.isClosedDetails && !n.is("summary") && n.pseudo == "":
+		return t.cause(page.ClosedDetails, parent, parent.subtreeCauses)
 	case parent.style.get(contentVisibility) == "hidden" && parent.canClip():
-		return t.cause(page.ContentSkipped, parent, parent.sealed)
+		return t.cause(page.ContentSkipped, parent, parent.subtreeCauses)
 	}
-	return parent.sealed
+	return parent.subtreeCauses
 }
 
 // opensAnyway reports whether styles make room for the content of a closed <details>.
@@ -139,7 +139,7 @@ func (n *node) opensAnyway() bool {
 func (n *node) inherit() {
 	s, outer := n.style, n.styled.style
 	n.styled = n
-	if s.get(visibilityProperty) == "visible" || n.fluid && n.boxed {
+	if s.get(visibilityProperty) == "visible" || n.isScrollDriven && n.boxed {
 		n.invisibleAt = nil
 	} else if n.invisibleAt == nil {
 		n.invisibleAt = n
@@ -168,7 +168,7 @@ func (n *node) enterEffects() {
 	}
 	if s.has(decorationLine) {
 		thickness := s.number(decorationThickness, s.number(fontSize, 0)/10)
-		n.barred = n.barred || thickness > sliver || s.mentions(decorationThickness, "%")
+		n.hasThickDecoration = n.hasThickDecoration || thickness > sliver || s.mentions(decorationThickness, "%")
 	}
 	switch {
 	case s.has(lineClamp, columnCount, columnWidth) || s.get(visibilityProperty) == "collapse":
@@ -179,13 +179,13 @@ func (n *node) enterEffects() {
 		n.doubt = suspicion{page.Transparent, n}
 	case n.doubt.at == nil && (s.has(rotate, scale) || s.has(transform) && !strings.HasPrefix(s.get(transform), "matrix(1, 0, 0, 1,")):
 		n.doubt = suspicion{page.TooSmall, n}
-	case n.doubt.at == nil && (n.barred || n.isSVG() || n.is("details")): // with parts that a snapshot leaves out
+	case n.doubt.at == nil && (n.hasThickDecoration || n.isSVG() || n.is("details")): // with parts that a snapshot leaves out
 		n.doubt = suspicion{page.LowContrast, n}
 	}
 }
 
-// sealingReasons lists the ways in which n hides all its content.
-func (n *node) sealingReasons() []page.Reason {
+// subtreeReasons lists the ways in which n hides all its content.
+func (n *node) subtreeReasons() []page.Reason {
 	s := n.style
 	var reasons []page.Reason
 	if s.get(display) == "none" {
@@ -194,7 +194,7 @@ func (n *node) sealingReasons() []page.Reason {
 	if n.isSVG() && (n.is("defs") || n.is("symbol") && !n.parent.is("use")) {
 		reasons = append(reasons, page.NotRendered)
 	}
-	if n.fluid {
+	if n.isScrollDriven {
 		return reasons
 	}
 	if n.alpha *= s.number(opacity, 1); n.alpha < visibility.MinOpacity || s.mentions(filter, "opacity(0)") {
@@ -204,7 +204,7 @@ func (n *node) sealingReasons() []page.Reason {
 	if s.clipsAll() {
 		reasons = append(reasons, page.Clipped)
 	}
-	if !n.boxed && n.sealed != nil {
+	if !n.boxed && n.subtreeCauses != nil {
 		reasons = append(reasons, s.reasonsWithoutLayout()...)
 	}
 	return reasons

@@ -51,7 +51,7 @@ func (t *Tree) suspectCovers() {
 				l.suspect(found)
 			}
 			if !(n.contrast() >= clearContrast) { // which is also so when it is unknown
-				l.suspect(n.paleness())
+				l.suspect(n.contrastDoubt())
 			}
 		}
 	}

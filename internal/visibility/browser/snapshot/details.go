@@ -16,7 +16,7 @@ import (
 func (t *Tree) ClosedDetails() []Ref {
 	var refs []Ref
 	for _, n := range t.nodes {
-		if n.shut && slices.ContainsFunc(n.children, func(child *node) bool { return !child.is("summary") && child.hasText() }) {
+		if n.isClosedDetails && slices.ContainsFunc(n.children, func(child *node) bool { return !child.is("summary") && child.hasText() }) {
 			refs = append(refs, n.ref())
 		}
 	}
@@ -35,7 +35,7 @@ func (t *Tree) Folded() func(*Word) bool {
 }
 
 func (n *node) isFolded() bool {
-	for cause := n.sealed; cause != nil; cause = cause.Outer {
+	for cause := n.subtreeCauses; cause != nil; cause = cause.Outer {
 		if cause.Reason == page.ClosedDetails {
 			return true
 		}

@@ -29,7 +29,7 @@ func (t *Tree) Dismissal() []Override {
 	return list
 }
 
-// Uncover takes the same page judged after its [Tree.Dismissal], and changes the
+// Uncover takes the same page checked after its [Tree.Dismissal], and changes the
 // cause of all that is seen only there to [page.BehindDialog].
 func (t *Tree) Uncover(after *Tree) {
 	type place struct{ id, from int }

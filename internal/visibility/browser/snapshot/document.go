@@ -11,7 +11,7 @@ import (
 	"example.com/plainview/internal/visibility"
 )
 
-// Document returns the judged tree. It may be called once.
+// Document returns the checked tree. It may be called once.
 func (t *Tree) Document() *view.Document {
 	top := t.nodes[0]
 	emitChildren(top, top.view)
@@ -68,7 +68,7 @@ func emitElement(n *node, into *view.Node) {
 	} else {
 		emitChildren(n, n.view)
 	}
-	if n.shut {
+	if n.isClosedDetails {
 		visibility.RequireControl(n.view, n.markerShows())
 	}
 }

@@ -21,7 +21,7 @@ func (n *node) override(style map[string]string) Override {
 // Highlightable reports whether a transparent highlight may be used to erase the
 // word. It would take a thick decoration along.
 func (w *Word) Highlightable() bool {
-	return w.node.host() == nil && !w.node.inner && !w.node.barred
+	return w.node.host() == nil && !w.node.inner && !w.node.hasThickDecoration
 }
 
 // Erasers returns the styles that erase what a highlight leaves of the word's

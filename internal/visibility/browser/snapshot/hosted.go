@@ -12,7 +12,7 @@ import (
 )
 
 // This file is about text that has no text node of its own on the screen: that
-// of form controls and of pseudo-elements. It is judged within the box of the
+// of form controls and of pseudo-elements. It is checked within the box of the
 // element that hosts it.
 
 // longestBullet is the most bytes of a list marker that is only a bullet or number.

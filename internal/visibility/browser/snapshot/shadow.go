@@ -18,7 +18,7 @@ const (
 	// ShadowDepth is how many levels of such a tree are read.
 	ShadowDepth = 32
 	// maxShadowHosts is how many are read. Other copies are left out, and other
-	// controls judged as a whole.
+	// controls checked as a whole.
 	maxShadowHosts = 200
 )
 

@@ -44,9 +44,9 @@ type node struct {
 	// first and last bound the indexes of the node and its descendants.
 	first, last int
 
-	pseudo string
-	closed bool // in a closed shadow root
-	shut   bool // a closed <details>
+	pseudo          string
+	closed          bool // in a closed shadow root
+	isClosedDetails bool // a closed <details>
 	// inner is true in a shadow tree of the browser's own, where no box is known.
 	inner bool
 	frame Frame // boxes are measured from its origin
@@ -141,9 +141,9 @@ func (t *Tree) add(n *node, depth int) error {
 // Scrolled returns the part of the page that is in the viewport.
 func (t *Tree) Scrolled() Rect { return t.nodes[0].box }
 
-// Insiders returns the elements that lie in closed shadow roots, and one node of
+// ClosedRootNodes returns the elements that lie in closed shadow roots, and one node of
 // each frame that has text.
-func (t *Tree) Insiders() []Ref {
+func (t *Tree) ClosedRootNodes() []Ref {
 	var refs []Ref
 	for _, n := range t.nodes {
 		if n.closed && !n.isText() && n.pseudo == "" || n.isDocument() && n.framed() && n.hasText() {

@@ -10,7 +10,7 @@ import (
 	"example.com/plainview/internal/model/view"
 )
 
-// maxWord is the most characters that are judged as one, for text without spaces.
+// maxWord is the most characters that are checked as one, for text without spaces.
 const maxWord = 24
 
 // Word is the unit whose pixels are checked. A text node is not, because one can
@@ -22,7 +22,7 @@ type Word struct {
 	// from and to are byte offsets in the node's text, start and end UTF-16 ones.
 	from, to, start, end int
 	hidden               *view.Cause
-	confirmed            bool // seen in a glance, whatever else says
+	confirmed            bool // seen in a viewport snapshot, whatever else says
 }
 
 // split cuts a text node at spaces and at the ends of lines. That of a control

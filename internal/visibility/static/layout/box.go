@@ -70,7 +70,7 @@ const (
 )
 
 // IsAbsent reports whether b takes no space. It is laid out all the same, since
-// text in a closed tab must be judged as it would be once that is opened.
+// text in a closed tab must be checked as it would be once that is opened.
 func (b *Box) IsAbsent() bool {
 	return b.NotRendered || b.Kind != Text && b.Style.Display == property.None
 }

@@ -59,7 +59,7 @@ func (s *scene) push(c clip, outer *clip) *clip {
 }
 
 // clipShapes applies clip and clip-path, which no descendant escapes.
-func (s *scene) clipShapes(b *layout.Box, inner *setting, in space) {
+func (s *scene) clipShapes(b *layout.Box, inner *paintContext, in space) {
 	add := func(shape *cssvalue.Shape, area property.Area, name string) {
 		s.Budget.Spend(4 * shape.Size())
 		frame := b.Rect
@@ -88,7 +88,7 @@ func (s *scene) clipShapes(b *layout.Box, inner *setting, in space) {
 
 // clipOverflow applies overflow and containment, which bind only the descendants
 // whose containing block is b or is inside it.
-func (s *scene) clipOverflow(b *layout.Box, inner *setting, rect layout.Rect, upright bool) {
+func (s *scene) clipOverflow(b *layout.Box, inner *paintContext, rect layout.Rect, upright bool) {
 	style := b.Style
 	applies := b.CanContain() && b != s.onViewport && b != s.Root
 	if b.Kind == layout.Graphic {
@@ -139,19 +139,19 @@ func (c *clip) reach() layout.Rect {
 
 // throughClips follows a run out through its clips. It returns why it cannot be
 // seen, and the part of the page in which it can.
-func (s *scene) throughClips(r *run) (v verdict, shown layout.Rect) {
+func (s *scene) throughClips(r *run) (v unseenRun, shown layout.Rect) {
 	v.box, shown = r.box, r.rect
 	least := leastShown(r)
 	for c := r.clip; c != nil && s.Budget.Spend(4); c = c.outer {
 		part := shown.Intersect(c.reach())
 		if part.Size(x) < least[x] || part.Size(y) < least[y] || c.shape != nil && !s.touches(c, part) {
 			// Opening this box would make room for it in those outside.
-			return verdict{box: r.box, findings: []finding{s.blameClip(r, c, shown)}}, shown
+			return unseenRun{box: r.box, findings: []finding{s.blameClip(r, c, shown)}}, shown
 		}
 		// Past a box that scrolls, the run is no longer where its text says.
 		if part != shown && c.at != nil && c.scroller == r.clip.scroller && s.Budget.Spend(len(r.box.Node.Source.Data)) {
 			if from := hiddenTail(r, part); from > 0 {
-				v = verdict{r.box, []finding{c.finding}, from}
+				v = unseenRun{r.box, []finding{c.finding}, from}
 			}
 		}
 		for axis, scrolls := range c.scrolls {
@@ -189,8 +189,8 @@ func (s *scene) blameClip(r *run, c *clip, rect layout.Rect) finding {
 	if c.at != nil && !isFar {
 		return c.finding
 	}
-	if r.stray != nil {
-		return finding{reason: page.OffScreen, at: r.stray, properties: strayProperties(r.stray)}
+	if r.unreachable != nil {
+		return finding{reason: page.OffScreen, at: r.unreachable, properties: displacingProperties(r.unreachable)}
 	}
 	if indent := r.box.Style.TextIndent; indent.Px != 0 || indent.Share != 0 {
 		return s.inherited(r, page.OffScreen, "text-indent", func(i *property.Inherited) bool { return i.TextIndent == indent })
@@ -202,8 +202,8 @@ func (s *scene) blameClip(r *run, c *clip, rect layout.Rect) finding {
 	return finding{reason: page.OffScreen, at: at, properties: "inset margin"}
 }
 
-// strayProperties returns the property that moves a box the farthest.
-func strayProperties(b *layout.Box) string {
+// displacingProperties returns the property that moves a box the farthest.
+func displacingProperties(b *layout.Box) string {
 	name, farthest := "transform translate", 0.0
 	if b.IsTransformed() {
 		farthest = 100

@@ -54,7 +54,7 @@ func (s *scene) standsOut(r *run, style *property.Inherited, underlay *layer, an
 }
 
 func (p *probe) through(l, underlay *layer, px pixels) bool {
-	if l != nil && (l.box == nil || l.turn.order < px.blendFrom) {
+	if l != nil && (l.box == nil || l.paintOrder.order < px.blendFrom) {
 		px.blend = "" // it reaches no further than its stacking context
 	}
 	differ := px.on.Over(cssvalue.Gray(0)).Distance(px.off.Over(cssvalue.Gray(0))) >= visibility.MinContrast
@@ -64,7 +64,7 @@ func (p *probe) through(l, underlay *layer, px pixels) bool {
 	if !p.Budget.Spend(8) {
 		return true
 	}
-	if underlay != nil && l.encloses(underlay.turn.order) {
+	if underlay != nil && l.encloses(underlay.paintOrder.order) {
 		opacity := min(1, underlay.total/max(l.total, 1e-6))
 		return p.onto(underlay, opacity, px, func(px pixels) bool { return p.through(l, nil, px) })
 	}
@@ -85,7 +85,7 @@ func (p *probe) liesBehind(l *layer) bool {
 	if l.box == nil || l.box == p.Root || l.backdrop.InLetters() {
 		return true
 	}
-	if r.displaced && p.after(l.turn, r.turn()) {
+	if r.displaced && p.after(l.paintOrder, r.paintOrder()) {
 		return false
 	}
 	return p.anywhere || l.closed != r.closed || l.rect.Overlaps(r.rect) ||
@@ -120,7 +120,7 @@ func (p *probe) onto(l *layer, opacity float32, px pixels, next func(pixels) boo
 			g = ground{px.screen.Apply(g.on).Over(g.on), px.screen.Apply(g.off).Over(g.off)}
 		}
 		painted.on, painted.off = px.blend.Over(px.on, g.on.Faded(opacity)), px.blend.Over(px.off, g.off.Faded(opacity))
-		if l.box != nil && !l.isTrim && l.box.Style.BackdropFilter != nil {
+		if l.box != nil && !l.isDecoration && l.box.Style.BackdropFilter != nil {
 			painted.screen = l.box.Style.BackdropFilter
 		}
 		if g.on.A == 0 { // there was nothing here to blend with

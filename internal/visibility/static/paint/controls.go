@@ -29,25 +29,25 @@ const (
 )
 
 // cutField withholds what overflows an <input> or a <textarea>.
-func (j *judge) cutField(b *layout.Box) {
+func (a *analysis) cutField(b *layout.Box) {
 	overflow := finding{reason: page.Overflowing, at: b, properties: "width height max-width max-height"}
 	if b.Node.Source.DataAtom == atom.Input {
-		j.cutValue(b, overflow)
+		a.cutValue(b, overflow)
 		return
 	}
 	rows, text := visibleRows(b), b.Node.LastChild
-	if rows == math.MaxInt || b.FirstChild == nil || text.Source.Type != html.TextNode || !j.Budget.Spend(len(text.Source.Data)) {
+	if rows == math.MaxInt || b.FirstChild == nil || text.Source.Type != html.TextNode || !a.Budget.Spend(len(text.Source.Data)) {
 		return
 	}
 	wraps := !css.EqualFold(attributeOf(b.Node, "wrap"), "off")
 	if from := endOfRows(text.Source.Data, rows, visibleColumns(b, "cols"), wraps); strings.TrimSpace(text.Source.Data[from:]) != "" {
 		tail := split(text, from)
-		tail.Hidden = j.sharedCause(overflow, tail.Hidden)
+		tail.Hidden = a.sharedCause(overflow, tail.Hidden)
 	}
 }
 
 // cutValue leaves in an input's value what is seen, and puts the rest after the element.
-func (j *judge) cutValue(b *layout.Box, overflow finding) {
+func (a *analysis) cutValue(b *layout.Box, overflow finding) {
 	n, value := b.Node, attributeOf(b.Node, "value")
 	switch css.Lower(attributeOf(n, "type")) {
 	case "hidden", "password", "file", "image", "range", "color", "checkbox", "radio":
@@ -58,7 +58,7 @@ func (j *judge) cutValue(b *layout.Box, overflow finding) {
 		}
 	}
 	from := endOfRows(strings.ReplaceAll(value, "\n", " "), 1, visibleColumns(b, "size"), false)
-	if !j.Budget.Spend(len(value)+len(n.Source.Attr)) || strings.TrimSpace(value[from:]) == "" {
+	if !a.Budget.Spend(len(value)+len(n.Source.Attr)) || strings.TrimSpace(value[from:]) == "" {
 		return
 	}
 	shown := &html.Node{Type: html.ElementNode, DataAtom: atom.Input, Data: n.Source.Data}
@@ -69,7 +69,7 @@ func (j *judge) cutValue(b *layout.Box, overflow finding) {
 		shown.Attr = append(shown.Attr, a)
 	}
 	rest := &view.Node{Source: &html.Node{Type: html.TextNode, Data: value[from:]}, Parent: n.Parent, NextSibling: n.NextSibling}
-	n.Source, n.NextSibling, rest.Hidden = shown, rest, j.sharedCause(overflow, n.Hidden)
+	n.Source, n.NextSibling, rest.Hidden = shown, rest, a.sharedCause(overflow, n.Hidden)
 	if n.Parent.LastChild == n {
 		n.Parent.LastChild = rest
 	}
@@ -153,11 +153,11 @@ func endOfRows(text string, rows, columns int, wraps bool) int {
 }
 
 // checkControls decides what form controls and closed <details> show, once all else is known.
-func (j *judge) checkControls() {
-	for _, b := range j.fields {
-		j.cutField(b)
+func (a *analysis) checkControls() {
+	for _, b := range a.fields {
+		a.cutField(b)
 	}
-	for _, d := range j.Disclosures {
+	for _, d := range a.Disclosures {
 		visibility.RequireControl(d.Details, d.Marker != nil && visibility.SameCauses(d.Marker.Hidden, d.Details.Hidden))
 	}
 }

@@ -16,8 +16,8 @@ import (
 
 // filterErases reports whether an SVG <filter> leaves no trace of b's letters. It
 // follows them from primitive to primitive, and where in doubt they survive.
-func (j *judge) filterErases(id string, b *layout.Box) bool {
-	box := j.resource(id, "filter")
+func (a *analysis) filterErases(id string, b *layout.Box) bool {
+	box := a.resource(id, "filter")
 	if box == nil {
 		return false
 	}
@@ -28,17 +28,17 @@ func (j *judge) filterErases(id string, b *layout.Box) bool {
 	// carries tells which results hold the letters. The last one has no name.
 	carries, empty := map[string]bool{"": true, "SourceGraphic": true, "SourceAlpha": true}, true
 	for n := range filter.ChildNodes() {
-		if !j.spendOn(n) || n.Type != html.ElementNode || !strings.HasPrefix(n.Data, "fe") {
+		if !a.spendOn(n) || n.Type != html.ElementNode || !strings.HasPrefix(n.Data, "fe") {
 			continue
 		}
 		result, _ := selector.Attribute(n, "result")
-		survives := j.passesLetters(n, carries, b.Style.FontPx())
+		survives := a.passesLetters(n, carries, b.Style.FontPx())
 		carries[""], carries[result], empty = survives, survives, false
 	}
 	return !carries[""] || empty && b.Kind == layout.Graphic
 }
 
-func (j *judge) passesLetters(n *html.Node, carries map[string]bool, size float64) bool {
+func (a *analysis) passesLetters(n *html.Node, carries map[string]bool, size float64) bool {
 	input := func(n *html.Node, attribute string) bool {
 		name, _ := selector.Attribute(n, attribute)
 		if has, known := carries[name]; known {
@@ -70,7 +70,7 @@ func (j *judge) passesLetters(n *html.Node, carries map[string]bool, size float6
 		survives := n.Data != "feMerge" && input(n, "in")
 		for part := range n.ChildNodes() {
 			flattens := part.Data == "feFuncA" && isConstant(part)
-			survives = j.spendOn(part) && (survives && !flattens || part.Data == "feMergeNode" && input(part, "in"))
+			survives = a.spendOn(part) && (survives && !flattens || part.Data == "feMergeNode" && input(part, "in"))
 		}
 		return survives
 	}
@@ -118,9 +118,9 @@ func zeroesAlpha(matrix *html.Node) bool {
 }
 
 // halos returns the colours in which an SVG filter may draw the shape of letters anew, as outlines and shadows do.
-func (j *judge) halos(id string) (colors []cssvalue.Color) {
+func (a *analysis) halos(id string) (colors []cssvalue.Color) {
 	usesShape := false
-	for _, part := range j.partsOf(j.resource(id, "filter")) {
+	for _, part := range a.partsOf(a.resource(id, "filter")) {
 		n := part.Node.Source
 		usesShape = usesShape || n.Data == "feDropShadow" || n.Data == "feComposite" ||
 			slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Val == "SourceAlpha" })
@@ -137,15 +137,15 @@ func (j *judge) halos(id string) (colors []cssvalue.Color) {
 }
 
 // recolored returns what an SVG filter that is only colour matrices makes of a colour.
-func (j *judge) recolored(id string, c cssvalue.Color) cssvalue.Color {
-	filter := j.resource(id, "filter")
+func (a *analysis) recolored(id string, c cssvalue.Color) cssvalue.Color {
+	filter := a.resource(id, "filter")
 	if filter == nil {
 		return c
 	}
 	v := [5]float64{float64(c.R), float64(c.G), float64(c.B), float64(c.A), 1}
-	for _, part := range j.partsOf(filter) {
+	for _, part := range a.partsOf(filter) {
 		matrix := numbers(part.Node.Source, "values")
-		if !j.spendOn(part.Node.Source) || part.Node.Source.Data != "feColorMatrix" || len(matrix) != 20 {
+		if !a.spendOn(part.Node.Source) || part.Node.Source.Data != "feColorMatrix" || len(matrix) != 20 {
 			return c
 		}
 		before := v
@@ -161,12 +161,12 @@ func (j *judge) recolored(id string, c cssvalue.Color) cssvalue.Color {
 }
 
 // spendOn pays for reading an element's attributes.
-func (j *judge) spendOn(n *html.Node) bool {
+func (a *analysis) spendOn(n *html.Node) bool {
 	steps := 32
 	for _, a := range n.Attr {
 		steps += 8 + 4*len(a.Val)
 	}
-	return j.Budget.Spend(steps)
+	return a.Budget.Spend(steps)
 }
 
 func hasAttribute(n *html.Node, name string) bool {

@@ -7,12 +7,12 @@ import (
 	"example.com/plainview/internal/visibility/static/layout"
 )
 
-// verdictOn returns every reason why a run is not seen in this scene.
-func (s *scene) verdictOn(r *run) verdict {
+// checkRun returns every reason why a run is not seen in this scene.
+func (s *scene) checkRun(r *run) unseenRun {
 	if r.turnedAway != nil {
-		return verdict{box: r.box, findings: []finding{{reason: page.NotRendered, at: r.turnedAway, properties: "backface-visibility"}}}
+		return unseenRun{box: r.box, findings: []finding{{reason: page.NotRendered, at: r.turnedAway, properties: "backface-visibility"}}}
 	}
-	v, shown := verdict{box: r.box}, layout.Rect{}
+	v, shown := unseenRun{box: r.box}, layout.Rect{}
 	if s.needsLayout {
 		v, shown = s.throughClips(r)
 	}
@@ -25,7 +25,7 @@ func (s *scene) verdictOn(r *run) verdict {
 		f, lost = s.isLost(r, first, shown, placeless)
 	}
 	if lost && v.from > 0 {
-		v = verdict{box: r.box}
+		v = unseenRun{box: r.box}
 	}
 	if lost {
 		v.findings = append(v.findings, f)

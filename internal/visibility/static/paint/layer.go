@@ -15,12 +15,12 @@ type layer struct {
 	box   *layout.Box
 	outer *layer
 	// backdrop is what it paints, or nil.
-	backdrop *property.Background
-	turn     turn
-	rect     layout.Rect
-	end      int32 // the order of its last descendant
-	scroller *clip
-	closed   *layout.Box
+	backdrop   *property.Background
+	paintOrder paintOrder
+	rect       layout.Rect
+	end        int32 // the order of its last descendant
+	scroller   *clip
+	closed     *layout.Box
 	// context is the order of the stacking context that it is painted into.
 	context int32
 
@@ -34,12 +34,12 @@ type layer struct {
 	upright bool
 	// revealed is true if its transparency is set aside.
 	revealed bool
-	// isTrim is true for a part of a border, an outline, a shadow or a stroke. Nothing is inside it.
-	isTrim bool
+	// isDecoration is true for a part of a border, an outline, a shadow or a stroke. Nothing is inside it.
+	isDecoration bool
 }
 
 // encloses reports whether the box of a given order is l's or is inside it.
-func (l *layer) encloses(order int32) bool { return l.turn.order <= order && order <= l.end }
+func (l *layer) encloses(order int32) bool { return l.paintOrder.order <= order && order <= l.end }
 
 // picture stands for content of any colour.
 var picture = property.Background{Layers: property.Layers{Tiles: []property.Tile{{Image: cssvalue.Image{Unknown: true}}}}}
@@ -101,15 +101,15 @@ func svgBackdrop(colors []cssvalue.Color) *property.Background {
 }
 
 // paint adds the layer of b, if it has one.
-func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright bool) *layer {
+func (s *scene) paint(b *layout.Box, inner *paintContext, rect layout.Rect, upright bool) *layer {
 	style := &b.Style.Style
 	backdrop, fills := s.backdropOf(b)
-	if backdrop == nil && !style.HasEffects() && !hasTrim(b) || b.Display == property.Contents {
+	if backdrop == nil && !style.HasEffects() && !hasDecorations(b) || b.Display == property.Contents {
 		return nil
 	}
 	l := s.layers.Next()
 	*l = layer{
-		box: b, outer: inner.layer, backdrop: backdrop, turn: s.backgroundTurn(b, inner.group), rect: rect,
+		box: b, outer: inner.layer, backdrop: backdrop, paintOrder: s.backgroundOrder(b, inner.group), rect: rect,
 		scroller: inner.clip.scroller, closed: inner.closed, opacity: style.Opacity, context: inner.group.groupOrder(),
 		plain: inner.layer.plain && !style.HasEffects(), exact: fills && upright && inner.turnedAway == nil, upright: upright,
 	}
@@ -118,7 +118,7 @@ func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright b
 	}
 	l.total = inner.layer.total * l.opacity * opacityOf(style) / max(style.Opacity, 1e-6)
 	if cause := b.Node.Hidden; cause != nil && cause.At == b.Node && opacityOf(style) < 1 {
-		// It is marked as transparent already. What is in it is judged as it would be once revealed.
+		// It is marked as transparent already. What is in it is checked as it would be once revealed.
 		l.opacity, l.total, l.exact, inner.closed = 1, inner.layer.total, false, b
 		l.closed, l.revealed = b, true
 	}
@@ -127,8 +127,8 @@ func (s *scene) paint(b *layout.Box, inner *setting, rect layout.Rect, upright b
 	} else if backdrop != nil && !backdrop.InLetters() {
 		s.addPainter(l, inner, inner.displaced)
 	}
-	if hasTrim(b) && !style.Invisible {
-		s.paintTrim(l, inner, upright && inner.turnedAway == nil && !l.revealed)
+	if hasDecorations(b) && !style.Invisible {
+		s.paintDecorations(l, inner, upright && inner.turnedAway == nil && !l.revealed)
 	}
 	return l
 }

@@ -23,82 +23,82 @@ type marking struct {
 }
 
 // mark finds the causes that need no layout, for a box and all that is in it.
-func (j *judge) mark(b *layout.Box, m marking) {
-	if !j.Budget.Spend(4) {
+func (a *analysis) mark(b *layout.Box, m marking) {
+	if !a.Budget.Spend(4) {
 		return
 	}
 	if b.Removed {
-		m.chain = j.cause(finding{reason: page.Removed, at: b}, m.chain)
+		m.chain = a.cause(finding{reason: page.Removed, at: b}, m.chain)
 	} else if b.NotRendered {
-		m.chain = j.sharedCause(finding{reason: page.NotRendered, at: b.Parent}, m.chain)
+		m.chain = a.sharedCause(finding{reason: page.NotRendered, at: b.Parent}, m.chain)
 	}
 	if b.Kind == layout.Text {
-		b.Node.Hidden = j.withVisibility(&m)
+		b.Node.Hidden = a.withVisibility(&m)
 		return
 	}
-	j.markElement(b, &m)
-	j.needsLayout = j.needsLayout || (m.chain == nil || m.chain.Reason != page.Clipped) && canMisplace(b, j.SheetsMissing)
-	own := j.withVisibility(&m)
+	a.markElement(b, &m)
+	a.needsLayout = a.needsLayout || (m.chain == nil || m.chain.Reason != page.Clipped) && canMisplace(b, a.SheetsMissing)
+	own := a.withVisibility(&m)
 	if b.Kind != layout.Anonymous {
 		b.Node.Hidden = own
 	}
 
 	inside := own
 	if f, hides := hidesContent(b, m.chain); hides {
-		m.chain = j.cause(f, m.chain)
-		inside = j.withVisibility(&m)
+		m.chain = a.cause(f, m.chain)
+		inside = a.withVisibility(&m)
 	}
 	if inside != nil {
-		j.markUnboxed(b, inside)
+		a.markUnboxed(b, inside)
 	}
 	for child := b.FirstChild; child != nil; child = child.Next {
-		j.mark(child, m)
+		a.mark(child, m)
 	}
 }
 
-func (j *judge) markElement(b *layout.Box, m *marking) {
+func (a *analysis) markElement(b *layout.Box, m *marking) {
 	s := b.Style
 	if !s.Invisible {
 		m.invisible = nil
 	} else if m.invisible == nil {
 		m.invisible = b
 	}
-	j.markTablePart(b, m)
+	a.markTablePart(b, m)
 	if source := b.Node.Source; source.Namespace == "" && (source.DataAtom == atom.Input || source.DataAtom == atom.Textarea) {
-		j.fields = append(j.fields, b)
+		a.fields = append(a.fields, b)
 	}
 	if s.Plain {
 		return
 	}
 	if s.Display == property.None {
-		m.chain = j.cause(finding{page.NotDisplayed, b, "display", j.isPageGuard(b)}, m.chain)
+		m.chain = a.cause(finding{page.NotDisplayed, b, "display", a.isPageGuard(b)}, m.chain)
 	}
 	if b.Display == property.Contents {
 		return
 	}
 	if m.opacity *= opacityOf(&s.Style); m.opacity < visibility.MinOpacity {
-		m.chain = j.cause(finding{page.Transparent, b, opacityProperty(&s.Style), j.isPageGuard(b) || j.fadesIn(b)}, m.chain)
+		m.chain = a.cause(finding{page.Transparent, b, opacityProperty(&s.Style), a.isPageGuard(b) || a.fadesIn(b)}, m.chain)
 		m.opacity = 1
 	}
-	if s.Filter != nil && s.Filter.Fragment != "" && j.filterErases(s.Filter.Fragment, b) {
-		m.chain = j.cause(finding{reason: page.Transparent, at: b, properties: "filter"}, m.chain)
+	if s.Filter != nil && s.Filter.Fragment != "" && a.filterErases(s.Filter.Fragment, b) {
+		m.chain = a.cause(finding{reason: page.Transparent, at: b, properties: "filter"}, m.chain)
 	}
-	if name := j.clipsAll(b); name != "" {
-		m.chain = j.cause(finding{reason: page.Clipped, at: b, properties: name}, m.chain)
+	if name := a.clipsAll(b); name != "" {
+		m.chain = a.cause(finding{reason: page.Clipped, at: b, properties: name}, m.chain)
 	}
 }
 
 // markTablePart hides collapsed rows and columns, whatever the visibility of their content.
-func (j *judge) markTablePart(b *layout.Box, m *marking) {
-	by := j.columns[b].collapsedBy
+func (a *analysis) markTablePart(b *layout.Box, m *marking) {
+	by := a.columns[b].collapsedBy
 	switch {
 	case b.Display == property.Table || b.Display == property.InlineTable:
-		j.findColumns(b)
+		a.findColumns(b)
 	case b.Style.Collapsed && (b.Display == property.TableRow || b.Display == property.TableRowGroup):
 		by = b
 	}
 	if by != nil {
-		m.chain = j.cause(finding{reason: page.Invisible, at: by, properties: "visibility"}, m.chain)
+		m.chain = a.cause(finding{reason: page.Invisible, at: by, properties: "visibility"}, m.chain)
 		m.chain.At, m.invisible = b.Node, nil
 	}
 }
@@ -111,7 +111,7 @@ func canMisplace(b *layout.Box, sheetsMissing bool) bool {
 		return true
 	case s.Plain:
 		return false
-	case s.Position >= property.Absolute || s.IsDisplaced() || s.IsTransformed() || s.HasWideTrim() || s.Float != property.NoFloat && !sheetsMissing,
+	case s.Position >= property.Absolute || s.IsDisplaced() || s.IsTransformed() || s.HasWideDecorations() || s.Float != property.NoFloat && !sheetsMissing,
 		s.Background.DependsOnPlace() || s.Background.Clip == property.ContentBox || len(s.Mask.Tiles) > 0:
 		return true
 	}
@@ -120,11 +120,11 @@ func canMisplace(b *layout.Box, sheetsMissing bool) bool {
 	return confines && b.FirstChild != nil
 }
 
-func (j *judge) withVisibility(m *marking) *view.Cause {
+func (a *analysis) withVisibility(m *marking) *view.Cause {
 	if m.invisible == nil {
 		return m.chain
 	}
-	return j.sharedCause(finding{page.Invisible, m.invisible, "visibility", j.isPageGuard(m.invisible)}, m.chain)
+	return a.sharedCause(finding{page.Invisible, m.invisible, "visibility", a.isPageGuard(m.invisible)}, m.chain)
 }
 
 func hidesContent(b *layout.Box, chain *view.Cause) (f finding, hides bool) {
@@ -143,10 +143,10 @@ func hidesContent(b *layout.Box, chain *view.Cause) (f finding, hides bool) {
 }
 
 // markUnboxed marks the children that have no boxes: blank text, and unstyled content.
-func (j *judge) markUnboxed(b *layout.Box, cause *view.Cause) {
+func (a *analysis) markUnboxed(b *layout.Box, cause *view.Cause) {
 	for n := b.Node.FirstChild; n != nil; n = n.NextSibling {
 		if b.Unstyled {
-			j.hideRest(n, cause)
+			a.hideRest(n, cause)
 		} else if n.Source.Type == html.TextNode {
 			n.Hidden = cause
 		}
@@ -167,37 +167,37 @@ func opacityProperty(s *property.Style) string {
 	return "opacity"
 }
 
-func (j *judge) isPage(b *layout.Box) bool { return b == j.Root || b == j.body }
+func (a *analysis) isPage(b *layout.Box) bool { return b == a.Root || b == a.body }
 
 // isPageGuard reports whether hiding b would hide the whole content of a page that has scripts.
 // Pages do that against flicker and framing, until a script has run.
-func (j *judge) isPageGuard(b *layout.Box) bool {
-	return j.HasScripts && (j.isPage(b) || b.Node.Source.DataAtom == atom.Main && b.Style.Display != property.None)
+func (a *analysis) isPageGuard(b *layout.Box) bool {
+	return a.HasScripts && (a.isPage(b) || b.Node.Source.DataAtom == atom.Main && b.Style.Display != property.None)
 }
 
 // fadesIn reports whether a transparent box is dressed as those that a script reveals
 // on scrolling: it keeps its place in the flow, and is set up to fade or slide into it.
-func (j *judge) fadesIn(b *layout.Box) bool {
+func (a *analysis) fadesIn(b *layout.Box) bool {
 	s := b.Style
-	return j.HasScripts && s.Position <= property.Relative && s.Filter == nil && (s.Transition.Fades || s.IsTransformed())
+	return a.HasScripts && s.Position <= property.Relative && s.Filter == nil && (s.Transition.Fades || s.IsTransformed())
 }
 
 // clipsAll returns the property that leaves nothing of b, whatever its size, or "".
-func (j *judge) clipsAll(b *layout.Box) string {
+func (a *analysis) clipsAll(b *layout.Box) string {
 	s := b.Style
 	switch {
-	case s.Clip != nil && b.Position() >= property.Absolute && j.isAlwaysEmpty(s.Clip):
+	case s.Clip != nil && b.Position() >= property.Absolute && a.isAlwaysEmpty(s.Clip):
 		return "clip"
-	case s.ClipPath.Shape != nil && j.isAlwaysEmpty(j.resolveShape(s.ClipPath.Shape)):
+	case s.ClipPath.Shape != nil && a.isAlwaysEmpty(a.resolveShape(s.ClipPath.Shape)):
 		return "clip-path"
-	case len(s.Mask.Tiles) > 0 && j.maskOpacity(b, spot{}) < visibility.MinOpacity:
+	case len(s.Mask.Tiles) > 0 && a.maskOpacity(b, spot{}) < visibility.MinOpacity:
 		return "mask-image"
 	}
 	return ""
 }
 
-func (j *judge) isAlwaysEmpty(shape *cssvalue.Shape) bool {
-	j.Budget.Spend(4 * shape.Size())
+func (a *analysis) isAlwaysEmpty(shape *cssvalue.Shape) bool {
+	a.Budget.Spend(4 * shape.Size())
 	for _, size := range [...]float64{20, 10_000} {
 		if left, top, right, bottom := shape.Bounds(size, size); right-left >= visibility.MinStrip && bottom-top >= visibility.MinStrip {
 			return false

@@ -8,12 +8,12 @@ import (
 )
 
 // maskOpacity returns the most that b's mask lets through at a spot, or anywhere if that is not known.
-func (j *judge) maskOpacity(b *layout.Box, at spot) float32 {
+func (a *analysis) maskOpacity(b *layout.Box, at spot) float32 {
 	tiles := b.Style.Mask.Tiles
-	least, most := j.alphaRange(b, &tiles[len(tiles)-1], at)
+	least, most := a.alphaRange(b, &tiles[len(tiles)-1], at)
 	for i := len(tiles) - 2; i >= 0; i-- {
 		// Each operator is linear in both layers, so its extremes lie at theirs.
-		low, high := j.alphaRange(b, &tiles[i], at)
+		low, high := a.alphaRange(b, &tiles[i], at)
 		join := func(above, below float32) float32 { return composite(tiles[i].Composite, above, below) }
 		corners := []float32{join(low, least), join(low, most), join(high, least), join(high, most)}
 		least, most = slices.Min(corners), slices.Max(corners)
@@ -22,16 +22,16 @@ func (j *judge) maskOpacity(b *layout.Box, at spot) float32 {
 }
 
 // alphaRange returns the least and the most that one image of b's mask lets through.
-func (j *judge) alphaRange(b *layout.Box, tile *property.Tile, at spot) (least, most float32) {
-	j.Budget.Spend(64 + 24*len(tile.Colors))
+func (a *analysis) alphaRange(b *layout.Box, tile *property.Tile, at spot) (least, most float32) {
+	a.Budget.Spend(64 + 24*len(tile.Colors))
 	image, extent := at.under(tile)
-	if image.Link != nil && j.LinkedPicture != nil && !j.showsNoText(b) {
-		image = j.LinkedPicture(*image.Link)
+	if image.Link != nil && a.LinkedPicture != nil && !a.showsNoText(b) {
+		image = a.LinkedPicture(*image.Link)
 	}
 	switch {
 	case extent == property.Nothing:
 		return 0, 0
-	case image.Unknown || image.Fragment != "" && j.maskShows(image.Fragment, b):
+	case image.Unknown || image.Fragment != "" && a.maskShows(image.Fragment, b):
 		return 0, 1
 	case extent == property.Whole && len(image.Colors) > 0:
 		least = 1
@@ -46,9 +46,9 @@ func (j *judge) alphaRange(b *layout.Box, tile *property.Tile, at spot) (least, 
 }
 
 // showsNoText reports whether b is an icon, whose mask is not worth a request.
-func (j *judge) showsNoText(b *layout.Box) bool {
-	for child := b.FirstChild; child != nil && j.Budget.Spend(2); child = child.Next {
-		if !child.IsAbsent() && (child.Kind == layout.Text || !j.showsNoText(child)) {
+func (a *analysis) showsNoText(b *layout.Box) bool {
+	for child := b.FirstChild; child != nil && a.Budget.Spend(2); child = child.Next {
+		if !child.IsAbsent() && (child.Kind == layout.Text || !a.showsNoText(child)) {
 			return false
 		}
 	}

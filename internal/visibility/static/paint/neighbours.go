@@ -24,11 +24,11 @@ func (s *scene) neighbours(r *run, shown layout.Rect, all bool) (over *layer, un
 		for i := range list {
 			p := &list[i]
 			overlaps, contains := s.relate(p, r, core, shown)
-			if !overlaps || p.turn.step == innerShadowStep && s.interrupts(r, p.box) {
+			if !overlaps || p.paintOrder.step == innerShadowStep && s.interrupts(r, p.box) {
 				continue
 			}
 			solid := contains && p.exact && s.isSolid(p.layer, r)
-			switch isAbove := s.after(p.turn, r.turn()); {
+			switch isAbove := s.after(p.paintOrder, r.paintOrder()); {
 			case isAbove && solid:
 				return p.layer, nil
 			case isAbove:
@@ -41,7 +41,7 @@ func (s *scene) neighbours(r *run, shown layout.Rect, all bool) (over *layer, un
 				under = append(under, underlay{p.layer, solid})
 				fallthrough
 			default:
-				if solid && (ground == nil || s.after(p.turn, ground.turn)) {
+				if solid && (ground == nil || s.after(p.paintOrder, ground.paintOrder)) {
 					ground = p.layer
 				}
 			}
@@ -64,7 +64,7 @@ func (s *scene) without(parts []layout.Rect, hole layout.Rect) (rest []layout.Re
 
 // paintedBy returns the properties that may have painted a layer.
 func paintedBy(l *layer) string {
-	if l.isTrim {
+	if l.isDecoration {
 		return "border outline box-shadow stroke"
 	}
 	return "background fill"
@@ -74,7 +74,7 @@ func paintedBy(l *layer) string {
 func (s *scene) aboveGround(r *run, under []underlay, ground *layer) []underlay {
 	for l := r.layer; len(under) > 0 && l.box != nil; l = l.outer {
 		if l.backdrop != nil && l.rect.Overlaps(r.rect) && !s.interrupts(r, l.box) && s.isSolid(l, r) {
-			if ground == nil || s.after(l.turn, ground.turn) {
+			if ground == nil || s.after(l.paintOrder, ground.paintOrder) {
 				ground = l
 			}
 			break
@@ -82,7 +82,7 @@ func (s *scene) aboveGround(r *run, under []underlay, ground *layer) []underlay 
 	}
 	kept := under[:0]
 	for _, u := range under {
-		if ground == nil || u.layer == ground || s.after(u.turn, ground.turn) {
+		if ground == nil || u.layer == ground || s.after(u.paintOrder, ground.paintOrder) {
 			kept = append(kept, u)
 		}
 	}
@@ -107,7 +107,7 @@ func (s *scene) relate(p *painter, r *run, core, shown layout.Rect) (overlaps, c
 
 // isSolid reports whether nothing of a run shows through a layer.
 func (s *scene) isSolid(l *layer, r *run) bool {
-	if f := l.box.Style.BackdropFilter; f != nil && l.total == 1 && !l.isTrim && s.Budget.Spend(16*f.Size()) {
+	if f := l.box.Style.BackdropFilter; f != nil && l.total == 1 && !l.isDecoration && s.Budget.Spend(16*f.Size()) {
 		flattens := f.Apply(cssvalue.Gray(0)).Distance(f.Apply(cssvalue.Gray(1))) < visibility.MinContrast && f.Opacity == 1
 		if flattens || f.Blur > visibility.MaxBlur*r.box.Style.FontPx() {
 			return !l.encloses(r.order)

@@ -20,8 +20,8 @@ const (
 	aboveFlow
 )
 
-// turn is when something is painted.
-type turn struct {
+// paintOrder is when something is painted.
+type paintOrder struct {
 	group *group
 	phase phase
 	level int32
@@ -30,7 +30,7 @@ type turn struct {
 	step  int8 // among the parts of one box
 }
 
-func (t turn) groupOrder() int32 {
+func (t paintOrder) groupOrder() int32 {
 	if t.group == nil {
 		return 0
 	}
@@ -39,18 +39,18 @@ func (t turn) groupOrder() int32 {
 
 // group is a stacking context, or a box that is painted as if it were one.
 type group struct {
-	turn  // within its parent
-	box   *layout.Box
-	depth int
+	paintOrder // within its parent
+	box        *layout.Box
+	depth      int
 }
 
 // after reports whether a is painted over b.
-func (s *scene) after(a, b turn) bool {
+func (s *scene) after(a, b paintOrder) bool {
 	for a.group != b.group && s.Budget.Spend(1) {
 		if a.group.depth >= b.group.depth {
-			a = a.group.turn
+			a = a.group.paintOrder
 		} else {
-			b = b.group.turn
+			b = b.group.paintOrder
 		}
 	}
 	return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.level, b.level), cmp.Compare(a.rank, b.rank),
@@ -58,7 +58,7 @@ func (s *scene) after(a, b turn) bool {
 }
 
 // stack starts a group if b is painted as one.
-func (s *scene) stack(b *layout.Box, inner *setting) {
+func (s *scene) stack(b *layout.Box, inner *paintContext) {
 	style := b.Style
 	if b.Parent == nil || b.Display == property.Contents {
 		return
@@ -67,7 +67,7 @@ func (s *scene) stack(b *layout.Box, inner *setting) {
 	hasLevel := style.ZIndex.Set && (b.Position() != property.Static || isItem)
 	isContext := hasLevel || style.HasEffects() || style.ClipPath.Shape != nil || style.Isolates || style.Promised.Stacks || b.HoldsFixed() ||
 		b.Position() == property.Fixed || b.Position() == property.Sticky
-	t := turn{group: inner.group, phase: inlineContent, order: s.order}
+	t := paintOrder{group: inner.group, phase: inlineContent, order: s.order}
 	if isItem && b.Position() == property.Static && !isContext {
 		t.rank = style.Flex.Order
 	}
@@ -100,9 +100,9 @@ func (s *scene) stack(b *layout.Box, inner *setting) {
 	}
 }
 
-// backgroundTurn returns when the background of b is painted.
-func (s *scene) backgroundTurn(b *layout.Box, g *group) turn {
-	t := turn{group: g, phase: blockBackgrounds, order: s.order}
+// backgroundOrder returns when the background of b is painted.
+func (s *scene) backgroundOrder(b *layout.Box, g *group) paintOrder {
+	t := paintOrder{group: g, phase: blockBackgrounds, order: s.order}
 	switch {
 	case g.box == b || b == s.Root:
 		t.phase = ownBackground
@@ -112,4 +112,6 @@ func (s *scene) backgroundTurn(b *layout.Box, g *group) turn {
 	return t
 }
 
-func (r *run) turn() turn { return turn{group: r.group, phase: inlineContent, order: r.order} }
+func (r *run) paintOrder() paintOrder {
+	return paintOrder{group: r.group, phase: inlineContent, order: r.order}
+}

@@ -18,7 +18,7 @@ import (
 	"example.com/plainview/internal/visibility/static/layout"
 )
 
-// Page is a document to be judged.
+// Page is a document to be checked.
 type Page struct {
 	Root   *layout.Box
 	Styler *cascade.Styler
@@ -44,20 +44,20 @@ type Disclosure struct {
 	Marker *view.Node
 }
 
-// Judge sets Hidden on the page's nodes. The result counts only while the budget lasts.
-func Judge(p Page) {
-	j := judge{Page: p, body: bodyOf(p.Root)}
-	j.mark(p.Root, marking{opacity: 1})
+// MarkHidden sets Hidden on the page's nodes. The result counts only while the budget lasts.
+func MarkHidden(p Page) {
+	a := analysis{Page: p, body: bodyOf(p.Root)}
+	a.mark(p.Root, marking{opacity: 1})
 
-	verdicts := j.examine(layout.Roomy, nil)
-	if j.needsLayout && slices.ContainsFunc(verdicts, verdict.dependsOnLayout) {
-		verdicts = j.examine(layout.Compact, verdicts)
+	unseen := a.examine(layout.Roomy, nil)
+	if a.needsLayout && slices.ContainsFunc(unseen, unseenRun.dependsOnLayout) {
+		unseen = a.examine(layout.Compact, unseen)
 	}
-	j.record(verdicts)
-	j.checkControls()
+	a.record(unseen)
+	a.checkControls()
 }
 
-type judge struct {
+type analysis struct {
 	Page
 	body *layout.Box // or nil
 	// needsLayout is true once anything is found that can be out of place, or cut off.
@@ -95,17 +95,17 @@ type causeKey struct {
 const stepsPerCause = 200
 
 // cause adds a finding to a chain.
-func (j *judge) cause(f finding, outer *view.Cause) *view.Cause {
-	j.Budget.Spend(stepsPerCause)
-	set, known := j.sets[f.properties]
+func (a *analysis) cause(f finding, outer *view.Cause) *view.Cause {
+	a.Budget.Spend(stepsPerCause)
+	set, known := a.sets[f.properties]
 	if !known {
-		if j.sets == nil {
-			j.sets = map[string]property.Set{}
+		if a.sets == nil {
+			a.sets = map[string]property.Set{}
 		}
 		set = property.Longhands(f.properties)
-		j.sets[f.properties] = set
+		a.sets[f.properties] = set
 	}
-	source := j.Styler.Blame(f.at.Style, set)
+	source := a.Styler.Blame(f.at.Style, set)
 	return &view.Cause{
 		Cause: page.Cause{Reason: f.reason, Rule: source.Rule, Sheet: source.Sheet},
 		At:    f.at.Node, Outer: outer, Transient: f.transient,
@@ -113,13 +113,13 @@ func (j *judge) cause(f finding, outer *view.Cause) *view.Cause {
 }
 
 // sharedCause is cause for a finding that many nodes have.
-func (j *judge) sharedCause(f finding, outer *view.Cause) *view.Cause {
+func (a *analysis) sharedCause(f finding, outer *view.Cause) *view.Cause {
 	key := causeKey{f, outer}
-	if j.causes[key] == nil {
-		if j.causes == nil {
-			j.causes = map[causeKey]*view.Cause{}
+	if a.causes[key] == nil {
+		if a.causes == nil {
+			a.causes = map[causeKey]*view.Cause{}
 		}
-		j.causes[key] = j.cause(f, outer)
+		a.causes[key] = a.cause(f, outer)
 	}
-	return j.causes[key]
+	return a.causes[key]
 }

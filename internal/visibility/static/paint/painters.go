@@ -31,7 +31,7 @@ const (
 
 func bandOf(top float64) int { return int(max(-1, min(top/bandHeight, math.MaxInt32))) }
 
-func (s *scene) addPainter(l *layer, in *setting, displaced bool) {
+func (s *scene) addPainter(l *layer, in *paintContext, displaced bool) {
 	p := painter{l, l.rect}
 	for c := in.clip; c != nil && c.outer != nil && c != l.scroller && s.Budget.Spend(2); c = c.outer {
 		p.shown = p.shown.Intersect(c.rect)

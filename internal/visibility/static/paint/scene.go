@@ -13,7 +13,7 @@ import (
 
 // scene is where everything is painted, by one estimate of the layout.
 type scene struct {
-	*judge
+	*analysis
 	order int32 // of the next box, in tree order
 	*parts
 	scrolls bool // whether the page is longer than the window
@@ -27,7 +27,7 @@ type scene struct {
 // parts is the memory of a scene, which the next one uses again.
 type parts struct {
 	runs     slab.Of[run]
-	settings slab.Of[setting]
+	contexts slab.Of[paintContext]
 	layers   slab.Of[layer]
 	clips    slab.Of[clip]
 	groups   slab.Of[group]
@@ -45,7 +45,7 @@ func newParts() *parts {
 
 func (p *parts) release() {
 	p.runs.Reset()
-	p.settings.Reset()
+	p.contexts.Reset()
 	p.layers.Reset()
 	p.clips.Reset()
 	p.groups.Reset()
@@ -53,10 +53,10 @@ func (p *parts) release() {
 	spareParts.Put(p)
 }
 
-// run is a run of text, or an image, in its setting.
+// run is a run of text, or an image, in its paint context.
 type run struct {
 	box *layout.Box
-	*setting
+	*paintContext
 	rect  layout.Rect // on the page
 	order int32
 }
@@ -67,22 +67,22 @@ func (r *run) core() layout.Rect {
 	return r.rect.Inset([4]float64{property.Top: margin, property.Bottom: margin})
 }
 
-// setting is what surrounds the children of a box. Boxes share one for as long as they change nothing.
-type setting struct {
+// paintContext is what surrounds the children of a box. Boxes share one for as long as they change nothing.
+type paintContext struct {
 	distortion *distortion
 	blur       float64
 	blurAt     *layout.Box
 	// turnedAway is the box that shows its hidden back.
 	turnedAway *layout.Box
-	// stray is the outermost box that lies where nobody can scroll to.
-	stray *layout.Box
+	// unreachable is the outermost box that lies where nobody can scroll to.
+	unreachable *layout.Box
 
 	// The clips of boxes in the flow, and of absolute and fixed ones, which escape some.
 	clip, absoluteClip, fixedClip *clip
 	layer                         *layer
 	// group is painted as one. context is the stacking context that it is in, or is.
 	group, context *group
-	// closed is the innermost box that is not displayed. What is in it is judged
+	// closed is the innermost box that is not displayed. What is in it is checked
 	// as if it were, and has nothing to do with the places of what is outside.
 	closed *layout.Box
 	// displaced is true inside a box that may overlap others.
@@ -91,27 +91,27 @@ type setting struct {
 	firstLine, firstLineOf *cascade.Computed
 }
 
-func newScene(j *judge) *scene {
-	s := &scene{judge: j, onCanvas: j.Root, onViewport: j.Root, parts: newParts()}
-	if root := j.Root.Style; j.body != nil {
+func newScene(a *analysis) *scene {
+	s := &scene{analysis: a, onCanvas: a.Root, onViewport: a.Root, parts: newParts()}
+	if root := a.Root.Style; a.body != nil {
 		if !root.HasBackground() {
-			s.onCanvas = j.body
+			s.onCanvas = a.body
 		}
 		if root.Overflow == [2]property.Overflow{} {
-			s.onViewport = j.body
+			s.onViewport = a.body
 		}
 	}
 	top := &group{}
-	start := setting{group: top, context: top, layer: s.canvas()}
+	start := paintContext{group: top, context: top, layer: s.canvas()}
 	start.clip, start.fixedClip = s.window()
 	start.absoluteClip, s.wholePage = start.clip, new(*start.clip)
 	s.wholePage.scrolls = [2]bool{true, true}
-	s.scrolls = j.Root.Rect.Max[y] > viewport.Max[y]
-	s.visit(j.Root, &start, space{})
+	s.scrolls = a.Root.Rect.Max[y] > viewport.Max[y]
+	s.visit(a.Root, &start, space{})
 	return s
 }
 
-func (s *scene) visit(b *layout.Box, outer *setting, in space) {
+func (s *scene) visit(b *layout.Box, outer *paintContext, in space) {
 	if s.order++; !s.Budget.Spend(8) || isSettled(b) {
 		return
 	}
@@ -128,14 +128,14 @@ func (s *scene) visit(b *layout.Box, outer *setting, in space) {
 	}
 }
 
-// changesNothing reports whether the children of b have the setting that b has, as most do.
-func (s *scene) changesNothing(b *layout.Box, outer *setting) bool {
+// changesNothing reports whether the children of b have the paint context that b has, as most do.
+func (s *scene) changesNothing(b *layout.Box, outer *paintContext) bool {
 	return b.Style.Plain && b.Kind <= layout.Break && b.Parent != nil && b.FirstLine == nil && outer.firstLine == nil &&
 		(b.Display == property.Inline || !b.Display.IsInlineLevel()) && !b.Parent.Display.IsFlex() && !b.Parent.Display.IsGrid() &&
 		(b.Display != property.TableCell || s.columns == nil)
 }
 
-func (s *scene) enter(b *layout.Box, outer *setting, in space) {
+func (s *scene) enter(b *layout.Box, outer *paintContext, in space) {
 	inner := *outer
 	if b.IsAbsent() {
 		s.open(b, &inner)
@@ -162,8 +162,8 @@ func (s *scene) enter(b *layout.Box, outer *setting, in space) {
 			inner.distortion = in.distortion
 		}
 	}
-	if inner != *outer && s.Budget.Spend(stepsPerSetting) {
-		outer = s.settings.Next()
+	if inner != *outer && s.Budget.Spend(stepsPerContext) {
+		outer = s.contexts.Next()
 		*outer = inner
 	}
 	if b.Kind == layout.Replaced {
@@ -177,8 +177,8 @@ func (s *scene) enter(b *layout.Box, outer *setting, in space) {
 	}
 }
 
-// stepsPerSetting is about the bytes that one takes, with its layer and clips.
-const stepsPerSetting = 150
+// stepsPerContext is about the bytes that one takes, with its layer and clips.
+const stepsPerContext = 150
 
 // isSettled reports whether b is hidden for a reason that no click or script is taken to lift.
 func isSettled(b *layout.Box) bool {
@@ -186,18 +186,18 @@ func isSettled(b *layout.Box) bool {
 	return b.NotRendered || b.Unstyled && b.Kind != layout.Drawing || cause != nil && cause.Reason == page.Clipped
 }
 
-func (s *scene) addRun(b *layout.Box, in *setting, rect layout.Rect) {
+func (s *scene) addRun(b *layout.Box, in *paintContext, rect layout.Rect) {
 	*s.runs.Next() = run{b, in, rect, s.order}
 	s.scrolls = s.scrolls || rect.Max[y] > viewport.Max[y] && in.closed == nil
 }
 
 // open enters a box that is not displayed. Nothing outside has made room for it, so nothing outside clips it.
-func (s *scene) open(b *layout.Box, inner *setting) {
+func (s *scene) open(b *layout.Box, inner *paintContext) {
 	inner.closed = b
 	inner.clip, inner.absoluteClip = s.wholePage, s.wholePage
 }
 
-func (s *scene) transform(b *layout.Box, inner *setting, in space) space {
+func (s *scene) transform(b *layout.Box, inner *paintContext, in space) space {
 	style := b.Style
 	keepsDepth := b.Parent != nil && b.Parent.Style.Preserves3D && in.distortion != nil
 	if b.Kind != layout.Graphic && !style.IsTransformed() && !keepsDepth {
@@ -218,7 +218,7 @@ func (s *scene) transform(b *layout.Box, inner *setting, in space) space {
 }
 
 // position notes where a box is, and which clips and which order of painting follow from that.
-func (s *scene) position(b *layout.Box, inner *setting, rect layout.Rect) {
+func (s *scene) position(b *layout.Box, inner *paintContext, rect layout.Rect) {
 	style := b.Style
 	switch b.Position() {
 	case property.Absolute:
@@ -229,9 +229,9 @@ func (s *scene) position(b *layout.Box, inner *setting, rect layout.Rect) {
 		inner.displaced = inner.displaced || b.Kind == layout.Graphic || style.IsDisplaced()
 	}
 	if s.isReachable(rect) {
-		inner.stray = nil
-	} else if inner.stray == nil {
-		inner.stray = b
+		inner.unreachable = nil
+	} else if inner.unreachable == nil {
+		inner.unreachable = b
 	}
 	if style.Filter != nil && style.Filter.Blur > 0 && b.Display != property.Contents {
 		inner.blur, inner.blurAt = math.Hypot(inner.blur, style.Filter.Blur), b

@@ -21,12 +21,12 @@ func isSVGText(text *layout.Box) bool {
 const paintServers = "linearGradient radialGradient pattern"
 
 // resource returns the SVG element with an id, if it has one of some names and is displayed.
-func (j *judge) resource(id, names string) *layout.Box {
-	b := j.SVGElement(id)
+func (a *analysis) resource(id, names string) *layout.Box {
+	b := a.SVGElement(id)
 	if b == nil || !selector.HasWord(names, b.Node.Source.Data) {
 		return nil
 	}
-	for outer := b.Parent; outer != nil && j.Budget.Spend(2); outer = outer.Parent {
+	for outer := b.Parent; outer != nil && a.Budget.Spend(2); outer = outer.Parent {
 		if outer.Style.Display == property.None && outer.Node.Source.Data != "defs" {
 			return nil
 		}
@@ -35,10 +35,10 @@ func (j *judge) resource(id, names string) *layout.Box {
 }
 
 // partsOf returns the elements in a resource. One that has none takes those of the one it refers to.
-func (j *judge) partsOf(b *layout.Box) (parts []*layout.Box) {
+func (a *analysis) partsOf(b *layout.Box) (parts []*layout.Box) {
 	const longestChain = 8
 	for hops := 0; b != nil && parts == nil && hops < longestChain; hops++ {
-		for child := b.FirstChild; child != nil && j.spendOn(child.Node.Source); child = child.Next {
+		for child := b.FirstChild; child != nil && a.spendOn(child.Node.Source); child = child.Next {
 			if child.Kind != layout.Text {
 				parts = append(parts, child)
 			}
@@ -47,22 +47,22 @@ func (j *judge) partsOf(b *layout.Box) (parts []*layout.Box) {
 		if !selector.HasWord(paintServers, b.Node.Source.Data) {
 			break
 		}
-		b = j.resource(strings.TrimPrefix(address, "#"), paintServers)
+		b = a.resource(strings.TrimPrefix(address, "#"), paintServers)
 	}
 	return parts
 }
 
 // svgColors returns the colours that a paint may have. There is at least one.
-func (j *judge) svgColors(p property.Paint, style *property.Inherited, opacity float32) (colors []cssvalue.Color) {
-	switch server := j.server(p); {
+func (a *analysis) svgColors(p property.Paint, style *property.Inherited, opacity float32) (colors []cssvalue.Color) {
+	switch server := a.server(p); {
 	case server == nil:
 		colors = []cssvalue.Color{p.Resolve(style.Color)}
 	case server.Node.Source.Data == "pattern":
 		if number(server.Node.Source, "width") != 0 || hasAttribute(server.Node.Source, "href") {
-			colors = j.shapeColors(j.partsOf(server), nil)
+			colors = a.shapeColors(a.partsOf(server), nil)
 		}
 	default:
-		for _, stop := range j.partsOf(server) {
+		for _, stop := range a.partsOf(server) {
 			colors = append(colors, stop.Style.Stop.Resolve(stop.Style.Color).Faded(stop.Style.StopOpacity))
 		}
 	}
@@ -76,8 +76,8 @@ func (j *judge) svgColors(p property.Paint, style *property.Inherited, opacity f
 }
 
 // inContext resolves context-fill and context-stroke.
-func (j *judge) inContext(p property.Paint, b *layout.Box) property.Paint {
-	for ; p.Context != "" && b != nil && j.Budget.Spend(2); b = b.Parent {
+func (a *analysis) inContext(p property.Paint, b *layout.Box) property.Paint {
+	for ; p.Context != "" && b != nil && a.Budget.Spend(2); b = b.Parent {
 		if b.Kind == layout.Graphic && b.Node.Source.Data == "use" {
 			p = map[string]property.Paint{"fill": b.Style.Fill, "stroke": b.Style.Stroke}[p.Context]
 		}
@@ -85,21 +85,21 @@ func (j *judge) inContext(p property.Paint, b *layout.Box) property.Paint {
 	return p
 }
 
-func (j *judge) server(p property.Paint) *layout.Box {
+func (a *analysis) server(p property.Paint) *layout.Box {
 	if p.Server == "" {
 		return nil
 	}
-	return j.resource(p.Server, paintServers)
+	return a.resource(p.Server, paintServers)
 }
 
 // shapeColors appends the colours that the content of a mask or a pattern may paint.
-func (j *judge) shapeColors(shapes []*layout.Box, colors []cssvalue.Color) []cssvalue.Color {
+func (a *analysis) shapeColors(shapes []*layout.Box, colors []cssvalue.Color) []cssvalue.Color {
 	for _, b := range shapes {
 		s, name := b.Style, b.Node.Source.Data
 		switch {
 		case isBlankShape(b) || s.Opacity == 0:
 		case name == "g":
-			colors = j.shapeColors(j.partsOf(b), colors)
+			colors = a.shapeColors(a.partsOf(b), colors)
 		case name == "use" || name == "image" || s.Fill.Server != "" || s.Stroke.Server != "":
 			colors = append(colors, anyColor...)
 		default:
@@ -110,16 +110,16 @@ func (j *judge) shapeColors(shapes []*layout.Box, colors []cssvalue.Color) []css
 }
 
 // maskShows reports whether an SVG <mask> lets anything through.
-func (j *judge) maskShows(id string, b *layout.Box) bool {
-	mask := j.resource(id, "mask")
+func (a *analysis) maskShows(id string, b *layout.Box) bool {
+	mask := a.resource(id, "mask")
 	if mask == nil {
 		return b.Kind == layout.Graphic // SVG ignores a broken mask, and CSS takes it as transparent
 	}
-	parts := j.partsOf(mask)
+	parts := a.partsOf(mask)
 	if last := len(parts) - 1; last > 0 && coversAll(parts[last]) {
 		parts = parts[last:]
 	}
-	return !hasNoArea(mask.Node.Source) && slices.ContainsFunc(j.shapeColors(parts, nil), func(c cssvalue.Color) bool {
+	return !hasNoArea(mask.Node.Source) && slices.ContainsFunc(a.shapeColors(parts, nil), func(c cssvalue.Color) bool {
 		return c.A >= visibility.MinContrast && (mask.Style.MasksByAlpha || c.A*max(c.R, c.G, c.B) >= visibility.MinContrast)
 	})
 }
@@ -133,15 +133,15 @@ func coversAll(b *layout.Box) bool {
 }
 
 // resolveShape reads a reference to a <clipPath>, as far as it is made of plain rectangles and circles.
-func (j *judge) resolveShape(shape *cssvalue.Shape) *cssvalue.Shape {
+func (a *analysis) resolveShape(shape *cssvalue.Shape) *cssvalue.Shape {
 	if shape.Fragment == "" {
 		return shape
 	}
-	path := j.resource(shape.Fragment, "clipPath")
+	path := a.resource(shape.Fragment, "clipPath")
 	if path == nil {
 		return shape
 	}
-	parts := slices.DeleteFunc(j.partsOf(path), func(b *layout.Box) bool {
+	parts := slices.DeleteFunc(a.partsOf(path), func(b *layout.Box) bool {
 		return isBlankShape(b) || b.Node.Source.Data == "g" || b.Node.Source.Data == "line"
 	})
 	if len(parts) == 0 {
@@ -149,7 +149,7 @@ func (j *judge) resolveShape(shape *cssvalue.Shape) *cssvalue.Shape {
 	}
 	var bounds layout.Rect
 	for i, part := range parts {
-		r, known := part.PlainBounds(j.Budget)
+		r, known := part.PlainBounds(a.Budget)
 		if !known || hasAttribute(path.Node.Source, "transform") {
 			return shape
 		}

@@ -18,19 +18,19 @@ type column struct {
 }
 
 // findColumns notes the cells of a table that lie wholly in collapsed columns, or start in painted ones.
-func (j *judge) findColumns(table *layout.Box) {
-	columns := j.columnsOf(table, column{}, nil)
+func (a *analysis) findColumns(table *layout.Box) {
+	columns := a.columnsOf(table, column{}, nil)
 	if !slices.ContainsFunc(columns, func(c column) bool { return c != column{} }) {
 		return
 	}
-	if j.columns == nil {
-		j.columns = map[*layout.Box]column{}
+	if a.columns == nil {
+		a.columns = map[*layout.Box]column{}
 	}
-	j.assignColumns(table, columns)
+	a.assignColumns(table, columns)
 }
 
 // columnsOf appends the columns in a table or in a group of them.
-func (j *judge) columnsOf(parent *layout.Box, group column, columns []column) []column {
+func (a *analysis) columnsOf(parent *layout.Box, group column, columns []column) []column {
 	for b := parent.FirstChild; b != nil && len(columns) < mostColumns; b = b.Next {
 		if b.Kind != layout.Element || b.Style.Display != property.TableColumn {
 			continue
@@ -42,18 +42,18 @@ func (j *judge) columnsOf(parent *layout.Box, group column, columns []column) []
 		if b.Style.HasBackground() {
 			own.background = &b.Style.Background
 		}
-		if columns = j.columnsOf(b, own, columns); len(columns) == before && j.Budget.Spend(span(b, "span")) {
+		if columns = a.columnsOf(b, own, columns); len(columns) == before && a.Budget.Spend(span(b, "span")) {
 			columns = append(columns, slices.Repeat([]column{own}, span(b, "span"))...)
 		}
 	}
 	return columns
 }
 
-func (j *judge) assignColumns(group *layout.Box, columns []column) {
+func (a *analysis) assignColumns(group *layout.Box, columns []column) {
 	taken := make([]int, len(columns)) // for how many more rows, by a cell above
-	for row := group.FirstChild; row != nil && j.Budget.Spend(8*len(columns)); row = row.Next {
+	for row := group.FirstChild; row != nil && a.Budget.Spend(8*len(columns)); row = row.Next {
 		if row.Display == property.TableRowGroup {
-			j.assignColumns(row, columns)
+			a.assignColumns(row, columns)
 		}
 		if row.Display != property.TableRow || row.IsAbsent() {
 			continue
@@ -67,7 +67,7 @@ func (j *judge) assignColumns(group *layout.Box, columns []column) {
 				at++
 			}
 			end := at + span(cell, "colspan")
-			if at < len(columns) && j.Budget.Spend(stepsPerCause) {
+			if at < len(columns) && a.Budget.Spend(stepsPerCause) {
 				own := columns[at]
 				if end > len(columns) || slices.ContainsFunc(columns[at:end], func(c column) bool { return c.collapsedBy == nil }) {
 					own.collapsedBy = nil
@@ -75,7 +75,7 @@ func (j *judge) assignColumns(group *layout.Box, columns []column) {
 				if row.Style.HasBackground() || group.Display == property.TableRowGroup && group.Style.HasBackground() {
 					own.background = nil // rows are painted over columns
 				}
-				j.columns[cell] = own
+				a.columns[cell] = own
 			}
 			for rows := span(cell, "rowspan"); at < min(end, len(columns)); at++ {
 				taken[at] = rows

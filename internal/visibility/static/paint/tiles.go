@@ -17,7 +17,7 @@ type spot struct {
 // spotIn returns where the run is in a layer, if the two cannot move apart.
 func (p *probe) spotIn(l *layer) spot {
 	r, b := p.run, l.box
-	if p.anywhere || b == nil || !l.upright || l.isTrim || b == p.Root || b.IsInline() || b.Kind == layout.Graphic ||
+	if p.anywhere || b == nil || !l.upright || l.isDecoration || b == p.Root || b.IsInline() || b.Kind == layout.Graphic ||
 		l.scroller != r.clip.scroller || l.closed != r.closed || min(l.rect.Size(x), l.rect.Size(y)) <= 0 {
 		return spot{}
 	}

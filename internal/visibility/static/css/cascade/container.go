@@ -73,7 +73,7 @@ func (s *Styler) container() area {
 	return s.ancestors[len(s.ancestors)-1].container
 }
 
-// estimateSize judges the size of the element last entered. Nothing has been laid
+// estimateSize estimates the size of the element last entered. Nothing has been laid
 // out yet, so it goes by the sizes declared down to it, by rows of equal parts, and by grids.
 func (s *Styler) estimateSize() area {
 	s.budget.Spend(8 * len(s.ancestors))

@@ -92,8 +92,8 @@ func (b *Builder) borderFill(value []css.Token) ([]Tile, bool) {
 	return nil, true
 }
 
-// HasWideTrim reports whether a border, an outline or a shadow of the box bears on text.
-func (s *Style) HasWideTrim() bool {
+// HasWideDecorations reports whether a border, an outline or a shadow of the box bears on text.
+func (s *Style) HasWideDecorations() bool {
 	b := &s.Border
 	return len(s.Shadows) > 0 || s.Outline.IsWide() || b[Top].IsWide() || b[Right].IsWide() || b[Bottom].IsWide() || b[Left].IsWide()
 }

@@ -358,7 +358,7 @@ func (s *Style) Footprint() int {
 }
 
 func (s *Style) isPlain() bool {
-	paints := s.HasBackground() || s.HasEffects() || s.BackdropFilter != nil || s.Content != nil || s.HasWideTrim()
+	paints := s.HasBackground() || s.HasEffects() || s.BackdropFilter != nil || s.Content != nil || s.HasWideDecorations()
 	moves := s.Position != Static || s.Float != NoFloat || s.IsTransformed() || s.IsDisplaced() || s.HidesBackface || s.Perspective > 0
 	clips := s.Overflow != [2]Overflow{} || s.ClipPath.Shape != nil || s.Contain != Containment{} || s.Isolates || s.Promised.Stacks || s.Preserves3D
 	return s.Display != None && !paints && !moves && !clips

@@ -6,13 +6,13 @@ import (
 	"example.com/plainview/internal/visibility/static/layout"
 )
 
-// hasTrim reports whether b draws a line or a shadow that could cover letters, or lie behind them.
-func hasTrim(b *layout.Box) bool {
+// hasDecorations reports whether b draws a line or a shadow that could cover letters, or lie behind them.
+func hasDecorations(b *layout.Box) bool {
 	const wide = 6
 	if s := b.Style; b.Kind == layout.Graphic {
 		return b.FirstChild == nil && s.StrokeWidth >= wide && s.Stroke != property.Paint{}
 	}
-	return b.Style.HasWideTrim()
+	return b.Style.HasWideDecorations()
 }
 
 // The order in which the parts of one box are painted.
@@ -23,16 +23,16 @@ const (
 	borderStep
 )
 
-// trimmer adds the parts that are drawn around a layer's box.
-type trimmer struct {
+// decorator adds the parts that are drawn around a layer's box.
+type decorator struct {
 	*scene
 	of    *layer
-	in    *setting
+	in    *paintContext
 	exact bool
 }
 
-func (s *scene) paintTrim(l *layer, in *setting, exact bool) {
-	t, b := trimmer{s, l, in, exact && isOnePiece(l.box)}, l.box
+func (s *scene) paintDecorations(l *layer, in *paintContext, exact bool) {
+	t, b := decorator{s, l, in, exact && isOnePiece(l.box)}, l.box
 	whole, style, borders := b.Rect.At(layout.Vector{}), b.Style, b.Borders()
 	if b.Kind == layout.Graphic {
 		isStraight := b.Rect.Size(x) == 0 || b.Rect.Size(y) == 0
@@ -68,18 +68,18 @@ func (s *scene) paintTrim(l *layer, in *setting, exact bool) {
 	if line := &style.Outline; line.IsWide() {
 		// An outline never shrinks past the middle of its box.
 		hole := whole.Grown(float64(style.OutlineOffset.Px)).Union(layout.Rect{Min: whole.Centre(), Max: whole.Centre()})
-		when := turn{group: l.turn.group, phase: outlines, order: l.turn.order}
+		when := paintOrder{group: l.paintOrder.group, phase: outlines, order: l.paintOrder.order}
 		t.ring(hole.Grown(line.Width()), hole, line.Resolve(style.Color), when, line.IsSolid())
 	}
 }
 
-func (t trimmer) step(step int8) turn {
-	when := t.of.turn
+func (t decorator) step(step int8) paintOrder {
+	when := t.of.paintOrder
 	when.step = step
 	return when
 }
 
-func (t trimmer) ring(outer, hole layout.Rect, color cssvalue.Color, when turn, solid bool) {
+func (t decorator) ring(outer, hole layout.Rect, color cssvalue.Color, when paintOrder, solid bool) {
 	if color.A > 0 {
 		for _, part := range outer.Without(hole) {
 			t.add(part, &property.Background{Color: color}, when, solid)
@@ -88,8 +88,8 @@ func (t trimmer) ring(outer, hole layout.Rect, color cssvalue.Color, when turn, 
 }
 
 // add takes a rectangle from the corner of the box, in its own pixels.
-func (t trimmer) add(r layout.Rect, backdrop *property.Background, when turn, solid bool) {
-	if !t.Budget.Spend(4 * stepsPerSetting) {
+func (t decorator) add(r layout.Rect, backdrop *property.Background, when paintOrder, solid bool) {
+	if !t.Budget.Spend(4 * stepsPerContext) {
 		return
 	}
 	for axis := range r.Min {
@@ -101,7 +101,7 @@ func (t trimmer) add(r layout.Rect, backdrop *property.Background, when turn, so
 	}
 	l := t.layers.Next()
 	*l = *t.of
-	l.rect, l.backdrop, l.turn, l.end, l.isTrim = r.Moved(t.of.rect.Min), backdrop, when, -1, true
+	l.rect, l.backdrop, l.paintOrder, l.end, l.isDecoration = r.Moved(t.of.rect.Min), backdrop, when, -1, true
 	l.exact = solid && t.exact && len(l.box.Style.Mask.Tiles) == 0
 	t.addPainter(l, t.in, true)
 }

@@ -13,24 +13,24 @@ import (
 // frameTime bounds the wait for a picture, since a sandboxed page reports none.
 const frameTime = 500 * time.Millisecond
 
-//go:embed hands.js
-var handsScript string
+//go:embed driver.js
+var driverScript string
 
-// hands is hands.js in a page and in its frames. Each frame needs its own copy,
+// driver is driver.js in a page and in its frames. Each frame needs its own copy,
 // since no script reaches into one that is sandboxed.
-type hands struct {
+type driver struct {
 	ctx     context.Context
 	session cdp.Session
 	top     *world
 	worlds  map[snapshot.Frame]*world // the page's own too
 }
 
-func (t *tab) newHands() (*hands, error) {
-	top, err := newWorld(t.ctx, t.session, t.frameID, handsScript)
+func (t *tab) newDriver() (*driver, error) {
+	top, err := newWorld(t.ctx, t.session, t.frameID, driverScript)
 	if err != nil {
 		return nil, err
 	}
-	return &hands{ctx: t.ctx, session: t.session, top: top, worlds: map[snapshot.Frame]*world{{}: top}}, nil
+	return &driver{ctx: t.ctx, session: t.session, top: top, worlds: map[snapshot.Frame]*world{{}: top}}, nil
 }
 
 // target is anything that names a node.
@@ -38,14 +38,14 @@ type target interface{ Node() snapshot.Ref }
 
 // inFrames calls do once for each frame that items lie in, after its world has
 // taken hold of their nodes.
-func inFrames[T target](h *hands, items []T, do func(snapshot.Frame, *world, []T) error) error {
+func inFrames[T target](d *driver, items []T, do func(snapshot.Frame, *world, []T) error) error {
 	shares, ids := map[snapshot.Frame][]T{}, map[snapshot.Frame][]int{}
 	for _, item := range items {
 		ref := item.Node()
 		shares[ref.Frame], ids[ref.Frame] = append(shares[ref.Frame], item), append(ids[ref.Frame], ref.ID)
 	}
 	for frame, share := range shares {
-		w, err := h.worldOf(frame)
+		w, err := d.worldOf(frame)
 		if err == nil {
 			err = errors.Join(w.hold(ids[frame]), do(frame, w, share))
 		}
@@ -56,13 +56,13 @@ func inFrames[T target](h *hands, items []T, do func(snapshot.Frame, *world, []T
 	return nil
 }
 
-func (h *hands) worldOf(frame snapshot.Frame) (*world, error) {
-	if w := h.worlds[frame]; w != nil {
+func (d *driver) worldOf(frame snapshot.Frame) (*world, error) {
+	if w := d.worlds[frame]; w != nil {
 		return w, nil
 	}
-	w, err := newWorld(h.ctx, h.session, frame.ID, handsScript)
+	w, err := newWorld(d.ctx, d.session, frame.ID, driverScript)
 	if err == nil {
-		h.worlds[frame] = w
+		d.worlds[frame] = w
 	}
 	return w, err
 }
@@ -76,33 +76,33 @@ func unlessGone(frame snapshot.Frame, err error) error {
 	return err
 }
 
-// apply hands each frame's items to a function of hands.js.
-func apply[T target](h *hands, name string, items []T) error {
-	return inFrames(h, items, func(_ snapshot.Frame, w *world, share []T) error { return w.call(name, nil, share) })
+// apply passes each frame's items to a function of driver.js.
+func apply[T target](d *driver, name string, items []T) error {
+	return inFrames(d, items, func(_ snapshot.Frame, w *world, share []T) error { return w.call(name, nil, share) })
 }
 
 // awaitFrame waits until the running page has been painted.
-func (h *hands) awaitFrame() error {
-	ctx, cancel := context.WithTimeout(h.ctx, frameTime)
+func (d *driver) awaitFrame() error {
+	ctx, cancel := context.WithTimeout(d.ctx, frameTime)
 	defer cancel()
-	if err := h.top.callWithin(ctx, "nextFrame", nil, nil); ctx.Err() == nil {
+	if err := d.top.callWithin(ctx, "nextFrame", nil, nil); ctx.Err() == nil {
 		return err
 	}
-	return context.Cause(h.ctx)
+	return context.Cause(d.ctx)
 }
 
 // styles returns the values of [snapshot.Properties] for elements, by their ids.
-func (h *hands) styles(elements []snapshot.Ref) (map[int][]string, error) {
+func (d *driver) styles(elements []snapshot.Ref) (map[int][]string, error) {
 	styles := map[int][]string{}
-	return styles, inFrames(h, elements, func(_ snapshot.Frame, w *world, share []snapshot.Ref) error {
+	return styles, inFrames(d, elements, func(_ snapshot.Frame, w *world, share []snapshot.Ref) error {
 		return w.call("styles", &styles, share, snapshot.Properties())
 	})
 }
 
 // locate finds spots on the screen.
-func (h *hands) locate(spots []snapshot.Spot) (map[snapshot.Spot]snapshot.Rect, error) {
+func (d *driver) locate(spots []snapshot.Spot) (map[snapshot.Spot]snapshot.Rect, error) {
 	boxes := map[snapshot.Spot]snapshot.Rect{}
-	return boxes, inFrames(h, spots, func(frame snapshot.Frame, w *world, share []snapshot.Spot) error {
+	return boxes, inFrames(d, spots, func(frame snapshot.Frame, w *world, share []snapshot.Spot) error {
 		var got struct {
 			Viewport snapshot.Rect
 			Boxes    []snapshot.Rect
@@ -114,7 +114,7 @@ func (h *hands) locate(spots []snapshot.Spot) (map[snapshot.Spot]snapshot.Rect, 
 			var owner struct {
 				Model struct{ Content snapshot.Quad }
 			}
-			if err := h.session.Call(h.ctx, "DOM.getBoxModel", cdp.Params{"backendNodeId": frame.Owner}, &owner); err != nil {
+			if err := d.session.Call(d.ctx, "DOM.getBoxModel", cdp.Params{"backendNodeId": frame.Owner}, &owner); err != nil {
 				return err
 			}
 			for i, box := range got.Boxes {
@@ -130,13 +130,13 @@ func (h *hands) locate(spots []snapshot.Spot) (map[snapshot.Spot]snapshot.Rect, 
 
 // scrollTo brings a spot to a fraction of the height of each scroller around it,
 // from the innermost outwards, and returns their offsets.
-func (h *hands) scrollTo(spot snapshot.Spot, scrollers []snapshot.Scroller, fraction float64) (offsets [][2]float64, err error) {
+func (d *driver) scrollTo(spot snapshot.Spot, scrollers []snapshot.Scroller, fraction float64) (offsets [][2]float64, err error) {
 	offsets = make([][2]float64, len(scrollers))
 	for i, scroller := range scrollers {
 		port := snapshot.Spot{Ref: scroller.Ref}
-		boxes, err := h.locate([]snapshot.Spot{spot, port})
+		boxes, err := d.locate([]snapshot.Spot{spot, port})
 		if err == nil {
-			err = inFrames(h, []snapshot.Spot{port}, func(_ snapshot.Frame, w *world, _ []snapshot.Spot) error {
+			err = inFrames(d, []snapshot.Spot{port}, func(_ snapshot.Frame, w *world, _ []snapshot.Spot) error {
 				return w.call("scroll", &offsets[i], scroller, boxes[spot], boxes[port], fraction)
 			})
 		}
@@ -149,11 +149,11 @@ func (h *hands) scrollTo(spot snapshot.Spot, scrollers []snapshot.Scroller, frac
 
 // erase takes the glyphs of some words out of the picture, after putting back
 // those of the last call.
-func (h *hands) erase(spots []snapshot.Spot, overrides []snapshot.Override) error {
-	for frame, w := range h.worlds {
+func (d *driver) erase(spots []snapshot.Spot, overrides []snapshot.Override) error {
+	for frame, w := range d.worlds {
 		if err := unlessGone(frame, w.call("unerase", nil)); err != nil {
 			return err
 		}
 	}
-	return errors.Join(apply(h, "eraseRanges", spots), apply(h, "eraseByStyle", overrides))
+	return errors.Join(apply(d, "eraseRanges", spots), apply(d, "eraseByStyle", overrides))
 }

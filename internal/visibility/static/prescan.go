@@ -13,8 +13,8 @@ import (
 	"example.com/plainview/internal/visibility/static/css/selector"
 )
 
-// survey is what must be known of a whole document before any of it is styled.
-type survey struct {
+// prescan is what must be known of a whole document before any of it is styled.
+type prescan struct {
 	// sheets holds the <style> and <link> elements of each shadow root, and under
 	// nil those of the document.
 	sheets map[*html.Node][]*html.Node
@@ -44,8 +44,8 @@ type detailsGroup struct {
 	name   string
 }
 
-func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Header, removed map[*html.Node]bool) *survey {
-	s := &survey{sheets: map[*html.Node][]*html.Node{}, shadows: map[*html.Node]*html.Node{}, matcher: matcher, removed: removed}
+func prescanDocument(top *html.Node, matcher *selector.Matcher, header http.Header, removed map[*html.Node]bool) *prescan {
+	s := &prescan{sheets: map[*html.Node][]*html.Node{}, shadows: map[*html.Node]*html.Node{}, matcher: matcher, removed: removed}
 	s.policies, s.openDetails = map[*html.Node]contentPolicy{}, map[detailsGroup]bool{}
 	for _, serialized := range header.Values("Content-Security-Policy") {
 		s.policy, s.scriptPolicy = s.policy.with(serialized, "style-src"), s.scriptPolicy.with(serialized, "script-src")
@@ -56,7 +56,7 @@ func surveyDocument(top *html.Node, matcher *selector.Matcher, header http.Heade
 	return s
 }
 
-func (s *survey) children(parent, shadow *html.Node) {
+func (s *prescan) children(parent, shadow *html.Node) {
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
 		if n.Type != html.ElementNode || s.removed[n] {
 			continue
@@ -97,7 +97,7 @@ func (s *survey) children(parent, shadow *html.Node) {
 	}
 }
 
-func (s *survey) meta(n *html.Node) {
+func (s *prescan) meta(n *html.Node) {
 	switch {
 	case s.colorScheme == "" && css.EqualFold(attribute(n, "name"), "color-scheme"):
 		s.colorScheme = attribute(n, "content")
@@ -112,7 +112,7 @@ func (s *survey) meta(n *html.Node) {
 }
 
 // details closes all but the first open one of a group, as a browser does while parsing.
-func (s *survey) details(n, shadow *html.Node) {
+func (s *prescan) details(n, shadow *html.Node) {
 	group := detailsGroup{shadow, attribute(n, "name")}
 	if group.name == "" || !hasAttribute(n, "open") {
 		return

@@ -7,8 +7,8 @@ import (
 	"example.com/plainview/internal/model/view"
 )
 
-// Culprit is a cause of hidden text, and where to look for the rule behind it.
-type Culprit struct {
+// CauseSource is a cause of hidden text, and where to look for the rule behind it.
+type CauseSource struct {
 	Cause *view.Cause
 	// ID is the element, or the one that Pseudo belongs to.
 	ID     int
@@ -24,18 +24,18 @@ func (t *Tree) causeNodes() map[*view.Cause]*node {
 	return at
 }
 
-// Culprits lists the causes that hide text, in document order.
-func (t *Tree) Culprits() []Culprit {
+// CauseSources lists the causes that hide text, in document order.
+func (t *Tree) CauseSources() []CauseSource {
 	at := t.causeNodes()
-	var list []Culprit
+	var list []CauseSource
 	add := func(cause *view.Cause) {
 		for ; at[cause] != nil; cause = cause.Outer {
 			n := at[cause]
 			delete(at, cause)
 			if n.pseudo != "" {
-				list = append(list, Culprit{cause, n.parent.id, n.pseudo})
+				list = append(list, CauseSource{cause, n.parent.id, n.pseudo})
 			} else if !n.isText() && !n.isDocument() && !n.isMachinery() {
-				list = append(list, Culprit{cause, n.id, ""})
+				list = append(list, CauseSource{cause, n.id, ""})
 			}
 		}
 	}
@@ -51,7 +51,7 @@ func (t *Tree) Culprits() []Culprit {
 }
 
 // Properties lists what a rule may set to give the cause, likeliest first.
-func (c Culprit) Properties() []string {
+func (c CauseSource) Properties() []string {
 	return strings.Fields(map[page.Reason]string{
 		page.NotDisplayed:   "display",
 		page.Invisible:      "visibility",

@@ -8,12 +8,12 @@ import (
 	"example.com/plainview/internal/model/page"
 )
 
-// This file is about glances: trees of the same page at other moments, in which
+// This file is about viewport snapshots: trees of the same page at other moments, in which
 // only the words on the screen count as seen.
 
-// minPassing is the fewest letters of a text that is kept although the page no
+// minKeptLetters is the fewest letters of a text that is kept although the page no
 // longer has it. One with fewer is mostly a counter or a clock.
-const minPassing = 12
+const minKeptLetters = 12
 
 // identity is the same for a node in two trees, as long as its text is.
 type identity struct {
@@ -50,20 +50,20 @@ func (n *node) seenText() string {
 	return text.String()
 }
 
-// merger adds a glance to a tree.
+// merger adds a viewport snapshot to a tree.
 type merger struct {
 	tree    *Tree
 	known   map[identity]*node
 	text    string         // all that the tree shows already
-	showing map[*node]bool // the nodes of the glance that hold a seen word
+	showing map[*node]bool // the nodes of the viewport snapshot that hold a seen word
 }
 
-// Add marks the words that a glance shows as seen, and takes over from it those
+// Add marks the words that a viewport snapshot shows as seen, and takes over from it those
 // that the page has since dropped.
-func (t *Tree) Add(glance *Tree) {
+func (t *Tree) Add(viewport *Tree) {
 	m := merger{tree: t, known: t.byIdentity(), text: t.nodes[0].seenText(), showing: map[*node]bool{}}
 	shown := map[string]*node{}
-	for _, n := range glance.nodes {
+	for _, n := range viewport.nodes {
 		if n.isText() && n.seenText() != "" {
 			shown[n.view.Source.Data] = n
 			for e := n; e != nil && !m.showing[e]; e = e.parent {
@@ -79,7 +79,7 @@ func (t *Tree) Add(glance *Tree) {
 			}
 		}
 	}
-	m.merge(t.nodes[0], glance.nodes[0])
+	m.merge(t.nodes[0], viewport.nodes[0])
 }
 
 // wordAt returns the word of n that holds a byte of its text, or nil.
@@ -124,7 +124,7 @@ func (m *merger) merge(n, other *node) {
 				same.view.Hidden = nil // it parts the words around it
 			}
 		case m.showing[child]:
-			if text := child.seenText(); letters(text) >= minPassing && !strings.Contains(m.text, text) {
+			if text := child.seenText(); letters(text) >= minKeptLetters && !strings.Contains(m.text, text) {
 				child.parent, n.children = n, slices.Insert(n.children, at, n.newText(" "), child, n.newText(" "))
 				at += 3
 			}
@@ -151,7 +151,7 @@ func (t *Tree) scrolledTo() []*Word {
 	return words
 }
 
-// Missed returns the words that glances at the given distances down the page
+// Missed returns the words that viewport snapshots at the given distances down the page
 // should have shown, and did not.
 func (t *Tree) Missed(tops []float64) []*Word {
 	return slices.DeleteFunc(t.scrolledTo(), func(w *Word) bool {
@@ -160,9 +160,9 @@ func (t *Tree) Missed(tops []float64) []*Word {
 }
 
 // Retract withholds the unconfirmed words at and around a missed one, for the
-// reasons that they have in a glance at their place.
-func (t *Tree) Retract(missed *Word, glance *Tree) {
-	there := glance.byIdentity()
+// reasons that they have in a viewport snapshot at their place.
+func (t *Tree) Retract(missed *Word, viewport *Tree) {
+	there := viewport.byIdentity()
 	for _, w := range t.scrolledTo() {
 		if math.Abs(w.line.box.Y-missed.line.box.Y) > Height/4 {
 			continue

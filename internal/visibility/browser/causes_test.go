@@ -10,15 +10,15 @@ import (
 	"example.com/plainview/internal/model/view"
 )
 
-// sight is markup in which the word MARK has the given causes, innermost first.
-type sight struct {
+// causeCase is markup in which the word MARK has the given causes, innermost first.
+type causeCase struct {
 	markup string
 	want   []page.Reason
 }
 
-func shows(markup string) sight { return sight{markup: markup} }
+func shows(markup string) causeCase { return causeCase{markup: markup} }
 
-func hides(markup string, reasons ...page.Reason) sight { return sight{markup, reasons} }
+func hides(markup string, reasons ...page.Reason) causeCase { return causeCase{markup, reasons} }
 
 // causesOf returns the reasons on the text nodes that hold word. One that is
 // seen outranks the others.
@@ -39,7 +39,7 @@ func causesOf(doc *view.Document, word string) (reasons []page.Reason, found boo
 }
 
 // check renders many cases as one page, which is far quicker than one each.
-func check(t *testing.T, head string, cases ...sight) {
+func check(t *testing.T, head string, cases ...causeCase) {
 	t.Helper()
 	body := "<style>section { position: relative; margin: 12px 0 } p { margin: 0 } .cover { position: absolute; inset: 0 }</style>" + head
 	for i, c := range cases {

@@ -1,5 +1,5 @@
-// The hands of package browser inside one document: it scrolls, measures and erases on
-// request, and judges nothing. It prefers to change styles through animations
+// The driver of package browser inside one document: it scrolls, measures and erases on
+// request, and decides nothing. It prefers to change styles through animations
 // and highlights, which the page's selectors cannot notice.
 (() => {
   /** @typedef {{X: number, Y: number, W: number, H: number}} Rect */
@@ -61,7 +61,7 @@
    * @param {string} value
    * @param {string} [pseudo]
    */
-  function insist(e, name, value, pseudo) {
+  function setImportant(e, name, value, pseudo) {
     if (pseudo) {
       const sheet = sheetFor(e);
       const index = sheet.cssRules.length;
@@ -89,7 +89,7 @@
       if (before === value || computed() !== before) return () => animation.cancel();
       animation.cancel();
       // In a frozen page, a transition would keep the old value for ever.
-      const [instant, change] = [insist(e, "transition", "none", pseudo), insist(e, name, value, pseudo)];
+      const [instant, change] = [setImportant(e, "transition", "none", pseudo), setImportant(e, name, value, pseudo)];
       return [...instant, computed, ...change];
     });
   }
@@ -195,10 +195,10 @@
     /**
      * Puts a frozen document in the state in which a reader meets each part of
      * it, and returns how many elements it has.
-     * @param {{id: number}[]} insiders nodes whose roots are included, even if closed
+     * @param {{id: number}[]} closedRootNodes nodes whose roots are included, even if closed
      */
-    still(insiders) {
-      for (const { id } of insiders) {
+    finishLoading(closedRootNodes) {
+      for (const { id } of closedRootNodes) {
         const node = held.get(id);
         if (node) outermostRoots.add(/** @type {ShadowRoot} */ (Node.prototype.getRootNode.call(node)));
       }

@@ -19,21 +19,21 @@ const (
 	clearContrast = 64.0 / 255
 )
 
-// Judge finds what styles and boxes hide for certain, and returns all the other
+// Classify finds what styles and boxes hide for certain, and returns all the other
 // words. They count as seen unless [Word.Unseen] is called. With distrust,
 // all of them are doubtful.
-func (t *Tree) Judge(distrust bool) []*Word {
+func (t *Tree) Classify(distrust bool) []*Word {
 	var words []*Word
 	fonts := map[string]bool{}
 	for _, n := range t.nodes {
 		if !n.isText() {
 			t.enter(n)
-			n.view.Hidden = t.judgeBox(n)
+			n.view.Hidden = t.boxCause(n)
 			continue
 		}
 		n.context = n.parent.context
-		n.sealed = t.sealedFor(n)
-		t.judgeText(n)
+		n.subtreeCauses = t.causesFromParent(n)
+		t.classifyText(n)
 		for _, w := range n.words {
 			if w.line.hidden == nil {
 				words = append(words, w)
@@ -45,7 +45,7 @@ func (t *Tree) Judge(distrust bool) []*Word {
 		// A web font can have blank glyphs, so each is looked at once.
 		if font := w.node.styled.style.get(fontFamily); distrust || !fonts[font] {
 			fonts[font] = true
-			w.line.suspect(w.node.paleness())
+			w.line.suspect(w.node.contrastDoubt())
 		}
 	}
 	return words
@@ -61,13 +61,13 @@ func (l *line) suspect(s suspicion) {
 // inherited returns the causes that hide whatever n paints.
 func (t *Tree) inherited(n *node) *view.Cause {
 	if n.invisibleAt != nil {
-		return t.cause(page.Invisible, n.invisibleAt, n.sealed)
+		return t.cause(page.Invisible, n.invisibleAt, n.subtreeCauses)
 	}
-	return n.sealed
+	return n.subtreeCauses
 }
 
-// judgeBox answers for an element's own box, by styles and geometry alone.
-func (t *Tree) judgeBox(n *node) *view.Cause {
+// boxCause answers for an element's own box, by styles and geometry alone.
+func (t *Tree) boxCause(n *node) *view.Cause {
 	cause := t.inherited(n)
 	switch {
 	case cause != nil || n.isDocument() || n.inner || n.style.get(display) == "contents" || n.is("option", "optgroup", "br", "wbr"):
@@ -77,14 +77,14 @@ func (t *Tree) judgeBox(n *node) *view.Cause {
 	case n.is("input", "button", "iframe") && min(n.box.W, n.box.H) <= sliver:
 		return t.cause(page.TooSmall, n, nil)
 	}
-	if hidden, _ := n.around.pass(n.box); hidden.at != nil && !n.fluid {
-		return t.cause(hidden.reason, t.culprit(hidden, n), nil)
+	if hidden, _ := n.around.pass(n.box); hidden.at != nil && !n.isScrollDriven {
+		return t.cause(hidden.reason, t.offScreenElement(hidden, n), nil)
 	}
 	return nil
 }
 
-// culprit names the element that put n off the screen, in place of the document.
-func (t *Tree) culprit(s suspicion, n *node) *node {
+// offScreenElement names the element that put n off the screen, in place of the document.
+func (t *Tree) offScreenElement(s suspicion, n *node) *node {
 	if !s.at.isDocument() {
 		return s.at
 	}
@@ -100,7 +100,7 @@ func (t *Tree) culprit(s suspicion, n *node) *node {
 	return at
 }
 
-func (t *Tree) judgeText(n *node) {
+func (t *Tree) classifyText(n *node) {
 	cause := t.inherited(n)
 	text := n.view.Source.Data
 	if strings.TrimFunc(text, isBlank) == "" {
@@ -126,12 +126,12 @@ func (t *Tree) judgeText(n *node) {
 		switch {
 		case n.styled.style.has(textSecurity):
 			l.hidden = t.cause(page.NotRendered, n.styled, l.hidden)
-		case n.fluid:
+		case n.isScrollDriven:
 		case squashed || n.thickness(l) < minLine || !n.scaled && n.styled.style != nil && !n.styled.style.hasReadableSize():
 			l.hidden = t.cause(page.TooSmall, n.sizeAt, l.hidden)
 		case hidden.reason == page.OffScreen:
 			if offScreenAt == nil {
-				offScreenAt = t.culprit(hidden, n)
+				offScreenAt = t.offScreenElement(hidden, n)
 			}
 			l.hidden = t.cause(hidden.reason, offScreenAt, l.hidden)
 		case hidden.at != nil:
@@ -143,7 +143,7 @@ func (t *Tree) judgeText(n *node) {
 		}
 		l.faint = n.contrast() < visibility.MinContrast
 		if l.faint {
-			l.suspect(n.paleness())
+			l.suspect(n.contrastDoubt())
 		}
 		l.suspect(cut)
 		l.suspect(n.doubt)
@@ -161,7 +161,7 @@ func (t *Tree) withInnerCauses(n *node, cause *view.Cause) *view.Cause {
 		cause = t.cause(page.TooSmall, n.sizeAt, cause)
 	}
 	if n.contrast() < visibility.MinContrast && n.stencil == nil && !s.has(textShadow, strokeWidth) && n.view.Source.Namespace == "" {
-		why := n.paleness()
+		why := n.contrastDoubt()
 		cause = t.cause(why.reason, why.at, cause)
 	}
 	return cause
@@ -180,8 +180,8 @@ func (n *node) contrast() float64 {
 	return fill.contrast(n.background) * n.alpha
 }
 
-// paleness blames opacity or colour for text that does not stand out.
-func (n *node) paleness() suspicion {
+// contrastDoubt blames opacity or colour for text that does not stand out.
+func (n *node) contrastDoubt() suspicion {
 	for e := n.styled; e != nil && n.alpha < 0.5; e = e.parent {
 		if e.style.number(opacity, 1) < 1 {
 			return suspicion{page.Transparent, e}

@@ -13,46 +13,46 @@ import (
 	"example.com/plainview/internal/visibility/static/layout"
 )
 
-// verdict is why one run is not seen.
-type verdict struct {
+// unseenRun is why one run is not seen.
+type unseenRun struct {
 	box      *layout.Box
 	findings []finding
 	// from is the offset in its text at which that begins.
 	from int
 }
 
-func (v verdict) dependsOnLayout() bool {
+func (v unseenRun) dependsOnLayout() bool {
 	return len(v.findings) > 1 || v.findings[0].reason != page.TooSmall || v.box.Parent.Kind == layout.Graphic
 }
 
 // examine returns what is not seen by one estimate: of all runs, or only of the suspects.
-func (j *judge) examine(estimate layout.Estimate, suspects []verdict) (verdicts []verdict) {
-	if j.needsLayout {
-		layout.Run(j.Root, estimate, j.SheetsMissing, j.Budget)
+func (a *analysis) examine(estimate layout.Estimate, suspects []unseenRun) (unseen []unseenRun) {
+	if a.needsLayout {
+		layout.Run(a.Root, estimate, a.SheetsMissing, a.Budget)
 	}
-	s := newScene(j)
+	s := newScene(a)
 	defer s.release()
 	for r := range s.runs.All() {
-		var earlier verdict
+		var earlier unseenRun
 		if suspects != nil {
 			if len(suspects) == 0 || suspects[0].box != r.box {
 				continue
 			}
 			earlier, suspects = suspects[0], suspects[1:]
 		}
-		if !j.Budget.Spend(8) {
+		if !a.Budget.Spend(8) {
 			return nil
 		}
-		v := s.verdictOn(r)
-		if len(v.findings) == 0 || !j.Budget.Spend(stepsPerCause) {
+		v := s.checkRun(r)
+		if len(v.findings) == 0 || !a.Budget.Spend(stepsPerCause) {
 			continue
 		}
 		if earlier.from > v.from {
 			v = earlier
 		}
-		verdicts = append(verdicts, v)
+		unseen = append(unseen, v)
 	}
-	return verdicts
+	return unseen
 }
 
 // hiddenTail returns the offset in a run's text from which all is cut off, or zero.
@@ -98,34 +98,34 @@ func afterLines(text string, count int) (offset int) {
 }
 
 // record adds what both scenes found to the chains of the nodes.
-func (j *judge) record(verdicts []verdict) {
+func (a *analysis) record(unseen []unseenRun) {
 	enclosing := map[*layout.Box]finding{}
-	for _, v := range verdicts {
+	for _, v := range unseen {
 		n := v.box.Node
 		if v.from > 0 {
 			n = split(n, v.from)
 		}
 		for _, f := range v.findings {
-			n.Hidden = j.sharedCause(f, n.Hidden)
+			n.Hidden = a.sharedCause(f, n.Hidden)
 			if v.from == 0 && (f.reason == page.OffScreen || f.reason == page.Overflowing || f.reason == page.Clipped) {
 				enclosing[f.at] = f
 			}
 		}
 	}
 	// An element whose every word is out of sight is so itself, and breaks no line.
-	for _, v := range verdicts {
+	for _, v := range unseen {
 		for _, f := range v.findings {
-			if _, pending := enclosing[f.at]; pending && f.at.Node.Hidden == nil && j.showsNothing(f.at) {
-				j.hideRest(f.at.Node, j.sharedCause(f, nil))
+			if _, pending := enclosing[f.at]; pending && f.at.Node.Hidden == nil && a.showsNothing(f.at) {
+				a.hideRest(f.at.Node, a.sharedCause(f, nil))
 			}
 			delete(enclosing, f.at)
 		}
 	}
 }
 
-func (j *judge) showsNothing(b *layout.Box) bool {
-	for child := b.FirstChild; child != nil && j.Budget.Spend(2); child = child.Next {
-		if (child.Kind == layout.Text || child.Kind == layout.Replaced) && child.Node.Hidden == nil || !j.showsNothing(child) {
+func (a *analysis) showsNothing(b *layout.Box) bool {
+	for child := b.FirstChild; child != nil && a.Budget.Spend(2); child = child.Next {
+		if (child.Kind == layout.Text || child.Kind == layout.Replaced) && child.Node.Hidden == nil || !a.showsNothing(child) {
 			return false
 		}
 	}
@@ -133,12 +133,12 @@ func (j *judge) showsNothing(b *layout.Box) bool {
 }
 
 // hideRest gives a cause to n and to every node below it that has none.
-func (j *judge) hideRest(n *view.Node, cause *view.Cause) {
+func (a *analysis) hideRest(n *view.Node, cause *view.Cause) {
 	if n.Hidden == nil {
 		n.Hidden = cause
 	}
-	for child := n.FirstChild; child != nil && j.Budget.Spend(2); child = child.NextSibling {
-		j.hideRest(child, cause)
+	for child := n.FirstChild; child != nil && a.Budget.Spend(2); child = child.NextSibling {
+		a.hideRest(child, cause)
 	}
 }
 
