@@ -5,6 +5,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cascade"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -49,7 +50,7 @@ func holdsNoContent(n *html.Node) bool {
 }
 
 func (b *builder) copyUnstyled(to *view.Node, from *html.Node) {
-	for n := from.FirstChild; n != nil && b.budget.Spend(2); n = n.NextSibling {
+	for n := from.FirstChild; n != nil && b.budget.Spend(css.StepsPerBox); n = n.NextSibling {
 		if n.Type == html.ElementNode || n.Type == html.TextNode {
 			b.copyUnstyled(b.addNode(to, n), n)
 		}

@@ -24,6 +24,9 @@ type contentPolicy struct {
 // stepsPerPolicyByte is the cost of checking a policy, or of hashing what it is asked about.
 const stepsPerPolicyByte = 4
 
+// stepsPerSourceByte is the cost of matching an address against a policy.
+const stepsPerSourceByte = 32
+
 type sourceList []string
 
 // with returns p and the policies of a header or of a <meta> element. kind is style-src or script-src.

@@ -34,7 +34,7 @@ type pictures struct {
 // read returns the image at an address, which is unknown unless it is of one colour.
 func (p *pictures) read(address string) cssvalue.Image {
 	picture := cssvalue.Image{Unknown: true}
-	if !isDataURL(address) || len(address) > limit.PictureBytes || !p.budget.Spend(len(address)/8) {
+	if !isDataURL(address) || len(address) > limit.PictureBytes || !p.budget.Spend(len(address)/css.BytesPerStep) {
 		return picture
 	}
 	if known, ok := p.known[address]; ok {

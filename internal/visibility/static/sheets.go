@@ -148,7 +148,7 @@ func (s *sheetSet) embed(n *html.Node, pending *[]*source) *source {
 	}
 	text := strings.Join(parts, "")
 	policy := s.policies[n]
-	if policy.size > 0 && (!s.budget.Spend(4*(policy.size+len(text))) || !policy.allowsElement(text, attribute(n, "nonce"))) {
+	if policy.size > 0 && (!s.budget.Spend(stepsPerPolicyByte*(policy.size+len(text))) || !policy.allowsElement(text, attribute(n, "nonce"))) {
 		return nil
 	}
 	src := s.inline[text]
@@ -177,7 +177,7 @@ func (s *sheetSet) refer(from *source, address string, owner *html.Node, pending
 		}
 		address = url.Href(true)
 	}
-	if !s.budget.Spend(32*from.policy.size) || !from.policy.allowsURL(address, attribute(owner, "nonce"), s.page) {
+	if !s.budget.Spend(stepsPerSourceByte*from.policy.size) || !from.policy.allowsURL(address, attribute(owner, "nonce"), s.page) {
 		return nil
 	}
 	key := link{address, attribute(owner, "integrity")}

@@ -80,7 +80,7 @@ func (b *builder) definesPaint(n *html.Node) bool {
 	case "linearGradient", "radialGradient", "pattern", "mask", "clipPath", "filter":
 		return true
 	}
-	for child := n.FirstChild; child != nil && b.budget.Spend(1); child = child.NextSibling {
+	for child := n.FirstChild; child != nil && b.budget.Spend(css.StepsPerNode); child = child.NextSibling {
 		if child.Type == html.ElementNode && b.definesPaint(child) {
 			return true
 		}
@@ -95,7 +95,7 @@ func (b *builder) startsOnPath(n *html.Node) bool {
 		data, ok = attribute(target, "d"), target.Data == "path"
 	}
 	offset := b.budget.Tokenize(attribute(n, "startOffset"))
-	if len(offset) != 1 || !b.budget.Spend(16*len(data)) || attribute(n, "text-anchor")+attribute(n.Parent, "text-anchor") != "" {
+	if len(offset) != 1 || !b.budget.Spend(css.StepsPerPoint*len(data)) || attribute(n, "text-anchor")+attribute(n.Parent, "text-anchor") != "" {
 		return ok
 	}
 	if offset[0].Kind == css.Percentage {
@@ -114,7 +114,7 @@ func hasText(n *html.Node) bool {
 }
 
 func (b *builder) mayShowText(n *html.Node) bool {
-	for child := n.FirstChild; child != nil && b.budget.Spend(1); child = child.NextSibling {
+	for child := n.FirstChild; child != nil && b.budget.Spend(css.StepsPerNode); child = child.NextSibling {
 		if child.Type == html.ElementNode && (child.Data == "text" || child.Data == "foreignObject" ||
 			child.Data == "use" && b.prescan.hasSVGText || b.mayShowText(child)) {
 			return true

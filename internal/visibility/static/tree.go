@@ -90,7 +90,7 @@ func (b *builder) children(p *parent, of *html.Node) {
 
 func (b *builder) child(p *parent, n *html.Node) {
 	switch {
-	case !b.budget.Spend(8):
+	case !b.budget.Spend(css.StepsPerItem):
 	case n.Type == html.ElementNode:
 		b.element(p, n)
 	case n.Type == html.TextNode:

@@ -14,8 +14,22 @@ func ErrTooManyTokens() error {
 	return limit.Exceeded("tokens in one CSS value or selector list", limit.StyleTokens)
 }
 
-// StepsPerToken is the price of a token that is kept. It bounds memory as well as time.
-const StepsPerToken = 100
+// What work costs, in steps.
+const (
+	StepsPerNode      = 1   // to pass over a node or an entry
+	StepsPerBox       = 2   // to pass over a box and read its style
+	StepsPerTest      = 4   // to test a rectangle, a vertex or a rule
+	StepsPerItem      = 8   // to work on a box, a run of text, a track or a token
+	StepsPerPoint     = 16  // to compute a point of a path, or the result of a filter
+	StepsPerColor     = 24  // to blend one colour of a gradient
+	StepsPerLayout    = 30  // to lay out a box
+	StepsPerArea      = 64  // to place an item or a tile, or to cut one area out of another
+	StepsPerTransform = 400 // to multiply a box's matrices
+	// StepsPerToken is the price of a token that is kept. It bounds memory as well as time.
+	StepsPerToken = 100
+	// BytesPerStep is how much text one step reads.
+	BytesPerStep = 8
+)
 
 // stepsPerCheck is how often a budget looks at its context.
 const stepsPerCheck = 1 << 16
@@ -67,7 +81,7 @@ func (b *Budget) Err() error { return b.err }
 func (b *Budget) Tokenize(text string) []Token {
 	tokens, err := Tokenize(text)
 	b.Fail(err)
-	if !b.Spend(len(text)/8 + Count(tokens)*StepsPerToken) {
+	if !b.Spend(len(text)/BytesPerStep + Count(tokens)*StepsPerToken) {
 		return nil
 	}
 	return tokens

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
@@ -53,7 +54,7 @@ func (e *engine) insets(b *Box, block Rect) [4]cssvalue.Length {
 
 // corner returns where b is on the page, transforms aside.
 func (e *engine) corner(b *Box) (at Vector) {
-	for ; b != nil && e.budget.Spend(2); b = b.Parent {
+	for ; b != nil && e.budget.Spend(css.StepsPerBox); b = b.Parent {
 		at = at.Plus(b.Rect.Min)
 	}
 	return at

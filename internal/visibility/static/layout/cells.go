@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
 
@@ -96,7 +97,7 @@ type occupancy struct {
 const stepsPerCell = 100
 
 func (o occupancy) isFree(c *cell) bool {
-	for i := 0; i < c.span[X]*c.span[Y] && o.budget.Spend(8); i++ {
+	for i := 0; i < c.span[X]*c.span[Y] && o.budget.Spend(css.StepsPerItem); i++ {
 		if o.taken[c.at(i)] {
 			return false
 		}

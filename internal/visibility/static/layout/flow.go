@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
@@ -49,7 +50,7 @@ func (e *engine) flow(b *Box, in frame, marginTaken bool) (height, trailing floa
 }
 
 func (f *flow) children(parent *Box) {
-	for b := parent.FirstChild; b != nil && f.budget.Spend(8); b = b.Next {
+	for b := parent.FirstChild; b != nil && f.budget.Spend(css.StepsPerItem); b = b.Next {
 		switch {
 		case !b.inFlow():
 			f.setAside(b, f.staticPosition(b), f.frame)

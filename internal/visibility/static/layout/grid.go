@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
@@ -46,7 +47,7 @@ func hasManyColumns(g *property.Grid) bool {
 }
 
 func (e *engine) areaLines(areas *property.Areas, axis int) (lines int) {
-	if areas != nil && e.budget.Spend(8*len(*areas)) {
+	if areas != nil && e.budget.Spend(css.StepsPerItem*len(*areas)) {
 		for _, area := range *areas {
 			lines = max(lines, area[axis][1])
 		}
@@ -134,7 +135,7 @@ func (e *engine) sizeTracks(b *Box, axis int, listed []property.Track, cells []c
 		t.size, t.most = max(0, definite(t.Min, room)), max(0, definite(t.Max, room))
 	}
 	for _, c := range cells {
-		if e.budget.Spend(8 * c.span[axis]) {
+		if e.budget.Spend(css.StepsPerItem * c.span[axis]) {
 			contribute(tracks[c.start[axis]:][:c.span[axis]], c.box, axis, wanted(c.box), room)
 		}
 	}

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
 
 // items returns the children of a flex or grid container that take space, and sets the others aside.
 func (e *engine) items(b *Box, in frame, items []*Box) []*Box {
-	for child := b.FirstChild; child != nil && e.budget.Spend(8); child = child.Next {
+	for child := b.FirstChild; child != nil && e.budget.Spend(css.StepsPerItem); child = child.Next {
 		switch {
 		case !child.inFlow():
 			e.setAside(child, in.origin, in)
@@ -27,7 +28,7 @@ func (e *engine) items(b *Box, in frame, items []*Box) []*Box {
 // orderedItems returns the items in the order in which they are placed.
 func (e *engine) orderedItems(b *Box, in frame) []*Box {
 	items := e.items(b, in, make([]*Box, 0, 8))
-	if slices.ContainsFunc(items, isReordered) && e.budget.Spend(64*len(items)) {
+	if slices.ContainsFunc(items, isReordered) && e.budget.Spend(css.StepsPerArea*len(items)) {
 		slices.SortStableFunc(items, func(a, b *Box) int { return cmp.Compare(flexOf(a).Order, flexOf(b).Order) })
 	}
 	return items

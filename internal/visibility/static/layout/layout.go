@@ -100,7 +100,7 @@ func bounded(s *property.Style, axis int, size, reference, padding float64) floa
 // block lays out a box and its content, with its corner at zero. It returns
 // the bottom margin that its last children leave outside it.
 func (e *engine) block(b *Box, in space) (trailing float64) {
-	if !e.budget.Spend(30) {
+	if !e.budget.Spend(css.StepsPerLayout) {
 		return 0
 	}
 	s := &b.Style.Style

@@ -94,7 +94,7 @@ func (e *engine) measureContent(b *Box) float64 {
 	}
 	var widest, line float64
 	sideBySide := isRow(b) || b.Display.IsGrid() && hasManyColumns(&b.Style.Grid)
-	for child := b.FirstChild; child != nil && e.budget.Spend(8); child = child.Next {
+	for child := b.FirstChild; child != nil && e.budget.Spend(css.StepsPerItem); child = child.Next {
 		switch {
 		case !child.inFlow():
 		case child.Kind == Break:

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
@@ -9,7 +10,7 @@ import (
 // positioned in, from the corner of its parent.
 func (e *engine) containingBlock(b *Box, viewport Vector) Rect {
 	var corner Vector
-	for outer := b.Parent; outer != nil && e.budget.Spend(2); outer = outer.Parent {
+	for outer := b.Parent; outer != nil && e.budget.Spend(css.StepsPerBox); outer = outer.Parent {
 		if outer.HoldsFixed() || b.Style.Position == property.Absolute && outer.HoldsAbsolute() {
 			return outer.Rect.At(corner).Inset(outer.Borders())
 		}
@@ -45,7 +46,7 @@ func (e *engine) position(b *Box, viewport Vector) {
 	e.block(b, space{within: within, width: size[X], height: size[Y], shrinks: true})
 
 	line := b.Parent // the block in which it would have stood
-	for line.IsInline() && line.Parent != nil && e.budget.Spend(2) {
+	for line.IsInline() && line.Parent != nil && e.budget.Spend(css.StepsPerBox) {
 		line = line.Parent
 	}
 	for axis, sides := range sidesOf {

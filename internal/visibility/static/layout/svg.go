@@ -108,7 +108,7 @@ func (e *engine) drawing(b *Box) {
 
 // graphics gives shapes their bounds. A group has none: its corner is the origin.
 func (e *engine) graphics(parent *Box, viewport Vector) {
-	for b := parent.FirstChild; b != nil && e.budget.Spend(30); b = b.Next {
+	for b := parent.FirstChild; b != nil && e.budget.Spend(css.StepsPerLayout); b = b.Next {
 		b.Rect = Rect{}
 		switch name := b.Node.Source.Data; {
 		case b.Kind != Graphic || b.NotRendered:
@@ -200,7 +200,7 @@ func (e *engine) placedGraphic(b *Box, viewport Vector) {
 // label lays out the text in <text> or <tspan>, from the pen's position on.
 func (e *engine) label(parent *Box, viewport Vector, pen *Vector) {
 	*pen = e.point(parent, "x", "y", viewport, *pen).Plus(e.point(parent, "dx", "dy", viewport, Vector{}))
-	for b := parent.FirstChild; b != nil && e.budget.Spend(30); b = b.Next {
+	for b := parent.FirstChild; b != nil && e.budget.Spend(css.StepsPerLayout); b = b.Next {
 		if b.Rect = (Rect{}); b.Kind != Text {
 			e.label(b, viewport, pen)
 			continue

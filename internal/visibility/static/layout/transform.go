@@ -32,7 +32,7 @@ func (b *Box) Transform(budget *css.Budget) (cssvalue.Matrix, bool) {
 		origin = own.Min.Plus(Vector{s.Origin.X.Of(width), s.Origin.Y.Of(height)})
 	}
 	moved := origin
-	if path := s.Motion.Path; path != nil && budget.Spend(16*len(path.Points)) {
+	if path := s.Motion.Path; path != nil && budget.Spend(css.StepsPerPoint*len(path.Points)) {
 		moved = alongPath(path, s.Motion.Distance, own)
 	}
 	m := cssvalue.Translation(moved[X], moved[Y], 0)
@@ -46,7 +46,7 @@ func (b *Box) Transform(budget *css.Budget) (cssvalue.Matrix, bool) {
 
 // contentBounds returns the bounds of what is in a group or in the text of a drawing.
 func (b *Box) contentBounds(budget *css.Budget) (bounds Rect) {
-	for child := b.FirstChild; child != nil && budget.Spend(8); child = child.Next {
+	for child := b.FirstChild; child != nil && budget.Spend(css.StepsPerItem); child = child.Next {
 		r := child.Rect
 		if r == (Rect{}) {
 			r = child.contentBounds(budget)

@@ -6,6 +6,7 @@ import (
 
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/visibility"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -61,7 +62,7 @@ func (s *scene) push(c clip, outer *clip) *clip {
 // clipShapes applies clip and clip-path, which no descendant escapes.
 func (s *scene) clipShapes(b *layout.Box, inner *paintContext, in space) {
 	add := func(shape *cssvalue.Shape, area property.Area, name string) {
-		s.Budget.Spend(4 * shape.Size())
+		s.Budget.Spend(css.StepsPerTest * shape.Size())
 		frame := b.Rect
 		if !b.IsInline() {
 			frame = b.Area(area).Moved(b.Rect.Min)
@@ -142,7 +143,7 @@ func (c *clip) reach() layout.Rect {
 func (s *scene) throughClips(r *run) (v unseenRun, shown layout.Rect) {
 	v.box, shown = r.box, r.rect
 	least := leastShown(r)
-	for c := r.clip; c != nil && s.Budget.Spend(4); c = c.outer {
+	for c := r.clip; c != nil && s.Budget.Spend(css.StepsPerTest); c = c.outer {
 		part := shown.Intersect(c.reach())
 		if part.Size(x) < least[x] || part.Size(y) < least[y] || c.shape != nil && !s.touches(c, part) {
 			// Opening this box would make room for it in those outside.
@@ -168,7 +169,7 @@ func (s *scene) throughClips(r *run) (v unseenRun, shown layout.Rect) {
 func (s *scene) touches(c *clip, r layout.Rect) bool {
 	const across, down = 12, 5
 	r = r.Moved(layout.Vector{}.Minus(c.frame.Min))
-	for i := 0; i < across*down && s.Budget.Spend(8*c.shape.Size()); i++ {
+	for i := 0; i < across*down && s.Budget.Spend(css.StepsPerItem*c.shape.Size()); i++ {
 		px, py := r.Min[x]+r.Size(x)*(float64(i%across)+0.5)/across, r.Min[y]+r.Size(y)*(float64(i/across)+0.5)/down
 		if c.shape.Holds(px, py, c.frame.Size(x), c.frame.Size(y)) {
 			return true
@@ -196,7 +197,7 @@ func (s *scene) blameClip(r *run, c *clip, rect layout.Rect) finding {
 		return s.inherited(r, page.OffScreen, "text-indent", func(i *property.Inherited) bool { return i.TextIndent == indent })
 	}
 	at := r.box.Parent
-	for at.Parent != nil && (c.fixed && at.Position() != property.Fixed || !c.fixed && at.IsInline()) && s.Budget.Spend(1) {
+	for at.Parent != nil && (c.fixed && at.Position() != property.Fixed || !c.fixed && at.IsInline()) && s.Budget.Spend(css.StepsPerNode) {
 		at = at.Parent
 	}
 	return finding{reason: page.OffScreen, at: at, properties: "inset margin"}

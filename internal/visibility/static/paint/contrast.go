@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"example.com/plainview/internal/visibility"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -61,7 +62,7 @@ func (p *probe) through(l, underlay *layer, px pixels) bool {
 	if l == nil || px.on.A == 1 && px.off.A == 1 && l.plain && px.blend == "" {
 		return differ
 	}
-	if !p.Budget.Spend(8) {
+	if !p.Budget.Spend(css.StepsPerItem) {
 		return true
 	}
 	if underlay != nil && l.encloses(underlay.paintOrder.order) {
@@ -100,7 +101,7 @@ func (s *scene) interrupts(r *run, ancestor *layout.Box) bool {
 	}
 	inBlock := false
 	for b := r.box.Parent; b != ancestor; b = b.Parent {
-		if b == nil || !s.Budget.Spend(1) {
+		if b == nil || !s.Budget.Spend(css.StepsPerNode) {
 			return false
 		}
 		// The outermost decides. Loose parts of a table get an inline one around them.
@@ -116,7 +117,7 @@ func (s *scene) interrupts(r *run, ancestor *layout.Box) bool {
 func (p *probe) onto(l *layer, opacity float32, px pixels, next func(pixels) bool) bool {
 	return p.anyGround(l, func(g ground) bool {
 		painted := pixels{screen: px.screen}
-		if px.screen != nil && p.Budget.Spend(16*px.screen.Size()) {
+		if px.screen != nil && p.Budget.Spend(css.StepsPerPoint*px.screen.Size()) {
 			g = ground{px.screen.Apply(g.on).Over(g.on), px.screen.Apply(g.off).Over(g.off)}
 		}
 		painted.on, painted.off = px.blend.Over(px.on, g.on.Faded(opacity)), px.blend.Over(px.off, g.off.Faded(opacity))
@@ -136,7 +137,7 @@ func (p *probe) effects(l, underlay *layer, px pixels) bool {
 		return p.through(l.outer, underlay, px)
 	}
 	style := l.box.Style
-	if filter := style.Filter; filter != nil && (!l.revealed || filter.Opacity == 1) && p.Budget.Spend(8*filter.Size()) {
+	if filter := style.Filter; filter != nil && (!l.revealed || filter.Opacity == 1) && p.Budget.Spend(css.StepsPerItem*filter.Size()) {
 		px.on, px.off = filter.Apply(px.on), filter.Apply(px.off)
 		if filter.Fragment != "" {
 			for _, halo := range p.halos(filter.Fragment) {

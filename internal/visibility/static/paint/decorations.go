@@ -23,6 +23,9 @@ const (
 	borderStep
 )
 
+// stepsPerDecoration is about the bytes that one takes, as a layer of its own.
+const stepsPerDecoration = 4 * stepsPerContext
+
 // decorator adds the parts that are drawn around a layer's box.
 type decorator struct {
 	*scene
@@ -89,7 +92,7 @@ func (t decorator) ring(outer, hole layout.Rect, color cssvalue.Color, when pain
 
 // add takes a rectangle from the corner of the box, in its own pixels.
 func (t decorator) add(r layout.Rect, backdrop *property.Background, when paintOrder, solid bool) {
-	if !t.Budget.Spend(4 * stepsPerContext) {
+	if !t.Budget.Spend(stepsPerDecoration) {
 		return
 	}
 	for axis := range r.Min {

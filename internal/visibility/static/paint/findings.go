@@ -3,6 +3,7 @@ package paint
 import (
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/visibility"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
 )
@@ -118,7 +119,7 @@ func (s *scene) isIllegible(r *run, style *property.Inherited) (finding, bool) {
 // inherited blames the outermost ancestor through which a value came down unchanged.
 func (s *scene) inherited(r *run, reason page.Reason, properties string, has func(*property.Inherited) bool) finding {
 	at := r.box.Parent
-	for at.Parent != nil && has(at.Parent.Style.Inherited) && s.Budget.Spend(1) {
+	for at.Parent != nil && has(at.Parent.Style.Inherited) && s.Budget.Spend(css.StepsPerNode) {
 		at = at.Parent
 	}
 	return finding{reason: reason, at: at, properties: properties}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/plainview/internal/visibility"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
@@ -28,7 +29,7 @@ func (s *scene) anyInk(r *run, style *property.Inherited, try func(on, off cssva
 			if buries {
 				fill = stroke.Over(fill)
 			}
-			if !s.Budget.Spend(2) || try(fill, cssvalue.Color{}) || s.anyShadow(style, fill, try) {
+			if !s.Budget.Spend(css.StepsPerBox) || try(fill, cssvalue.Color{}) || s.anyShadow(style, fill, try) {
 				return true
 			}
 		}
@@ -42,7 +43,7 @@ func (s *scene) anyShadow(style *property.Inherited, fill cssvalue.Color, try fu
 			if shadow.Current {
 				shadow.Color = style.Color
 			}
-			if s.Budget.Spend(4) && try(shadowed(fill, shadow, style.FontPx())) {
+			if s.Budget.Spend(css.StepsPerTest) && try(shadowed(fill, shadow, style.FontPx())) {
 				return true
 			}
 		}

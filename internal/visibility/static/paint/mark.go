@@ -7,6 +7,7 @@ import (
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
 	"example.com/plainview/internal/visibility"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -24,7 +25,7 @@ type marking struct {
 
 // mark finds the causes that need no layout, for a box and all that is in it.
 func (a *analysis) mark(b *layout.Box, m marking) {
-	if !a.Budget.Spend(4) {
+	if !a.Budget.Spend(css.StepsPerTest) {
 		return
 	}
 	if b.Removed {
@@ -197,7 +198,7 @@ func (a *analysis) clipsAll(b *layout.Box) string {
 }
 
 func (a *analysis) isAlwaysEmpty(shape *cssvalue.Shape) bool {
-	a.Budget.Spend(4 * shape.Size())
+	a.Budget.Spend(css.StepsPerTest * shape.Size())
 	for _, size := range [...]float64{20, 10_000} {
 		if left, top, right, bottom := shape.Bounds(size, size); right-left >= visibility.MinStrip && bottom-top >= visibility.MinStrip {
 			return false

@@ -3,6 +3,7 @@ package paint
 import (
 	"slices"
 
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
 )
@@ -23,7 +24,7 @@ func (a *analysis) maskOpacity(b *layout.Box, at spot) float32 {
 
 // alphaRange returns the least and the most that one image of b's mask lets through.
 func (a *analysis) alphaRange(b *layout.Box, tile *property.Tile, at spot) (least, most float32) {
-	a.Budget.Spend(64 + 24*len(tile.Colors))
+	a.Budget.Spend(css.StepsPerArea + css.StepsPerColor*len(tile.Colors))
 	image, extent := at.under(tile)
 	if image.Link != nil && a.LinkedPicture != nil && !a.showsNoText(b) {
 		image = a.LinkedPicture(*image.Link)
@@ -47,7 +48,7 @@ func (a *analysis) alphaRange(b *layout.Box, tile *property.Tile, at spot) (leas
 
 // showsNoText reports whether b is an icon, whose mask is not worth a request.
 func (a *analysis) showsNoText(b *layout.Box) bool {
-	for child := b.FirstChild; child != nil && a.Budget.Spend(2); child = child.Next {
+	for child := b.FirstChild; child != nil && a.Budget.Spend(css.StepsPerBox); child = child.Next {
 		if !child.IsAbsent() && (child.Kind == layout.Text || !a.showsNoText(child)) {
 			return false
 		}

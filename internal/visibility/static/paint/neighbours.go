@@ -2,6 +2,7 @@ package paint
 
 import (
 	"example.com/plainview/internal/visibility"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -53,7 +54,7 @@ func (s *scene) neighbours(r *run, shown layout.Rect, all bool) (over *layer, un
 // without takes a hole out of some rectangles, unless that makes too many.
 func (s *scene) without(parts []layout.Rect, hole layout.Rect) (rest []layout.Rect) {
 	const most = 32
-	if len(parts) > most || !s.Budget.Spend(64*len(parts)) {
+	if len(parts) > most || !s.Budget.Spend(css.StepsPerArea*len(parts)) {
 		return parts
 	}
 	for _, part := range parts {
@@ -107,7 +108,7 @@ func (s *scene) relate(p *painter, r *run, core, shown layout.Rect) (overlaps, c
 
 // isSolid reports whether nothing of a run shows through a layer.
 func (s *scene) isSolid(l *layer, r *run) bool {
-	if f := l.box.Style.BackdropFilter; f != nil && l.total == 1 && !l.isDecoration && s.Budget.Spend(16*f.Size()) {
+	if f := l.box.Style.BackdropFilter; f != nil && l.total == 1 && !l.isDecoration && s.Budget.Spend(css.StepsPerPoint*f.Size()) {
 		flattens := f.Apply(cssvalue.Gray(0)).Distance(f.Apply(cssvalue.Gray(1))) < visibility.MinContrast && f.Opacity == 1
 		if flattens || f.Blur > visibility.MaxBlur*r.box.Style.FontPx() {
 			return !l.encloses(r.order)
@@ -120,7 +121,7 @@ func (s *scene) isSolid(l *layer, r *run) bool {
 	}
 	for i := range l.backdrop.Tiles {
 		tile := &l.backdrop.Tiles[i]
-		if !s.Budget.Spend(64 + 24*len(tile.Colors)) {
+		if !s.Budget.Spend(css.StepsPerArea + css.StepsPerColor*len(tile.Colors)) {
 			return false
 		}
 		if image, extent := at.under(tile); len(image.Colors) > 0 && extent == property.Whole {

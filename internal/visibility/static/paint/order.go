@@ -3,6 +3,7 @@ package paint
 import (
 	"cmp"
 
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
 )
@@ -46,7 +47,7 @@ type group struct {
 
 // after reports whether a is painted over b.
 func (s *scene) after(a, b paintOrder) bool {
-	for a.group != b.group && s.Budget.Spend(1) {
+	for a.group != b.group && s.Budget.Spend(css.StepsPerNode) {
 		if a.group.depth >= b.group.depth {
 			a = a.group.paintOrder
 		} else {

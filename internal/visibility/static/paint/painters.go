@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/plainview/internal/visibility"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/layout"
 )
 
@@ -33,7 +34,7 @@ func bandOf(top float64) int { return int(max(-1, min(top/bandHeight, math.MaxIn
 
 func (s *scene) addPainter(l *layer, in *paintContext, displaced bool) {
 	p := painter{l, l.rect}
-	for c := in.clip; c != nil && c.outer != nil && c != l.scroller && s.Budget.Spend(2); c = c.outer {
+	for c := in.clip; c != nil && c.outer != nil && c != l.scroller && s.Budget.Spend(css.StepsPerBox); c = c.outer {
 		p.shown = p.shown.Intersect(c.rect)
 		l.exact = l.exact && c.properties != "clip-path"
 	}

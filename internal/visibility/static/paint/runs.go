@@ -9,6 +9,7 @@ import (
 
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
 )
@@ -40,7 +41,7 @@ func (a *analysis) examine(estimate layout.Estimate, suspects []unseenRun) (unse
 			}
 			earlier, suspects = suspects[0], suspects[1:]
 		}
-		if !a.Budget.Spend(8) {
+		if !a.Budget.Spend(css.StepsPerItem) {
 			return nil
 		}
 		v := s.checkRun(r)
@@ -124,7 +125,7 @@ func (a *analysis) record(unseen []unseenRun) {
 }
 
 func (a *analysis) showsNothing(b *layout.Box) bool {
-	for child := b.FirstChild; child != nil && a.Budget.Spend(2); child = child.Next {
+	for child := b.FirstChild; child != nil && a.Budget.Spend(css.StepsPerBox); child = child.Next {
 		if (child.Kind == layout.Text || child.Kind == layout.Replaced) && child.Node.Hidden == nil || !a.showsNothing(child) {
 			return false
 		}
@@ -137,7 +138,7 @@ func (a *analysis) hideRest(n *view.Node, cause *view.Cause) {
 	if n.Hidden == nil {
 		n.Hidden = cause
 	}
-	for child := n.FirstChild; child != nil && a.Budget.Spend(2); child = child.NextSibling {
+	for child := n.FirstChild; child != nil && a.Budget.Spend(css.StepsPerBox); child = child.NextSibling {
 		a.hideRest(child, cause)
 	}
 }

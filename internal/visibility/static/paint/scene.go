@@ -6,6 +6,7 @@ import (
 
 	"example.com/plainview/internal/base/slab"
 	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cascade"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -112,7 +113,7 @@ func newScene(a *analysis) *scene {
 }
 
 func (s *scene) visit(b *layout.Box, outer *paintContext, in space) {
-	if s.order++; !s.Budget.Spend(8) || isSettled(b) {
+	if s.order++; !s.Budget.Spend(css.StepsPerItem) || isSettled(b) {
 		return
 	}
 	switch {
@@ -204,7 +205,7 @@ func (s *scene) transform(b *layout.Box, inner *paintContext, in space) space {
 		return in
 	}
 	m, transformed := b.Transform(s.Budget)
-	if transformed && s.Budget.Spend(400) {
+	if transformed && s.Budget.Spend(css.StepsPerTransform) {
 		in = in.transformed(b.Perspective().Times(m), b, keepsDepth)
 		inner.distortion, inner.displaced = in.distortion, true
 	}

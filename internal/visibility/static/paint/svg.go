@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/visibility"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/css/selector"
@@ -26,7 +27,7 @@ func (a *analysis) resource(id, names string) *layout.Box {
 	if b == nil || !selector.HasWord(names, b.Node.Source.Data) {
 		return nil
 	}
-	for outer := b.Parent; outer != nil && a.Budget.Spend(2); outer = outer.Parent {
+	for outer := b.Parent; outer != nil && a.Budget.Spend(css.StepsPerBox); outer = outer.Parent {
 		if outer.Style.Display == property.None && outer.Node.Source.Data != "defs" {
 			return nil
 		}
@@ -77,7 +78,7 @@ func (a *analysis) svgColors(p property.Paint, style *property.Inherited, opacit
 
 // inContext resolves context-fill and context-stroke.
 func (a *analysis) inContext(p property.Paint, b *layout.Box) property.Paint {
-	for ; p.Context != "" && b != nil && a.Budget.Spend(2); b = b.Parent {
+	for ; p.Context != "" && b != nil && a.Budget.Spend(css.StepsPerBox); b = b.Parent {
 		if b.Kind == layout.Graphic && b.Node.Source.Data == "use" {
 			p = map[string]property.Paint{"fill": b.Style.Fill, "stroke": b.Style.Stroke}[p.Context]
 		}

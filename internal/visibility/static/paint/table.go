@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
 )
@@ -51,7 +52,7 @@ func (a *analysis) columnsOf(parent *layout.Box, group column, columns []column)
 
 func (a *analysis) assignColumns(group *layout.Box, columns []column) {
 	taken := make([]int, len(columns)) // for how many more rows, by a cell above
-	for row := group.FirstChild; row != nil && a.Budget.Spend(8*len(columns)); row = row.Next {
+	for row := group.FirstChild; row != nil && a.Budget.Spend(css.StepsPerItem*len(columns)); row = row.Next {
 		if row.Display == property.TableRowGroup {
 			a.assignColumns(row, columns)
 		}

@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
@@ -106,7 +107,7 @@ func (p *probe) anyTile(tiles []property.Tile, at spot, base ground, try func(gr
 		return try(base)
 	}
 	tile, above := &tiles[len(tiles)-1], tiles[:len(tiles)-1]
-	if !p.Budget.Spend(64 + 24*len(tile.Colors)) {
+	if !p.Budget.Spend(css.StepsPerArea + css.StepsPerColor*len(tile.Colors)) {
 		return true
 	}
 	image, extent := at.under(tile)

@@ -30,7 +30,7 @@ func (s *Styler) animate(c *Computed) *block {
 		}
 		b.selector, b.sheet = "@keyframes "+a.Name, k.group.sheet.Name
 		for _, track := range s.tracksOf(k) {
-			if !s.budget.Spend(stepsPerDeclaration + len(track) + 64*longestValue(track)) {
+			if !s.budget.Spend(stepsPerDeclaration + len(track) + css.StepsPerArea*longestValue(track)) {
 				return nil
 			}
 			text := valueAt(track, progress, a.Easing, c)

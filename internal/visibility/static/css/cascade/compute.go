@@ -49,7 +49,7 @@ func (s *Styler) sharedStyle(parent *Computed) *Computed {
 	if len(s.matches) > 1 {
 		slices.SortFunc(s.matches, func(a, b match) int { return compareMatches(&a, &b, false) })
 	}
-	s.budget.Spend(8 * len(s.matches))
+	s.budget.Spend(css.StepsPerItem * len(s.matches))
 	container := s.container()
 	hash, shareable := uint64(parent.lineage)^math.Float64bits(container.width), true
 	for i := range s.matches {
@@ -237,7 +237,7 @@ func (s *Styler) counts(d *declaration, b *block) bool {
 	if _, known := s.explanations[d]; known || d.substitutes {
 		return true
 	}
-	s.budget.Spend(stepsPerDeclaration + 8*css.Count(d.value))
+	s.budget.Spend(stepsPerDeclaration + css.StepsPerItem*css.Count(d.value))
 	s.builder.Begin(&s.initial.Style)
 	return css.Keyword(d.value) == "initial" || s.builder.Apply(d.property, d.value, property.Set{}, b.attribute)
 }

@@ -20,7 +20,7 @@ type containerQuery struct {
 // containersHold asks the ancestors of the current element.
 func (s *Styler) containersHold(q *containerQuery) bool {
 	for ; q != nil; q = q.outer {
-		if !s.budget.Spend(8*css.Count(q.prelude)*(1+len(s.ancestors)/4)) || !slices.ContainsFunc(css.Split(q.prelude), s.containerHolds) {
+		if !s.budget.Spend(css.StepsPerItem*css.Count(q.prelude)*(1+len(s.ancestors)/4)) || !slices.ContainsFunc(css.Split(q.prelude), s.containerHolds) {
 			return false
 		}
 	}
@@ -76,7 +76,7 @@ func (s *Styler) container() area {
 // estimateSize estimates the size of the element last entered. Nothing has been laid
 // out yet, so it goes by the sizes declared down to it, by rows of equal parts, and by grids.
 func (s *Styler) estimateSize() area {
-	s.budget.Spend(8 * len(s.ancestors))
+	s.budget.Spend(css.StepsPerItem * len(s.ancestors))
 	size, parent := area{cssvalue.ViewportWidth, cssvalue.ViewportHeight}, s.initial
 	for _, a := range s.ancestors {
 		c := a.style

@@ -134,13 +134,13 @@ func (s *Styler) search(x *index, keys []selector.Key, c candidate, through sele
 }
 
 func (s *Styler) searchChain(x *index, i int32, key selector.Key, c *candidate, through selector.Pseudo) {
-	for ; i != 0 && s.budget.Spend(1); i = x.entries[i].next {
+	for ; i != 0 && s.budget.Spend(css.StepsPerNode); i = x.entries[i].next {
 		e := &x.entries[i]
 		crosses := e.Pseudo == selector.Slotted || e.Pseudo == selector.Part
 		if e.Subject != key || (crosses || through != selector.NoPseudo) && e.Pseudo != through || !s.filter.Admits(&e.Outline) {
 			continue
 		}
-		if b := e.rule.declarations(s.budget); b != emptyBlock && s.budget.Spend(4) {
+		if b := e.rule.declarations(s.budget); b != emptyBlock && s.budget.Spend(css.StepsPerTest) {
 			s.candidates = append(s.candidates, candidate{e, b, c.tree, c.via, c.order + i, c.origin})
 		}
 	}
@@ -226,7 +226,7 @@ func (s *Styler) matchAttributes() {
 		}
 	}
 	text, _ := selector.Attribute(e.Node, "style")
-	if text == "" || !s.budget.Spend(len(text)/8) || s.AllowsAttribute != nil && !s.AllowsAttribute(e.Node, text) {
+	if text == "" || !s.budget.Spend(len(text)/css.BytesPerStep) || s.AllowsAttribute != nil && !s.AllowsAttribute(e.Node, text) {
 		return
 	}
 	key, sheet := text, "style attribute"

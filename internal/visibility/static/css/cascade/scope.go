@@ -41,7 +41,7 @@ func (p *sheetParser) scope(prelude string, g *group) *scope {
 func (s *Styler) inScope(sc *scope, owner, n *html.Node, test func() bool) (distance int, ok bool) {
 	m := &s.matcher
 	defer func(outer *html.Node) { m.Scope = outer }(m.Scope)
-	for root := n; root != nil && s.budget.Spend(1); root, distance = m.Parent(root), distance+1 {
+	for root := n; root != nil && s.budget.Spend(css.StepsPerNode); root, distance = m.Parent(root), distance+1 {
 		isRoot := func() bool {
 			if sc.roots == nil {
 				return owner != nil && root == m.Parent(owner)

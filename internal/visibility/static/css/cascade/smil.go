@@ -7,12 +7,13 @@ import (
 
 	"golang.org/x/net/html"
 
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/selector"
 )
 
 // svgAnimations returns the values that <set> and <animate> children leave on n, or nil.
 func (s *Styler) svgAnimations(n *html.Node) (b *block) {
-	for child := n.FirstChild; child != nil && s.budget.Spend(1); child = child.NextSibling {
+	for child := n.FirstChild; child != nil && s.budget.Spend(css.StepsPerNode); child = child.NextSibling {
 		if child.Type != html.ElementNode || child.Data != "set" && child.Data != "animate" {
 			continue
 		}

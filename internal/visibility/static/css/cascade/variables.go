@@ -69,7 +69,7 @@ func (s *Styler) declared(matches []match, name string) (best *variable) {
 
 // lookup returns the value of a custom property, and whether it has one.
 func (s *Styler) lookup(v *variables, name string) ([]css.Token, bool) {
-	s.budget.Spend(2 + len(name)/8)
+	s.budget.Spend(css.StepsPerBox + len(name)/css.BytesPerStep)
 	registered := s.registrations[name].rule
 	if v == nil {
 		return registered.initialValue()

@@ -75,7 +75,7 @@ func (m *Matcher) formOf(control *html.Node) *html.Node {
 		return m.survey(control).forms[id]
 	}
 	form := control
-	for form != nil && !is(form, atom.Form, atom.Template) && m.Budget.Spend(1) {
+	for form != nil && !is(form, atom.Form, atom.Template) && m.Budget.Spend(css.StepsPerNode) {
 		form = form.Parent
 	}
 	return form
@@ -107,7 +107,7 @@ func (m *Matcher) survey(n *html.Node) *Matcher {
 }
 
 func isFocusable(m *Matcher, n *html.Node) bool {
-	for outer := n; outer != nil && m.Budget.Spend(1); outer = outer.Parent {
+	for outer := n; outer != nil && m.Budget.Spend(css.StepsPerNode); outer = outer.Parent {
 		if m.flag(outer, "hidden") || m.flag(outer, "inert") || isTemplate(outer) && !m.IsShadowRoot(outer) {
 			return false
 		}
@@ -117,7 +117,7 @@ func isFocusable(m *Matcher, n *html.Node) bool {
 }
 
 func hasFocusWithin(m *Matcher, n *html.Node) bool {
-	for inner := m.survey(n).focus; inner != nil && m.Budget.Spend(1); inner = inner.Parent {
+	for inner := m.survey(n).focus; inner != nil && m.Budget.Spend(css.StepsPerNode); inner = inner.Parent {
 		if inner == n {
 			return true
 		}
@@ -169,7 +169,7 @@ func isDefault(m *Matcher, n *html.Node) bool {
 		return false
 	}
 	for d := range form.Descendants() {
-		if !m.Budget.Spend(8) || m.submits(d) {
+		if !m.Budget.Spend(css.StepsPerItem) || m.submits(d) {
 			return d == n
 		}
 	}
@@ -201,7 +201,7 @@ func isDisabled(m *Matcher, n *html.Node) bool {
 	if !canDisable(n) {
 		return false
 	}
-	for inner := n; inner.Parent != nil && m.Budget.Spend(1); inner = inner.Parent {
+	for inner := n; inner.Parent != nil && m.Budget.Spend(css.StepsPerNode); inner = inner.Parent {
 		if is(inner.Parent, atom.Fieldset, atom.Optgroup) && m.flag(inner.Parent, "disabled") && !is(inner, atom.Legend) {
 			return true
 		}
@@ -214,7 +214,7 @@ func isWritable(m *Matcher, n *html.Node) bool {
 		return !m.flag(n, "readonly") && !isDisabled(m, n) &&
 			!oneOf(m.inputType(n), "checkbox radio button submit reset hidden image file range color")
 	}
-	for ; n != nil && m.Budget.Spend(1); n = n.Parent {
+	for ; n != nil && m.Budget.Spend(css.StepsPerNode); n = n.Parent {
 		if editable, ok := m.attribute(n, "contenteditable"); ok && (editable == "" || oneOf(css.Lower(editable), "true false plaintext-only")) {
 			return !css.EqualFold(editable, "false")
 		}

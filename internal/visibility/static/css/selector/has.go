@@ -1,6 +1,10 @@
 package selector
 
-import "golang.org/x/net/html"
+import (
+	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/visibility/static/css"
+)
 
 func (m *Matcher) has(t *test, n *html.Node) bool {
 	key := question[*test]{t, n, m.Scope}
@@ -54,7 +58,7 @@ func (m *Matcher) findBelow(s *Selector, parent *html.Node, depth int) bool {
 	if depth == 0 || isTemplate(parent) && parent != m.Shadow {
 		return false
 	}
-	for n := parent.FirstChild; n != nil && m.Budget.Spend(1); n = n.NextSibling {
+	for n := parent.FirstChild; n != nil && m.Budget.Spend(css.StepsPerNode); n = n.NextSibling {
 		if m.isElement(n) && (m.Match(s, n) || m.findBelow(s, n, depth-1)) {
 			return true
 		}

@@ -75,7 +75,7 @@ func (m *Matcher) MatchSlotted(s *Selector, slot, n *html.Node) bool {
 // host exposes under the given names.
 func (m *Matcher) MatchPart(s *Selector, host *html.Node, names string) bool {
 	for _, part := range s.parts {
-		if !m.Budget.Spend(1+len(names)/bytesPerStep) || !HasWord(names, part) {
+		if !m.Budget.Spend(css.StepsPerNode+len(names)/css.BytesPerStep) || !HasWord(names, part) {
 			return false
 		}
 	}
@@ -151,7 +151,7 @@ func remember[K comparable, V any](cache *map[K]V, key K, value V) {
 }
 
 func (m *Matcher) passes(c *compound, n *html.Node) bool {
-	if !m.Budget.Spend(2 + len(c.tests)) {
+	if !m.Budget.Spend(css.StepsPerBox + len(c.tests)) {
 		return false
 	}
 	if m.isShadowHost(n) {

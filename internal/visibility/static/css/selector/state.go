@@ -72,7 +72,7 @@ func isRoot(_ *Matcher, n *html.Node) bool {
 }
 
 func isEmpty(m *Matcher, n *html.Node) bool {
-	for child := n.FirstChild; child != nil && !isTemplate(n) && m.Budget.Spend(1); child = child.NextSibling {
+	for child := n.FirstChild; child != nil && !isTemplate(n) && m.Budget.Spend(css.StepsPerNode); child = child.NextSibling {
 		if child.Type == html.TextNode || m.isElement(child) {
 			return false
 		}
@@ -92,7 +92,7 @@ func lastOfType(n *html.Node, step func(*html.Node) *html.Node) bool {
 
 // Direction returns "ltr" or "rtl", by the dir attribute of n or of an ancestor.
 func (m *Matcher) Direction(n *html.Node) string {
-	for ; n != nil && m.Budget.Spend(1); n = n.Parent {
+	for ; n != nil && m.Budget.Spend(css.StepsPerNode); n = n.Parent {
 		dir, _ := m.attribute(n, "dir")
 		switch dir = css.Lower(dir); dir {
 		case "ltr", "rtl":
@@ -109,7 +109,7 @@ func (m *Matcher) Direction(n *html.Node) string {
 
 // firstLetterDirection passes over the elements that have a direction of their own. Without a letter, it returns "".
 func (m *Matcher) firstLetterDirection(n *html.Node) (direction string) {
-	for child := n.FirstChild; child != nil && direction == "" && m.Budget.Spend(1+len(child.Data)); child = child.NextSibling {
+	for child := n.FirstChild; child != nil && direction == "" && m.Budget.Spend(css.StepsPerNode+len(child.Data)); child = child.NextSibling {
 		switch i := strings.IndexFunc(child.Data, unicode.IsLetter); {
 		case child.Type == html.ElementNode && !is(child, atom.Bdi, atom.Script, atom.Style, atom.Textarea) && !m.flag(child, "dir"):
 			direction = m.firstLetterDirection(child)

@@ -9,11 +9,8 @@ import (
 	"example.com/plainview/internal/visibility/static/css"
 )
 
-// What work costs, in steps of the budget.
-const (
-	bytesPerStep   = 8
-	stepsPerAnswer = 20 // for one that is cached
-)
+// stepsPerAnswer is the cost of an answer that is cached.
+const stepsPerAnswer = 20
 
 // Attribute returns the value of n's attribute, and whether it has one.
 func Attribute(n *html.Node, name string) (string, bool) {
@@ -35,7 +32,7 @@ func (m *Matcher) attribute(n *html.Node, name string) (value string, ok bool) {
 			}
 		}
 	}
-	return value, m.Budget.Spend(len(n.Attr)/2+len(value)/bytesPerStep) && ok
+	return value, m.Budget.Spend(len(n.Attr)/2+len(value)/css.BytesPerStep) && ok
 }
 
 func (m *Matcher) flag(n *html.Node, name string) bool {
@@ -44,7 +41,7 @@ func (m *Matcher) flag(n *html.Node, name string) bool {
 }
 
 func (m *Matcher) language(n *html.Node) string {
-	for ; n != nil && m.Budget.Spend(1); n = n.Parent {
+	for ; n != nil && m.Budget.Spend(css.StepsPerNode); n = n.Parent {
 		if value, ok := m.attribute(n, "lang"); ok {
 			return value
 		}
@@ -119,7 +116,7 @@ func (m *Matcher) isElement(n *html.Node) bool {
 }
 
 func (m *Matcher) previous(n *html.Node) *html.Node {
-	for n = n.PrevSibling; n != nil && m.Budget.Spend(1); n = n.PrevSibling {
+	for n = n.PrevSibling; n != nil && m.Budget.Spend(css.StepsPerNode); n = n.PrevSibling {
 		if m.isElement(n) {
 			return n
 		}
@@ -128,7 +125,7 @@ func (m *Matcher) previous(n *html.Node) *html.Node {
 }
 
 func (m *Matcher) next(n *html.Node) *html.Node {
-	for n = n.NextSibling; n != nil && m.Budget.Spend(1); n = n.NextSibling {
+	for n = n.NextSibling; n != nil && m.Budget.Spend(css.StepsPerNode); n = n.NextSibling {
 		if m.isElement(n) {
 			return n
 		}

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/visibility/static/css"
 )
 
 // What follows is https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#constraints
@@ -63,7 +65,7 @@ func isOutOfRange(m *Matcher, n *html.Node) bool {
 func isInvalid(m *Matcher, n *html.Node) bool {
 	if is(n, atom.Form, atom.Fieldset) {
 		for d := range n.Descendants() {
-			if !m.Budget.Spend(1) || isField(d) && isInvalid(m, d) {
+			if !m.Budget.Spend(css.StepsPerNode) || isField(d) && isInvalid(m, d) {
 				return true
 			}
 		}
