@@ -77,7 +77,8 @@ func (d *document) addPart(text string) (length int, err error) {
 			retreat = max(2*retreat, firstRetreat)
 			read := min(length, input.read-len(seam.opening))
 			tags := strings.Count(text[:max(read, 0)], "<")
-			if length = tagsBefore(text[:max(read, 0)], min(retreat, (tags+1)/2)); length == 0 {
+			length = tagsBefore(text[:max(read, 0)], min(retreat, (tags+1)/2))
+			if length == 0 {
 				return 0, limit.Exceeded("nested elements", limit.Depth)
 			}
 		}
@@ -86,7 +87,8 @@ func (d *document) addPart(text string) (length int, err error) {
 
 // charge checks the limits after an attempt at a part.
 func (d *document) charge(nodes, steps int) error {
-	switch d.steps += steps; {
+	d.steps += steps
+	switch {
 	case d.nodes+nodes > limit.Nodes:
 		return limit.Exceeded("nodes", limit.Nodes)
 	case d.steps > limit.ParseSteps:

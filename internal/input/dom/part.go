@@ -40,10 +40,12 @@ func (s *seam) partLength(text string, shares int) int {
 			return len(text)
 		}
 		at += next
-		if copies += worst.weight + worst.link; tags > 0 && (copies > shares*partCopies || tags >= shares*mostTags) {
+		copies += worst.weight + worst.link
+		if tags > 0 && (copies > shares*partCopies || tags >= shares*mostTags) {
 			return at
 		}
-		if s.steps += stepsPerByte * worst.add(text[at:]); s.steps > limit.ParseSteps {
+		s.steps += stepsPerByte * worst.add(text[at:])
+		if s.steps > limit.ParseSteps {
 			return at
 		}
 	}

@@ -195,7 +195,8 @@ func (check *pixelCheck) examine(candidates []*candidate, view string) (failed [
 		}
 	}
 	for _, c := range fresh {
-		if c.onScreen = true; !c.seen {
+		c.onScreen = true
+		if !c.seen {
 			c.failedIn = view
 		}
 	}
@@ -287,7 +288,8 @@ func apart(candidates []*candidate) (group, rest []*candidate) {
 
 // screenshot takes a screenshot without the glyphs of the given candidates.
 func (check *pixelCheck) screenshot(erased []*candidate) (image.Image, error) {
-	if check.shots++; check.shots > limit.Screenshots {
+	check.shots++
+	if check.shots > limit.Screenshots {
 		return nil, limit.Exceeded("screenshots of a rendered page", limit.Screenshots)
 	}
 	var spots []snapshot.Spot

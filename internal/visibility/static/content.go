@@ -107,7 +107,8 @@ func (b *builder) addSummary(p *parent, details, summary *html.Node) {
 	} else {
 		disclosure.Marker = b.addBrowserText(p, p.box.Style, "Details")
 	}
-	if b.disclosure = outer; isClosed {
+	b.disclosure = outer
+	if isClosed {
 		b.disclosures = append(b.disclosures, disclosure)
 	}
 }

@@ -159,7 +159,8 @@ func (d *digests) match(expression string) bool {
 		default:
 			return false
 		}
-		if digest = base64.RawStdEncoding.EncodeToString(sum); d.known == nil {
+		digest = base64.RawStdEncoding.EncodeToString(sum)
+		if d.known == nil {
 			d.known = map[string]string{}
 		}
 		d.known[algorithm] = digest

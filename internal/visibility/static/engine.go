@@ -112,7 +112,8 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 
 // metaSheets returns what <meta name="color-scheme"> stands for.
 func metaSheets(schemes string, budget *css.Budget) []*cascade.Attached {
-	if schemes = css.Lower(schemes); !selector.HasWord(schemes, "dark") || selector.HasWord(schemes, "light") {
+	schemes = css.Lower(schemes)
+	if !selector.HasWord(schemes, "dark") || selector.HasWord(schemes, "light") {
 		return nil
 	}
 	return []*cascade.Attached{{Sheet: cascade.Parse("@layer { html { color-scheme: dark } }", "<meta>", budget)}}

@@ -99,7 +99,8 @@ func (f *fetcher) parse(src *source, response *resource.Response) {
 func decodeSheet(body []byte, label string) string {
 	text := string(body)
 	if rest, declared := strings.CutPrefix(text, `@charset "`); declared && label == "" {
-		if label, _, _ = strings.Cut(rest, `"`); strings.HasPrefix(css.Lower(label), "utf-16") {
+		label, _, _ = strings.Cut(rest, `"`)
+		if strings.HasPrefix(css.Lower(label), "utf-16") {
 			label = "" // or it could not have been read
 		}
 	}

@@ -99,7 +99,8 @@ func (p *pictures) drawingColor(data []byte) (c cssvalue.Color, plain bool) {
 		case hasAttribute(n, "style"):
 			return c, false
 		case tag.Data == "svg":
-			if size = [2]string{attribute(n, "width"), attribute(n, "height")}; !bytes.Contains(data, []byte("http://www.w3.org/2000/svg")) {
+			size = [2]string{attribute(n, "width"), attribute(n, "height")}
+			if !bytes.Contains(data, []byte("http://www.w3.org/2000/svg")) {
 				return cssvalue.Color{}, true
 			}
 			if view := strings.Fields(attribute(n, "viewbox")); len(view) == 4 {
@@ -107,7 +108,8 @@ func (p *pictures) drawingColor(data []byte) (c cssvalue.Color, plain bool) {
 			}
 		case tag.Data == "rect":
 			color, fills := p.rectangleColor(n, size)
-			if c = color.Over(c); !fills {
+			c = color.Over(c)
+			if !fills {
 				return c, false
 			}
 		case !slices.Contains([]string{"title", "desc"}, tag.Data) && (len(tag.Attr) > 0 || tag.Data != "g" && tag.Data != "defs"):

@@ -101,7 +101,8 @@ func (s *sheetSet) enabled(elements []*html.Node, inDocument bool) (enabled []*h
 	preferred := s.preferred // of the titled sheets, only those with the first title apply
 	for _, n := range elements {
 		if isStylesheet(n) {
-			if candidates = append(candidates, n); preferred == "" && !isAlternate(n) {
+			candidates = append(candidates, n)
+			if preferred == "" && !isAlternate(n) {
 				preferred = attribute(n, "title")
 			}
 		}
@@ -163,7 +164,8 @@ func (s *sheetSet) embed(n *html.Node, pending *[]*source) *source {
 // owner is its <link>, or an empty element for an import.
 func (s *sheetSet) refer(from *source, address string, owner *html.Node, pending *[]*source) *source {
 	base := from.url
-	if address = strings.TrimSpace(address); !isDataURL(address) {
+	address = strings.TrimSpace(address)
+	if !isDataURL(address) {
 		if s.loader == nil || len(s.external) > limit.Stylesheets {
 			s.missing = true
 			return nil

@@ -58,7 +58,8 @@ func (b *builder) icon(p *parent, n *html.Node) {
 func isSimple(drawing *html.Node) bool {
 	left := 16
 	for range drawing.Descendants() {
-		if left--; left < 0 {
+		left--
+		if left < 0 {
 			return false
 		}
 	}
@@ -169,7 +170,8 @@ func (b *builder) use(p *parent, n *html.Node) {
 			b.budget.Spend(len(a.Val))
 		}
 	}
-	if b.copied++; b.copied > limit.SVGUseNodes {
+	b.copied++
+	if b.copied > limit.SVGUseNodes {
 		b.budget.Fail(limit.Exceeded("nodes copied by SVG <use>", limit.SVGUseNodes))
 	}
 	b.using = append(b.using, target)

@@ -116,7 +116,8 @@ func (b *builder) element(p *parent, n *html.Node) {
 	if root := b.prescan.shadows[n]; root != nil {
 		e.Shadow = b.styler.NewTree(root, p.tree, b.sheets.attach(b.prescan.sheets[root]))
 	}
-	if b.depth++; b.depth > limit.FlatDepth {
+	b.depth++
+	if b.depth > limit.FlatDepth {
 		b.budget.Fail(limit.Exceeded("levels of elements, with shadow trees", limit.FlatDepth))
 	}
 	styles := b.styler.Enter(e)
@@ -141,7 +142,8 @@ func (b *builder) element(p *parent, n *html.Node) {
 
 func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, kind layout.Kind) *layout.Box {
 	box := b.addBox(p, b.addNode(p.box.Node, n), style, kind)
-	if box.Display = style.Shown; box.Display == property.ListItem {
+	box.Display = style.Shown
+	if box.Display == property.ListItem {
 		box.Display = property.Block
 	}
 	if p.blockifies || style.Position >= property.Absolute || style.Float != property.NoFloat || isLegend(n) {

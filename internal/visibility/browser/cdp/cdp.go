@@ -118,7 +118,8 @@ func readMessage(r *bufio.Reader, maxBytes int) (message, error) {
 	var m message
 	for {
 		chunk, err := r.ReadSlice(0)
-		if m.tooLong = m.tooLong || len(data)+len(chunk) > maxBytes; !m.tooLong {
+		m.tooLong = m.tooLong || len(data)+len(chunk) > maxBytes
+		if !m.tooLong {
 			data = append(data, chunk...)
 		}
 		if err == nil {

@@ -197,7 +197,8 @@ func (n *node) subtreeReasons() []page.Reason {
 	if n.isScrollDriven {
 		return reasons
 	}
-	if n.alpha *= s.number(opacity, 1); n.alpha < visibility.MinOpacity || s.mentions(filter, "opacity(0)") {
+	n.alpha *= s.number(opacity, 1)
+	if n.alpha < visibility.MinOpacity || s.mentions(filter, "opacity(0)") {
 		reasons = append(reasons, page.Transparent)
 		n.alpha = 1 // what is transparent for a second reason gets a second cause
 	}

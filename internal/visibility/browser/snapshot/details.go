@@ -87,7 +87,8 @@ func hasCause(chain *view.Cause, reason page.Reason, at *node) bool {
 func (n *node) markerShows() bool {
 	holder := n
 	if summary := n.child("summary"); summary != nil {
-		if holder = summary; summary.style.get(display) != "list-item" {
+		holder = summary
+		if summary.style.get(display) != "list-item" {
 			return false
 		}
 		if i := slices.IndexFunc(summary.children, func(c *node) bool { return c.pseudo == "marker" && c.boxed }); i >= 0 {

@@ -59,7 +59,8 @@ func (s style) withoutTextLayers() map[string]string {
 	sizes := strings.Split(s.get(backgroundSize), ", ")
 	layers := make([]string, max(len(clips), len(sizes)))
 	for i := range layers {
-		if layers[i] = sizes[i%len(sizes)]; clips[i%len(clips)] == "text" {
+		layers[i] = sizes[i%len(sizes)]
+		if clips[i%len(clips)] == "text" {
 			layers[i] = "0px 0px"
 		}
 	}

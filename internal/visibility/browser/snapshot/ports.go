@@ -89,7 +89,8 @@ func (n *node) enterPorts() {
 	case "absolute":
 		n.flow = n.absolute
 	case "fixed":
-		if n.flow = n.fixed; n.flow.fixed && s.has(positionAnchor) { // it scrolls with its anchor
+		n.flow = n.fixed
+		if n.flow.fixed && s.has(positionAnchor) { // it scrolls with its anchor
 			n.flow = n.document().flow
 		}
 	}

@@ -130,7 +130,8 @@ func (s Subtree) copies(use *node) []*node {
 		case child.NodeType != elementNode:
 			nodes = append(nodes, child.copies(use)...)
 		case !n.is("title", "desc", "metadata"):
-			if n.children = child.copies(use); n.hasText() {
+			n.children = child.copies(use)
+			if n.hasText() {
 				nodes = append(nodes, n)
 			}
 		}

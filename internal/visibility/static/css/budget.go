@@ -57,7 +57,8 @@ func (b *Budget) check() bool {
 	if b.spent > limit.StyleSteps {
 		b.Fail(limit.Exceeded("steps of selector matching and styling", limit.StyleSteps))
 	}
-	if b.Fail(b.ctx.Err()); b.err != nil {
+	b.Fail(b.ctx.Err())
+	if b.err != nil {
 		return false
 	}
 	b.nextCheck = b.spent + stepsPerCheck

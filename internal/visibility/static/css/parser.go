@@ -88,7 +88,8 @@ func (p *Parser) Next(item *Item) bool {
 				end = ';'
 			}
 			*item = Item{Kind: StyleRule}
-			if p.rule(item, end); item.HasBlock {
+			p.rule(item, end)
+			if item.HasBlock {
 				return p.err == nil
 			}
 		}
@@ -114,7 +115,8 @@ func (p *Parser) declaration(item *Item) bool {
 		return false
 	}
 	name, i := ReadName(p.text, p.pos)
-	if i = skipBlank(p.text, i); at(p.text, i) != ':' {
+	i = skipBlank(p.text, i)
+	if at(p.text, i) != ':' {
 		return false
 	}
 	brace := byte(';')
@@ -176,13 +178,16 @@ func (p *Parser) scan(i int, a, b byte) int {
 			i = max(SkipComment(s, i), i+1)
 		case '\\':
 			var opens bool
-			if i, opens = skipEscapedName(s, i); opens {
+			i, opens = skipEscapedName(s, i)
+			if opens {
 				closers = append(closers, ')')
 			}
 		case '(', '[', '{':
-			if i++; c == '(' && endsWithURL(s[:i-1]) {
+			i++
+			if c == '(' && endsWithURL(s[:i-1]) {
 				var found bool
-				if _, i, found = readBareURL(s, i); found {
+				_, i, found = readBareURL(s, i)
+				if found {
 					continue
 				}
 			}
@@ -191,7 +196,8 @@ func (p *Parser) scan(i int, a, b byte) int {
 			}
 			closers = append(closers, closingByte(c))
 		default:
-			if i++; len(closers) > 0 && closers[len(closers)-1] == c {
+			i++
+			if len(closers) > 0 && closers[len(closers)-1] == c {
 				closers = closers[:len(closers)-1]
 			}
 		}

@@ -80,7 +80,8 @@ func readEscape(s string, i int) (r rune, end int) {
 		end++
 	}
 	code, _ := strconv.ParseInt(s[i:end], 16, 32) // six hexadecimal digits always fit
-	if r = rune(code); r == 0 || !utf8.ValidRune(r) {
+	r = rune(code)
+	if r == 0 || !utf8.ValidRune(r) {
 		r = utf8.RuneError
 	}
 	return r, skipOneSpace(s, end)
@@ -108,7 +109,8 @@ func unescape(s string) string {
 			continue
 		}
 		var r rune
-		if r, i = readEscape(s, i); r >= 0 {
+		r, i = readEscape(s, i)
+		if r >= 0 {
 			decoded = utf8.AppendRune(decoded, r)
 		}
 	}

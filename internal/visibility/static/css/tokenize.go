@@ -75,7 +75,8 @@ func (t *tokenizer) skipBlank() (spaced bool) {
 	for {
 		start := skipSpace(t.text, t.pos)
 		spaced = spaced || start > t.pos
-		if t.pos = SkipComment(t.text, start); t.pos == start {
+		t.pos = SkipComment(t.text, start)
+		if t.pos == start {
 			return spaced
 		}
 	}
@@ -90,7 +91,8 @@ func (t *tokenizer) next() Token {
 		return t.named()
 	case c == '"' || c == '\'':
 		raw, end, ok := readString(s, i)
-		if t.pos = end; !ok {
+		t.pos = end
+		if !ok {
 			return Token{Kind: Bad}
 		}
 		return Token{Kind: String, Text: unescape(raw)}
@@ -126,10 +128,12 @@ func (t *tokenizer) named() Token {
 		return Token{Kind: Ident, Text: name}
 	}
 	t.pos++
-	if name = Lower(name); name == "url" {
+	name = Lower(name)
+	if name == "url" {
 		if raw, end, found := readBareURL(t.text, t.pos); found {
 			t.pos = end
-			if raw = strings.TrimRight(raw, " \t\r\n\f"); !validBareURL(raw) {
+			raw = strings.TrimRight(raw, " \t\r\n\f")
+			if !validBareURL(raw) {
 				return Token{Kind: Bad}
 			}
 			return Token{Kind: URL, Text: unescape(raw)}

@@ -38,14 +38,16 @@ func (e *engine) insets(b *Box, block Rect) [4]cssvalue.Length {
 			continue
 		}
 		if anchor == nil {
-			if inset[side] = (cssvalue.Length{}); l.Relative {
+			inset[side] = (cssvalue.Length{})
+			if l.Relative {
 				inset[side] = cssvalue.Pixels(float64(l.Px))
 			}
 			continue
 		}
 		axis, r := 1-side%2, anchor.Rect.At(e.corner(anchor).Minus(e.corner(b.Parent)))
 		at := r.Min[axis] + float64(l.Share)*r.Size(axis)
-		if inset[side] = cssvalue.Pixels(at - block.Min[axis]); side == sidesOf[axis][1] {
+		inset[side] = cssvalue.Pixels(at - block.Min[axis])
+		if side == sidesOf[axis][1] {
 			inset[side] = cssvalue.Pixels(block.Max[axis] - at)
 		}
 	}

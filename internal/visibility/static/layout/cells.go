@@ -31,7 +31,8 @@ func (e *engine) placeCells(items []*Box, g *property.Grid, explicit [2]int) []c
 		c := cell{box: item, start: [2]int{automatic, automatic}, span: [2]int{1, 1}}
 		for axis := 0; axis < 2 && item.Kind != Text; axis++ {
 			var known bool
-			if c.start[axis], c.span[axis], known = resolveLines(item.Style.Grid.Place[axis], g.Areas, axis, explicit[axis]); !known {
+			c.start[axis], c.span[axis], known = resolveLines(item.Style.Grid.Place[axis], g.Areas, axis, explicit[axis])
+			if !known {
 				return nil
 			}
 		}
@@ -67,7 +68,8 @@ func resolveLines(lines [2]property.GridLine, areas *property.Areas, axis, expli
 				return 0, 0, false
 			}
 			area, found := (*areas)[line.Name]
-			if at[end] = area[axis][end]; !found {
+			at[end] = area[axis][end]
+			if !found {
 				return 0, 0, false
 			}
 		case line.Span:
@@ -120,7 +122,8 @@ func (o occupancy) advance(c *cell, cursor [2]int, along, length int) [2]int {
 		if c.start[along]+c.span[along] > length || fixed != automatic && c.start[along] > fixed {
 			c.start[along], c.start[across] = 0, c.start[across]+1
 		}
-		if c.start[along] = max(c.start[along], fixed); o.isFree(c) {
+		c.start[along] = max(c.start[along], fixed)
+		if o.isFree(c) {
 			o.take(c)
 			return c.start
 		}

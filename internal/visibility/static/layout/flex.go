@@ -64,7 +64,8 @@ func (e *engine) row(b *Box, in frame) (height float64) {
 	line, used := make([]slot, 0, 8), 0.0
 	for _, item := range items {
 		s := e.rowSlot(item, in.size[X])
-		if used += s.size + s.margin; b.Style.Flex.Wraps && len(line) > 0 && used+gaps(b, X, len(line)+1) > in.size[X]+1 {
+		used += s.size + s.margin
+		if b.Style.Flex.Wraps && len(line) > 0 && used+gaps(b, X, len(line)+1) > in.size[X]+1 {
 			height += e.line(b, line, in, height) + gaps(b, Y, 2)
 			line, used = line[:0], s.size+s.margin
 		}
@@ -76,7 +77,8 @@ func (e *engine) row(b *Box, in frame) (height float64) {
 func (e *engine) rowSlot(b *Box, room float64) slot {
 	flex, margin := flexOf(b), margins(b, room)
 	s := slot{box: b, margin: margin[property.Left] + margin[property.Right], grow: float64(flex.Grow), shrink: float64(flex.Shrink)}
-	switch s.size = definite(flex.Basis, room); {
+	s.size = definite(flex.Basis, room)
+	switch {
 	case b.Kind == Text:
 		s.size = e.naturalWidth(b)
 	case s.size == auto:
@@ -219,7 +221,8 @@ func (e *engine) columnSlot(b *Box, in frame, shrinks bool) slot {
 	// Only what hides or scrolls its overflow becomes smaller than its content.
 	basis := definite(flex.Basis, in.size[Y])
 	if b.Style.Overflow[Y] >= property.Hidden {
-		if s.shrink = float64(flex.Shrink); basis != auto && (flex.Grow == 0 || in.size[Y] != auto) {
+		s.shrink = float64(flex.Shrink)
+		if basis != auto && (flex.Grow == 0 || in.size[Y] != auto) {
 			s.size = basis
 		}
 	}

@@ -43,7 +43,8 @@ func (e *engine) flow(b *Box, in frame, marginTaken bool) (height, trailing floa
 	if e.clearsFloats || isolates(b) {
 		f.y = max(f.y, f.floatBottom-f.margin.size())
 	}
-	if e.overhang = 0; f.floatBottom > 0 {
+	e.overhang = 0
+	if f.floatBottom > 0 {
 		e.overhang = in.origin[Y] + f.floatBottom
 	}
 	return max(f.y, 0), f.margin.size()
@@ -60,7 +61,8 @@ func (f *flow) children(parent *Box) {
 			f.openLine()
 			b.Rect = f.onLine(f.x, 0, 0)
 			f.closeLine()
-			if f.afterBreak = true; b.Style.Clears {
+			f.afterBreak = true
+			if b.Style.Clears {
 				f.y = max(f.y, f.floatBottom)
 			}
 		case b.IsInline():
@@ -165,7 +167,8 @@ func (f *flow) text(b *Box) {
 	if s.Vertical {
 		b.Rect = b.Rect.Union(f.onLine(0, f.size[X], m.width))
 	}
-	if f.x = end + letters/4; extraLines > 0 {
+	f.x = end + letters/4
+	if extraLines > 0 {
 		f.y, f.lineHeight, f.lines = f.y+f.lineHeight+(extraLines-1)*line, line, LaterLines
 		if m.breaks > 0 {
 			f.x = 0

@@ -185,7 +185,8 @@ func grow(tracks []track, room float64, stretches bool) (spare float64) {
 	var wanted, fractions, perFraction, elastic float64
 	spare = room
 	for _, t := range tracks {
-		if spare -= t.size; t.Flexible {
+		spare -= t.size
+		if t.Flexible {
 			fractions, perFraction = fractions+float64(t.Fraction), max(perFraction, t.most/max(float64(t.Fraction), 1))
 		} else {
 			wanted, elastic = wanted+max(0, t.most-t.size), elastic+count(t.Max.Kind == cssvalue.Auto)

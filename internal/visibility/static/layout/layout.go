@@ -131,7 +131,8 @@ func (e *engine) block(b *Box, in space) (trailing float64) {
 	if b.Display == property.TableCell {
 		e.lower(b, height-padY-content)
 	}
-	if b.Rect = sized(width, height); b.Kind == Drawing {
+	b.Rect = sized(width, height)
+	if b.Kind == Drawing {
 		e.drawing(b)
 	}
 	return trailing

@@ -55,7 +55,8 @@ func countLetters(text string) (count int32, wraps bool) {
 	for i := range len(text) {
 		switch c := text[i]; {
 		case c > ' ' && c < 0x80, c >= 0xc0:
-			if count++; c >= 0xe3 || afterSpace && count > 1 {
+			count++
+			if c >= 0xe3 || afterSpace && count > 1 {
 				count, wraps = count+1, true
 			}
 			wraps = wraps || c >= 0xe0 // Thai and its like have no spaces

@@ -65,7 +65,8 @@ func (r Rect) Grown(by float64) Rect { return r.Inset([4]float64{-by, -by, -by, 
 
 // Without returns rectangles that together are the part of r outside hole.
 func (r Rect) Without(hole Rect) []Rect {
-	if hole = hole.Intersect(r); hole.isEmpty() {
+	hole = hole.Intersect(r)
+	if hole.isEmpty() {
 		return []Rect{r}
 	}
 	return slices.DeleteFunc([]Rect{

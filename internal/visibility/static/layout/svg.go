@@ -201,7 +201,8 @@ func (e *engine) placedGraphic(b *Box, viewport Vector) {
 func (e *engine) label(parent *Box, viewport Vector, pen *Vector) {
 	*pen = e.point(parent, "x", "y", viewport, *pen).Plus(e.point(parent, "dx", "dy", viewport, Vector{}))
 	for b := parent.FirstChild; b != nil && e.budget.Spend(css.StepsPerLayout); b = b.Next {
-		if b.Rect = (Rect{}); b.Kind != Text {
+		b.Rect = (Rect{})
+		if b.Kind != Text {
 			e.label(b, viewport, pen)
 			continue
 		}
@@ -216,7 +217,8 @@ func (e *engine) label(parent *Box, viewport Vector, pen *Vector) {
 			below = 1
 		}
 		b.Rect = Rect{Vector{-before * width, -0.8 * s.FontPx()}, Vector{(1 - before) * width, below * s.FontPx()}}.Moved(*pen)
-		if pen[X] = b.Rect.Max[X]; parent.Node.Source.Data == "textPath" {
+		pen[X] = b.Rect.Max[X]
+		if parent.Node.Source.Data == "textPath" {
 			b.Rect = Rect{Max: viewport} // somewhere along its path
 		}
 	}

@@ -53,7 +53,8 @@ func (s *scene) isReachable(r layout.Rect) bool {
 func (s *scene) push(c clip, outer *clip) *clip {
 	pushed := s.clips.Next()
 	*pushed = c
-	if pushed.outer, pushed.scroller = outer, outer.scroller; c.scrolls != [2]bool{} {
+	pushed.outer, pushed.scroller = outer, outer.scroller
+	if c.scrolls != [2]bool{} {
 		pushed.scroller = pushed
 	}
 	return pushed

@@ -47,7 +47,8 @@ func (s *scene) standsOut(r *run, style *property.Inherited, underlay *layer, an
 		return standsOut
 	}
 	// A picture is fetched only for text that would be lost without it.
-	if p.withoutLinks = true; paint() {
+	p.withoutLinks = true
+	if paint() {
 		return true
 	}
 	p.withoutLinks, p.follows = false, true

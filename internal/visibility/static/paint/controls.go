@@ -141,11 +141,13 @@ func endOfRows(text string, rows, columns int, wraps bool) int {
 		isWide := unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 		isFull := column >= columns && (unicode.IsSpace(r) || isWide) || column >= columns+longestOverhang
 		if r == '\n' || isFull && (wraps || rows == 1) {
-			if rows, column = rows-1, 0; rows == 0 {
+			rows, column = rows-1, 0
+			if rows == 0 {
 				return i
 			}
 		}
-		if column++; isWide {
+		column++
+		if isWide {
 			column++
 		}
 	}

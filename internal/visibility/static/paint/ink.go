@@ -22,7 +22,8 @@ func (s *scene) anyInk(r *run, style *property.Inherited, try func(on, off cssva
 	buries := !style.StrokeFirst && width >= stem*style.FontPx()
 	for _, stroke := range strokes {
 		// Even a transparent stroke shows a background that is clipped to the letters.
-		if stroke = stroke.Faded(float32(min(width, 1))); width > 0 && try(stroke, cssvalue.Color{}) {
+		stroke = stroke.Faded(float32(min(width, 1)))
+		if width > 0 && try(stroke, cssvalue.Color{}) {
 			return true
 		}
 		for _, fill := range fills {

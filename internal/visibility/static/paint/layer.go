@@ -122,7 +122,8 @@ func (s *scene) paint(b *layout.Box, inner *paintContext, rect layout.Rect, upri
 		l.opacity, l.total, l.exact, inner.closed = 1, inner.layer.total, false, b
 		l.closed, l.revealed = b, true
 	}
-	if inner.layer = l; b == s.Root {
+	inner.layer = l
+	if b == s.Root {
 		l.rect = l.outer.rect
 	} else if backdrop != nil && !backdrop.InLetters() {
 		s.addPainter(l, inner, inner.displaced)

@@ -77,7 +77,8 @@ func (a *analysis) markElement(b *layout.Box, m *marking) {
 	if b.Display == property.Contents {
 		return
 	}
-	if m.opacity *= opacityOf(&s.Style); m.opacity < visibility.MinOpacity {
+	m.opacity *= opacityOf(&s.Style)
+	if m.opacity < visibility.MinOpacity {
 		m.chain = a.cause(finding{page.Transparent, b, opacityProperty(&s.Style), a.isPageGuard(b) || a.fadesIn(b)}, m.chain)
 		m.opacity = 1
 	}

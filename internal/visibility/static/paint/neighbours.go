@@ -34,7 +34,8 @@ func (s *scene) neighbours(r *run, shown layout.Rect, all bool) (over *layer, un
 				return p.layer, nil
 			case isAbove:
 				if p.exact && p.closed == r.closed && p.scroller == r.clip.scroller && s.isSolid(p.layer, r) {
-					if uncovered = s.without(uncovered, p.shown.Grown(1)); len(uncovered) == 0 {
+					uncovered = s.without(uncovered, p.shown.Grown(1))
+					if len(uncovered) == 0 {
 						return p.layer, nil
 					}
 				}

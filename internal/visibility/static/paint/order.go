@@ -96,7 +96,8 @@ func (s *scene) stack(b *layout.Box, inner *paintContext) {
 		return
 	}
 	inner.group = s.groups.Next()
-	if *inner.group = (group{t, b, t.group.depth + 1}); isContext {
+	*inner.group = (group{t, b, t.group.depth + 1})
+	if isContext {
 		inner.context = inner.group
 	}
 }

@@ -82,7 +82,8 @@ func hiddenTail(r *run, part layout.Rect) int {
 	}
 	from := start + int(max(share, 0)*float64(len(strings.TrimSpace(text))))
 	end := strings.IndexFunc(text[from:], func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Han, r) })
-	if from += end; end < 0 || utf8.RuneCountInString(strings.TrimSpace(text[from:])) < shortestTail {
+	from += end
+	if end < 0 || utf8.RuneCountInString(strings.TrimSpace(text[from:])) < shortestTail {
 		return 0
 	}
 	return from
@@ -90,7 +91,8 @@ func hiddenTail(r *run, part layout.Rect) int {
 
 func afterLines(text string, count int) (offset int) {
 	for line := range strings.Lines(text) {
-		if count--; count < 0 {
+		count--
+		if count < 0 {
 			return offset
 		}
 		offset += len(line)
@@ -147,7 +149,8 @@ func (a *analysis) hideRest(n *view.Node, cause *view.Cause) {
 func split(n *view.Node, at int) *view.Node {
 	tail := new(*n)
 	n.Source, tail.Source = &html.Node{Type: html.TextNode, Data: n.Source.Data[:at]}, &html.Node{Type: html.TextNode, Data: n.Source.Data[at:]}
-	if n.NextSibling = tail; n.Parent.LastChild == n {
+	n.NextSibling = tail
+	if n.Parent.LastChild == n {
 		n.Parent.LastChild = tail
 	}
 	return tail

@@ -113,7 +113,8 @@ func newScene(a *analysis) *scene {
 }
 
 func (s *scene) visit(b *layout.Box, outer *paintContext, in space) {
-	if s.order++; !s.Budget.Spend(css.StepsPerItem) || isSettled(b) {
+	s.order++
+	if !s.Budget.Spend(css.StepsPerItem) || isSettled(b) {
 		return
 	}
 	switch {

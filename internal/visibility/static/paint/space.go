@@ -59,7 +59,8 @@ func (s space) transformed(m cssvalue.Matrix, b *layout.Box, keepsDepth bool) sp
 
 // toPage returns the bounds of r on the page.
 func (s *space) toPage(r layout.Rect) layout.Rect {
-	if r = r.Moved(s.offset); s.distortion == nil {
+	r = r.Moved(s.offset)
+	if s.distortion == nil {
 		return r
 	}
 	corner := func(px, py float64) layout.Rect {

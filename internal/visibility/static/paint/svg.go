@@ -154,7 +154,8 @@ func (a *analysis) resolveShape(shape *cssvalue.Shape) *cssvalue.Shape {
 		if !known || hasAttribute(path.Node.Source, "transform") {
 			return shape
 		}
-		if bounds = bounds.Union(r); i == 0 {
+		bounds = bounds.Union(r)
+		if i == 0 {
 			bounds = r
 		}
 	}

@@ -43,7 +43,8 @@ func (a *analysis) columnsOf(parent *layout.Box, group column, columns []column)
 		if b.Style.HasBackground() {
 			own.background = &b.Style.Background
 		}
-		if columns = a.columnsOf(b, own, columns); len(columns) == before && a.Budget.Spend(span(b, "span")) {
+		columns = a.columnsOf(b, own, columns)
+		if len(columns) == before && a.Budget.Spend(span(b, "span")) {
 			columns = append(columns, slices.Repeat([]column{own}, span(b, "span"))...)
 		}
 	}

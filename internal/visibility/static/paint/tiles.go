@@ -79,7 +79,8 @@ func (s spot) under(tile *property.Tile) (cssvalue.Image, property.Extent) {
 type ground struct{ on, off cssvalue.Color }
 
 func (g ground) with(c cssvalue.Color, clip property.Area, blend cssvalue.BlendMode) ground {
-	if g.on = blend.Over(c, g.on); clip != property.Letters {
+	g.on = blend.Over(c, g.on)
+	if clip != property.Letters {
 		g.off = blend.Over(c, g.off)
 	}
 	return g
@@ -123,7 +124,8 @@ func (p *probe) anyTile(tiles []property.Tile, at spot, base ground, try func(gr
 // colorsOf returns the colours that an image may have.
 func (p *probe) colorsOf(image cssvalue.Image) []cssvalue.Color {
 	if image.Link != nil {
-		if p.metLink = true; p.withoutLinks {
+		p.metLink = true
+		if p.withoutLinks {
 			return nil
 		}
 		if p.follows {

@@ -37,7 +37,8 @@ func (e *evaluator) evaluateArguments(list *js.Args, in *scope) (args arguments)
 	}
 	for _, arg := range list.List {
 		items, complete := e.spread(arg.Value, arg.Rest, in)
-		if args = append(args, items...); !complete {
+		args = append(args, items...)
+		if !complete {
 			args = append(args, unknown{})
 		}
 	}
@@ -84,7 +85,8 @@ func (e *evaluator) callFunction(f *function, this value, args arguments) value 
 	in := e.newScope(f.scope)
 	in.isFunction = true
 	if !f.isArrow {
-		if in.this = this; isNullish(this) {
+		in.this = this
+		if isNullish(this) {
 			in.this = window{}
 		}
 		e.declare("arguments", e.newArray(args[:len(args):len(args)]), in)
@@ -120,7 +122,8 @@ func (e *evaluator) escape(v value) {
 	case *function:
 		e.mayRun(v, unknown{}, nil)
 	case *html.Node:
-		if e.restore(v); v.Type == html.ElementNode && e.holdsText(v) {
+		e.restore(v)
+		if v.Type == html.ElementNode && e.holdsText(v) {
 			e.noteUnfollowed()
 		}
 	case *selection:

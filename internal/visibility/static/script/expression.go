@@ -126,7 +126,8 @@ func unescape(text string) string {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, `\`)
-		if out.WriteString(before); !found || rest == "" {
+		out.WriteString(before)
+		if !found || rest == "" {
 			return out.String()
 		}
 		r, _, tail, err := strconv.UnquoteChar(text[len(before):], 0)

@@ -140,7 +140,8 @@ func (e *evaluator) filter(nodes []*html.Node, by value) value {
 
 // pick selects what find gives for a selector, and applies a positional filter itself.
 func (e *evaluator) pick(selectors string, find func(string) ([]*html.Node, bool)) value {
-	if selectors = strings.TrimSpace(selectors); !e.spend(stepsPerItem * len(selectors)) {
+	selectors = strings.TrimSpace(selectors)
+	if !e.spend(stepsPerItem * len(selectors)) {
 		return unknown{}
 	}
 	parts := positional().FindStringSubmatch(selectors)
@@ -260,7 +261,8 @@ func (e *evaluator) related(n *html.Node, relation string) (nodes []*html.Node) 
 		step = func(n *html.Node) *html.Node { return e.sibling(n, relation[0] == 'n') }
 	}
 	for n = step(n); n != nil && n.Type == html.ElementNode && e.spend(stepsPerNode); n = step(n) {
-		if nodes = append(nodes, n); relation == "parent" || relation == "next" || relation == "prev" {
+		nodes = append(nodes, n)
+		if relation == "parent" || relation == "next" || relation == "prev" {
 			break
 		}
 	}

@@ -102,7 +102,8 @@ func (e *evaluator) arrayMember(o *object, name string) value {
 		return method(func(args arguments) value { return e.iterate(o, name, args.at(0), args.at(1)) })
 	case "push":
 		return method(func(args arguments) value {
-			if o.isPartial = o.isPartial || o.doubt < e.doubt; o.isPartial {
+			o.isPartial = o.isPartial || o.doubt < e.doubt
+			if o.isPartial {
 				return e.callUnknown(args)
 			}
 			o.items = append(o.items, args...)
@@ -188,7 +189,8 @@ func (e *evaluator) readArray(items []value, name string, args arguments) value 
 			if !isList(arg) {
 				more, complete = []value{arg}, !isUnknown(arg)
 			}
-			if items = append(items, more...); !complete {
+			items = append(items, more...)
+			if !complete {
 				return unknown{}
 			}
 		}
@@ -227,7 +229,8 @@ func bounds(args arguments, length int) (from, to int, known bool) {
 		if args.at(i) == nil {
 			continue
 		}
-		if ends[i], known = toIndex(args[i]); !known {
+		ends[i], known = toIndex(args[i])
+		if !known {
 			return 0, 0, false
 		}
 		if ends[i] < 0 {

@@ -92,7 +92,8 @@ func (e *evaluator) runMicrotasks() { e.runUntil(e.now) }
 func (e *evaluator) runUntil(end float64) {
 	for len(e.tasks) > 0 && e.tasks[0].at <= end {
 		t := e.tasks[0]
-		if e.tasks, e.now = e.tasks[1:], max(e.now, t.at); !t.cancelled {
+		e.tasks, e.now = e.tasks[1:], max(e.now, t.at)
+		if !t.cancelled {
 			e.begin(0)
 			e.call(t.callback, t.this, t.args)
 		}
@@ -104,7 +105,8 @@ func (e *evaluator) runTasks() {
 	e.runUntil(settledAt)
 	e.now = settledAt
 	for i := 0; i < len(e.doubtful); i++ {
-		if e.begin(e.newDoubt()); e.isIdle() {
+		e.begin(e.newDoubt())
+		if e.isIdle() {
 			return
 		}
 		e.call(e.doubtful[i].callback, e.doubtful[i].this, e.doubtful[i].args)

@@ -104,7 +104,8 @@ func Follow(ctx context.Context, page Page) Result {
 
 	var modules []*html.Node
 	for _, n := range e.findScripts() {
-		if e.reached++; css.EqualFold(attribute(n, "type"), "module") {
+		e.reached++
+		if css.EqualFold(attribute(n, "type"), "module") {
 			modules = append(modules, n)
 		} else {
 			e.runScript(n, e.global)

@@ -79,7 +79,8 @@ func (e *evaluator) languageGlobal(name string) value {
 		return record(map[string]value{"prototype": e.newArray(nil), "from": method(func(args arguments) value {
 			items, complete := e.itemsOf(args.at(0))
 			array := e.newArray(items)
-			if array.isPartial = !complete; args.at(1) != nil {
+			array.isPartial = !complete
+			if args.at(1) != nil {
 				return e.iterate(array, "map", args.at(1), nil)
 			}
 			return array
@@ -115,7 +116,8 @@ func (e *evaluator) setWindowMember(name string, v value) {
 		return
 	}
 	if e.doubt != 0 {
-		if e.escape(v); name == "$" || name == "jQuery" {
+		e.escape(v)
+		if name == "$" || name == "jQuery" {
 			return
 		}
 		v = unknown{}

@@ -68,7 +68,8 @@ const (
 // progressOf returns where an animation has come to rest, if it has.
 func progressOf(a property.Animation) (float64, playState) {
 	elapsed := settleTime - a.Delay
-	if a.Paused = a.Paused || a.Timeline == property.ByNothing; a.Paused {
+	a.Paused = a.Paused || a.Timeline == property.ByNothing
+	if a.Paused {
 		elapsed = -a.Delay
 	}
 	var iterations float64
@@ -77,11 +78,13 @@ func progressOf(a property.Animation) (float64, playState) {
 	case a.Timeline == property.ByScrolling:
 		return 0, running
 	case elapsed < 0:
-		if ended = false; a.Fill&property.Backwards == 0 {
+		ended = false
+		if a.Fill&property.Backwards == 0 {
 			return 0, inactive
 		}
 	case ended:
-		if iterations = min(a.Iterations, math.MaxInt32); a.Fill&property.Forwards == 0 {
+		iterations = min(a.Iterations, math.MaxInt32)
+		if a.Fill&property.Forwards == 0 {
 			return 0, inactive
 		}
 	case a.Paused || a.Duration > 6*settleTime: // too slow for anyone to wait for

@@ -67,10 +67,12 @@ func (s *Styler) sharedStyle(parent *Computed) *Computed {
 	c.matches, c.parentLineage, c.lineage = slices.Clone(s.matches), parent.lineage, parent.lineage
 	c.container, s.builder.Values().Container = container, [2]float64{container.width, container.height}
 	s.compute(c, parent, c.matches)
-	if c.animation = s.animate(c); c.animation != nil {
+	c.animation = s.animate(c)
+	if c.animation != nil {
 		s.compute(c, parent, append(s.matches, match{block: c.animation, level: level{origin: fromAnimation}}))
 	}
-	if c.Shown = c.Display; c.Display == property.None {
+	c.Shown = c.Display
+	if c.Display == property.None {
 		c.Shown = s.defaultDisplay(c.matches)
 	}
 	if c.Inherited != parent.Inherited || c.variables != parent.variables {
@@ -94,7 +96,8 @@ func (s *Styler) compute(c, parent *Computed, matches []match) {
 		p.run(matches, false)
 		s.builder.EndPass()
 	}
-	if s.builder.Finish(&c.Style); c.variables != parent.variables {
+	s.builder.Finish(&c.Style)
+	if c.variables != parent.variables {
 		c.variables.fontSize = &c.FontSize
 	}
 	s.budget.Spend(c.Footprint())
@@ -245,7 +248,8 @@ func (s *Styler) counts(d *declaration, b *block) bool {
 func (s *Styler) explain(d *declaration, b *block) string {
 	text, known := s.explanations[d]
 	if !known {
-		if text = d.name + ": " + excerpt(d.text); b.selector != "" {
+		text = d.name + ": " + excerpt(d.text)
+		if b.selector != "" {
 			text = excerpt(b.selector) + " { " + text + " }"
 		}
 		if s.explanations == nil {
@@ -259,7 +263,8 @@ func (s *Styler) explain(d *declaration, b *block) string {
 // excerpt puts source text on one short line.
 func excerpt(text string) string {
 	const longest = 160
-	if text = strings.TrimSpace(text); len(text) > longest {
+	text = strings.TrimSpace(text)
+	if len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "…"
 	}
 	return strings.Join(strings.Fields(text), " ")

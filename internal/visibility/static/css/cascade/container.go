@@ -186,7 +186,8 @@ func (s *Styler) styleRange(v *variables, terms [][]css.Token, operators []strin
 		}
 		number, isNumber := c.Fraction(&value[0])
 		if !isNumber {
-			if number, ok = c.Px(&value[0]); !ok {
+			number, ok = c.Px(&value[0])
+			if !ok {
 				return no
 			}
 		}

@@ -123,7 +123,8 @@ func newIndex(sheets []*Attached, budget *css.Budget) (x *index, size int) {
 
 // attach declares a sheet's layers in order, with those of its imports in their place.
 func (b *indexBuilder) attach(a *Attached, within *layer) {
-	if b.size += 1 + a.Sheet.size(); b.size > limit.StyleRules {
+	b.size += 1 + a.Sheet.size()
+	if b.size > limit.StyleRules {
 		return
 	}
 	use := &sheetUse{owner: a.Owner, layers: []*layer{within}}
@@ -134,7 +135,8 @@ func (b *indexBuilder) attach(a *Attached, within *layer) {
 	}
 	for i, imported := range a.Imported {
 		rule := a.Sheet.Imports[i]
-		if declare(rule.layersBefore); imported != nil {
+		declare(rule.layersBefore)
+		if imported != nil {
 			b.attach(imported, use.layers[rule.layer])
 		}
 	}

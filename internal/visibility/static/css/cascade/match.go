@@ -235,7 +235,8 @@ func (s *Styler) matchAttributes() {
 	}
 	b := s.attributes[key]
 	if b == nil {
-		if b = parseBlock(text, css.Declarations, s.budget); b != emptyBlock {
+		b = parseBlock(text, css.Declarations, s.budget)
+		if b != emptyBlock {
 			b.sheet = sheet
 		}
 		s.attributes[key] = b

@@ -39,7 +39,8 @@ func (p *sheetParser) register(item *css.Item, g *group) {
 	if len(r.syntax) > mostAlternatives {
 		r.syntax = []string{"*"}
 	}
-	if r.inherits = inherits == "true"; (r.inherits || inherits == "false") && r.accepts(r.initial) && (slices.Contains(r.syntax, "*") || isAbsolute(r.initial)) {
+	r.inherits = inherits == "true"
+	if (r.inherits || inherits == "false") && r.accepts(r.initial) && (slices.Contains(r.syntax, "*") || isAbsolute(r.initial)) {
 		p.registrations = append(p.registrations, r)
 	}
 }

@@ -35,7 +35,8 @@ func (r *rule) selectors(budget *css.Budget) selector.List {
 func (g *group) parseSelectors(tokens []css.Token, budget *css.Budget) selector.List {
 	context := selector.Context{Scoped: g.scope != nil, Namespaces: g.namespaces}
 	if g.parent != nil {
-		if context.Parent = g.parent.selectors(budget); context.Parent == nil {
+		context.Parent = g.parent.selectors(budget)
+		if context.Parent == nil {
 			return nil
 		}
 	}

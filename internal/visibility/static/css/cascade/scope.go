@@ -19,7 +19,8 @@ type scope struct {
 func (p *sheetParser) scope(prelude string, g *group) *scope {
 	s, tokens := &scope{outer: g.scope}, p.budget.Tokenize(prelude)
 	if len(tokens) > 0 && tokens[0].Kind == css.Parens {
-		if s.roots = g.parseSelectors(tokens[0].Args, p.budget); s.roots == nil {
+		s.roots = g.parseSelectors(tokens[0].Args, p.budget)
+		if s.roots == nil {
 			return nil
 		}
 		tokens = tokens[1:]
@@ -54,7 +55,8 @@ func (s *Styler) inScope(sc *scope, owner, n *html.Node, test func() bool) (dist
 			m.Scope = nil
 			ok = isRoot()
 		}
-		if m.Scope = root; ok && test() && !s.isPastLimit(sc, root, n) {
+		m.Scope = root
+		if ok && test() && !s.isPastLimit(sc, root, n) {
 			return distance, true
 		}
 	}

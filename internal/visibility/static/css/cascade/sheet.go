@@ -181,7 +181,8 @@ func (p *sheetParser) atRule(item *css.Item, grammar css.Grammar, g *group, owne
 		applies, grammar = inner.scope != nil, css.Mixed
 		owner = p.newRule(":where(:scope)", "", &inner)
 	case "keyframes", "-webkit-keyframes", "property", "function", "font-face":
-		if applies = false; g.parent == nil { // inside a style rule, they are dropped
+		applies = false
+		if g.parent == nil { // inside a style rule, they are dropped
 			p.definition(item, g)
 		}
 	case "starting-style":
@@ -191,7 +192,8 @@ func (p *sheetParser) atRule(item *css.Item, grammar css.Grammar, g *group, owne
 	default:
 		return
 	}
-	if p.stage = inRules; applies {
+	p.stage = inRules
+	if applies {
 		p.rules(item.Block, max(grammar, css.Rules), &inner, owner)
 	}
 }
@@ -269,10 +271,12 @@ func (p *sheetParser) addImport(tokens []css.Token) {
 		ok, tokens = supports([]css.Token{{Kind: css.Parens, Args: tokens[0].Args}}), tokens[1:]
 	}
 	rule := Import{URL: url}
-	if ok = ok && mediaHolds(tokens); ok && layer != nil {
+	ok = ok && mediaHolds(tokens)
+	if ok && layer != nil {
 		rule.layer, ok = p.declareLayer(0, layer.Args)
 	}
-	if rule.layersBefore = len(p.layers); ok {
+	rule.layersBefore = len(p.layers)
+	if ok {
 		p.Imports = append(p.Imports, rule)
 	}
 }

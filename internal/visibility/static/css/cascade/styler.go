@@ -128,7 +128,8 @@ func (s *Styler) NewTree(root *html.Node, outer *Tree, sheets []*Attached) *Tree
 	}
 	var size int
 	t.index, size = newIndex(sheets, s.budget)
-	if s.rules += size; s.rules > limit.StyleRules {
+	s.rules += size
+	if s.rules > limit.StyleRules {
 		s.budget.Fail(errTooManyRules())
 	}
 	if outer == nil {
@@ -201,7 +202,8 @@ func (s *Styler) stylePseudoElements(styles *Styles) {
 		if !wanted[pseudo] {
 			return nil
 		}
-		if s.matchCandidates(pseudo); len(s.matches) == 0 {
+		s.matchCandidates(pseudo)
+		if len(s.matches) == 0 {
 			return nil
 		}
 		return s.style(styles.Own)

@@ -91,7 +91,8 @@ func (s *Styler) lookup(v *variables, name string) ([]css.Token, bool) {
 	keyword := "unset"
 	if d := s.declared(v.matches, name); d != nil {
 		s.resolve(v, d, r)
-		if keyword = css.Keyword(r.value); registered != nil && !isWideKeyword(keyword) && (!r.valid || !registered.accepts(r.value)) {
+		keyword = css.Keyword(r.value)
+		if registered != nil && !isWideKeyword(keyword) && (!r.valid || !registered.accepts(r.value)) {
 			keyword = "unset"
 		} else if registered != nil && s.sizesItself(registered, v, r.value) {
 			r.value, r.valid = nil, false
@@ -180,13 +181,15 @@ func (s *Styler) substitute(v *variables, tokens []css.Token) ([]css.Token, bool
 			replacement[0].Args, ok = s.substitute(v, t.Args)
 		}
 		size := css.Count(replacement)
-		if count += size; count > limit.StyleTokens {
+		count += size
+		if count > limit.StyleTokens {
 			s.budget.Fail(css.ErrTooManyTokens())
 		}
 		if !s.budget.Spend(size*css.StepsPerToken/2) || !ok {
 			return nil, false
 		}
-		if result = append(result, replacement...); len(replacement) > 0 {
+		result = append(result, replacement...)
+		if len(replacement) > 0 {
 			result[len(result)-len(replacement)].Spaced = t.Spaced
 		}
 	}

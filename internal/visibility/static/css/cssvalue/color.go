@@ -224,7 +224,8 @@ func (c *Context) channelColor(function string, args []css.Token) (Color, bool) 
 	}
 	var v vector
 	for i, t := range channels {
-		if v[i], ok = c.channel(t, s.hundred[i]); !ok {
+		v[i], ok = c.channel(t, s.hundred[i])
+		if !ok {
 			return Color{}, false
 		}
 	}

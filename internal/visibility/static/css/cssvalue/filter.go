@@ -69,7 +69,8 @@ func (c *Context) addFilter(f *Filter, name string, args []css.Token) bool {
 	}
 	if len(args) > 0 {
 		var ok bool
-		if amount, ok = read(&args[0]); !ok || len(args) > 1 || IsNegative(&args[0]) && name != "hue-rotate" {
+		amount, ok = read(&args[0])
+		if !ok || len(args) > 1 || IsNegative(&args[0]) && name != "hue-rotate" {
 			return false
 		}
 	}

@@ -31,7 +31,8 @@ func (c *Context) gradient(t *css.Token) (Image, bool) {
 		case isColor && len(stop) <= 3:
 			for j := 1; j < len(stop); j++ {
 				at, ok := c.stopPlace(t, &stop[j])
-				if image.Colors, ramp.stops = append(image.Colors, color), append(ramp.stops, at); !ok {
+				image.Colors, ramp.stops = append(image.Colors, color), append(ramp.stops, at)
+				if !ok {
 					return image, false
 				}
 			}
@@ -65,7 +66,8 @@ func (c *Context) isPrelude(function string, tokens []css.Token) bool {
 	if tokens[0].Keyword() == "in" {
 		return len(tokens) > 1
 	}
-	switch tokens = before(tokens, "in"); {
+	tokens = before(tokens, "in")
+	switch {
 	case isLinear && len(tokens) == 1 && tokens[0].Kind != css.Ident:
 		_, isAngle := c.Angle(&tokens[0])
 		return isAngle
@@ -90,7 +92,8 @@ func (c *Context) legacyGradient(args []css.Token) (image Image, ok bool) {
 	for _, t := range args {
 		if t.Kind == css.Function && len(t.Args) > 0 {
 			color, ok := c.Color(&t.Args[len(t.Args)-1])
-			if image.Colors = append(image.Colors, color); !ok {
+			image.Colors = append(image.Colors, color)
+			if !ok {
 				return image, false
 			}
 		}

@@ -39,7 +39,8 @@ func (c *Context) Image(t *css.Token) (Image, bool) {
 		if c.Picture != nil && address != "" {
 			image = c.Picture(address)
 		}
-		if image.HasOwnSize = true; image.Unknown {
+		image.HasOwnSize = true
+		if image.Unknown {
 			image.Link = &Link{address, c.Sheet}
 		}
 		return image, true

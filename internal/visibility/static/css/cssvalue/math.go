@@ -19,7 +19,8 @@ const nominalReference = 1000
 func (q quantity) nominal() float64 { return q.value + q.share*nominalReference }
 
 func (q quantity) scaled(by float64) quantity {
-	if q.value *= by; q.share != 0 {
+	q.value *= by
+	if q.share != 0 {
 		q.share *= by
 	}
 	return q
@@ -37,7 +38,8 @@ func (c calculator) sum(tokens []css.Token) (total quantity, ok bool) {
 			return total, false
 		}
 		var term quantity
-		if term, tokens, ok = c.product(tokens[1:]); operator.IsDelim('-') {
+		term, tokens, ok = c.product(tokens[1:])
+		if operator.IsDelim('-') {
 			term = term.scaled(-1)
 		}
 		total.value, total.share = total.value+term.value, total.share+term.share
@@ -98,7 +100,8 @@ func (c calculator) arguments(parts [][]css.Token) ([]quantity, bool) {
 	args := make([]quantity, len(parts))
 	for i, part := range parts {
 		var ok bool
-		if args[i], ok = c.sum(part); !ok || args[i].dimension != args[0].dimension || args[i].isPercent != args[0].isPercent {
+		args[i], ok = c.sum(part)
+		if !ok || args[i].dimension != args[0].dimension || args[i].isPercent != args[0].isPercent {
 			return nil, false
 		}
 	}

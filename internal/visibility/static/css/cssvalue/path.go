@@ -122,7 +122,8 @@ func (r *pathReader) skipSeparators() { r.data = strings.TrimLeft(r.data, " \t\n
 
 func (r *pathReader) next() bool {
 	const commands, arguments = "zhvmltsqca", "0112224467"
-	switch r.skipSeparators(); {
+	r.skipSeparators()
+	switch {
 	case r.data == "":
 		return false
 	case r.data[0] >= 'A':

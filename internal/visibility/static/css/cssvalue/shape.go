@@ -207,7 +207,8 @@ func (c *Context) rectangle(function string, args []css.Token) (*Shape, bool) {
 	for side := range v {
 		t := &args[SideIndex(side, len(args))]
 		var ok bool
-		if v[side], ok = c.Length(t); !ok {
+		v[side], ok = c.Length(t)
+		if !ok {
 			if function != "rect" || t.Keyword() != "auto" {
 				return nil, false
 			}
@@ -298,7 +299,8 @@ func (c *Context) Position(tokens []css.Token) (Point, bool) {
 		if !ok {
 			return p, false
 		}
-		if *axis = offset; keyword == "right" || keyword == "bottom" {
+		*axis = offset
+		if keyword == "right" || keyword == "bottom" {
 			*axis = fromFarEdge(offset)
 		}
 	}

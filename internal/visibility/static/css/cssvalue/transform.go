@@ -170,7 +170,8 @@ func (c *Context) translate(t *Transform, suffix string, args []*css.Token) bool
 
 func readAll(args []*css.Token, into []float64, read func(*css.Token) (float64, bool)) (ok bool) {
 	for i, t := range args {
-		if into[i], ok = read(t); !ok {
+		into[i], ok = read(t)
+		if !ok {
 			return false
 		}
 	}
@@ -181,7 +182,8 @@ func (c *Context) matrix(name string, args []*css.Token) (Matrix, bool) {
 	if suffix, found := strings.CutPrefix(name, "scale"); found {
 		by := [3]float64{1, 1, 1}
 		axis, ok := firstAxis(suffix, len(args))
-		if ok = ok && readAll(args, by[axis:], c.Fraction); suffix == "" && len(args) == 1 {
+		ok = ok && readAll(args, by[axis:], c.Fraction)
+		if suffix == "" && len(args) == 1 {
 			by[1] = by[0]
 		}
 		return Scaling(by[0], by[1], by[2]), ok

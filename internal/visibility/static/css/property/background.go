@@ -96,7 +96,8 @@ func (b *Builder) layers(into *Layers, color *Tint, value []css.Token, parts []t
 			})
 		}
 		tile, ok := b.tile(tokens, unused)
-		if *list = append(*list, tile); !ok {
+		*list = append(*list, tile)
+		if !ok {
 			return false
 		}
 	}
@@ -112,7 +113,8 @@ func (b *Builder) tile(value []css.Token, unused []tilePart) (tile Tile, ok bool
 			value = value[taken:]
 			return taken > 0
 		})
-		if ok = i >= 0; ok {
+		ok = i >= 0
+		if ok {
 			unused = slices.Delete(unused, i, i+1)
 		}
 	}

@@ -86,7 +86,8 @@ func (b *Builder) DependsOnParentBox() bool { return b.copiedFromBox }
 func (b *Builder) Finish(s *Style) {
 	b.propagateStrike()
 	*s = b.style
-	if s.Inherited = b.parent.Inherited; b.inherited != *s.Inherited {
+	s.Inherited = b.parent.Inherited
+	if b.inherited != *s.Inherited {
 		s.Inherited = new(b.inherited)
 	}
 	s.derive()

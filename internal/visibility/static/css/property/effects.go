@@ -95,7 +95,8 @@ func (b *Builder) clipPath(value []css.Token) (path ClipPath, ok bool) {
 		case keyword == "margin-box":
 			path.Area = MarginBox
 		case !strings.HasSuffix(keyword, "-box"):
-			if path.Shape, ok = b.values.Shape(&value[i]); !ok {
+			path.Shape, ok = b.values.Shape(&value[i])
+			if !ok {
 				return path, false
 			}
 		}

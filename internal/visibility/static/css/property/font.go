@@ -100,7 +100,8 @@ func (b *Builder) font(into *Style, value []css.Token) (ok bool) {
 	if len(value) < 2 {
 		return false
 	}
-	if into.FontSize, ok = b.fontSize(&value[0]); ok && value[1].IsDelim('/') && len(value) > 3 {
+	into.FontSize, ok = b.fontSize(&value[0])
+	if ok && value[1].IsDelim('/') && len(value) > 3 {
 		into.LineHeight, ok = b.lineHeight(&value[2])
 		value = value[2:]
 	}

@@ -80,7 +80,8 @@ func sizeAsPercent(tokens []css.Token) []css.Token {
 	tokens = slices.Clone(tokens)
 	for i := range tokens {
 		t := &tokens[i]
-		if t.Args = sizeAsPercent(t.Args); t.Keyword() == "size" {
+		t.Args = sizeAsPercent(t.Args)
+		if t.Keyword() == "size" {
 			t.Kind, t.Num = css.Percentage, 100
 		}
 	}

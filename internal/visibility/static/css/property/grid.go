@@ -94,7 +94,8 @@ func (b *Builder) grid(into *Style, value []css.Token) bool {
 			}
 		}
 		var ok bool
-		if *target, ok = b.tracks(sizes); !ok {
+		*target, ok = b.tracks(sizes)
+		if !ok {
 			return false
 		}
 	}
@@ -110,10 +111,12 @@ func (b *Builder) tracks(value []css.Token) (*Tracks, bool) {
 		t, times := value[i:i+1], int32(1)
 		if t[0].IsFunction("repeat") {
 			count, pattern, _ := css.Cut(t[0].Args, ',')
-			if t = pattern; len(count) != 1 {
+			t = pattern
+			if len(count) != 1 {
 				return nil, false
 			}
-			if times, _ = b.integer(&count[0]); count[0].Kind == css.Ident {
+			times, _ = b.integer(&count[0])
+			if count[0].Kind == css.Ident {
 				times, list.Fills = 1, true
 			}
 		}
@@ -126,7 +129,8 @@ func (b *Builder) tracks(value []css.Token) (*Tracks, bool) {
 			}
 		}
 		times = max(0, min(times, mostTracks))
-		if list.Unknown = len(list.List)+int(times)*len(pattern) >= mostTracks || list.Fills && len(value) > 1; !list.Unknown {
+		list.Unknown = len(list.List)+int(times)*len(pattern) >= mostTracks || list.Fills && len(value) > 1
+		if !list.Unknown {
 			list.List = append(list.List, slices.Repeat(pattern, int(times))...)
 		}
 	}
@@ -188,7 +192,8 @@ func (b *Builder) gridLines(value []css.Token, lines ...*GridLine) bool {
 		var part []css.Token
 		var ok bool
 		part, value, more = css.Cut(value, '/')
-		if *line, ok = b.gridLine(part); !ok {
+		*line, ok = b.gridLine(part)
+		if !ok {
 			return false
 		}
 	}
@@ -205,7 +210,8 @@ func (b *Builder) gridLine(value []css.Token) (line GridLine, ok bool) {
 			line.Name = hashName(t.Text)
 		default:
 			number, ok := b.integer(t)
-			if line.Number = int16(max(-mostTracks, min(number, mostTracks))); !ok || number == 0 {
+			line.Number = int16(max(-mostTracks, min(number, mostTracks)))
+			if !ok || number == 0 {
 				return line, false
 			}
 		}

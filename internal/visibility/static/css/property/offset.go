@@ -36,7 +36,8 @@ func (t *table) defineOffsets() {
 	longhand(t, "offset-distance", func(s *Style) *cssvalue.Length { return &s.Motion.Distance }, one((*Builder).length))
 	t.shorthand("offset", "offset-path offset-distance", func(b *Builder, into *Style, value []css.Token) bool {
 		if i := slices.IndexFunc(value, func(t css.Token) bool { return t.IsFunction("path") || t.IsFunction("ray") }); i >= 0 {
-			if into.Motion.Path, _ = readMotionPath(b, value[i:i+1]); i+1 < len(value) {
+			into.Motion.Path, _ = readMotionPath(b, value[i:i+1])
+			if i+1 < len(value) {
 				into.Motion.Distance, _ = b.length(&value[i+1])
 			}
 		}

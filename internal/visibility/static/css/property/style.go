@@ -334,7 +334,8 @@ func (s *Style) derive() {
 	}
 	s.Contain, s.Background.Color = s.containment(), s.Background.tint.Resolve(s.Color)
 	s.Background.assemble()
-	if s.Mask.assemble(); s.Mask.Tiles == nil {
+	s.Mask.assemble()
+	if s.Mask.Tiles == nil {
 		s.Mask.Tiles = s.maskFill
 	}
 	// What is painted as one picture has no depth.

@@ -38,7 +38,8 @@ func (b *Builder) longestTime(list []css.Token, place int) (seconds float32) {
 		if list[i].IsDelim(',') {
 			passed = 0
 		} else if time, ok := b.values.Time(&list[i]); ok {
-			if passed++; passed == place+1 {
+			passed++
+			if passed == place+1 {
 				seconds = max(seconds, float32(time))
 			}
 		}

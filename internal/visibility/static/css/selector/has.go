@@ -14,7 +14,8 @@ func (m *Matcher) has(t *test, n *html.Node) bool {
 	outer, answer := m.anchor, false
 	m.anchor = n
 	for _, s := range t.list {
-		if answer = m.findRelative(s, n); answer {
+		answer = m.findRelative(s, n)
+		if answer {
 			break
 		}
 	}

@@ -14,7 +14,8 @@ func (p *parser) nth(s *Selector, name string, args []css.Token) bool {
 	for i := range args {
 		if args[i].Keyword() == "of" && !n.ofType {
 			var valid bool
-			if n.of, valid = p.arguments(args[i+1:]); !valid {
+			n.of, valid = p.arguments(args[i+1:])
+			if !valid {
 				return false
 			}
 			args = args[:i]
@@ -74,7 +75,8 @@ func (n *nth) parseOffset(unit string, rest []css.Token) bool {
 	if len(rest) != 1 || rest[0].Kind != css.Number || !rest[0].Integer || rest[0].Signed != (sign == 0) {
 		return false
 	}
-	if n.b = integer(&rest[0]); sign < 0 {
+	n.b = integer(&rest[0])
+	if sign < 0 {
 		n.b = -n.b
 	}
 	return true

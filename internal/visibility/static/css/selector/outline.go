@@ -37,7 +37,8 @@ func AppendKeys(keys []Key, n *html.Node) []Key {
 		case "class":
 			for rest := a.Val; rest != ""; {
 				var class string
-				if class, rest = cutWord(rest); class != "" {
+				class, rest = cutWord(rest)
+				if class != "" {
 					keys = append(keys, KeyOf('.', class))
 				}
 			}
@@ -72,7 +73,8 @@ type Outline struct {
 func AppendOutlines(outlines []Outline, text string) []Outline {
 	for i, index := 0, int32(0); i < len(text); i, index = i+1, index+1 {
 		s := sketcher{text: text}
-		if i = s.selector(i); !s.useless {
+		i = s.selector(i)
+		if !s.useless {
 			s.Index = index
 			outlines = append(outlines, s.Outline)
 		}
@@ -171,7 +173,8 @@ func (s *sketcher) pseudo(i int) int {
 		i++
 	}
 	name, end := css.ReadName(s.text, i)
-	switch name = css.Lower(name); {
+	name = css.Lower(name)
+	switch {
 	case element && name == "slotted":
 		s.Pseudo = Slotted
 	case element && name == "part":

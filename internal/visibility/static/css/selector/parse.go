@@ -191,7 +191,8 @@ func (p *parser) attribute(s *Selector, tokens []css.Token) bool {
 	if url != "" && url != "*" && url != "http://www.w3.org/1999/xlink" {
 		t.kind = never
 	}
-	if tokens = tokens[1:]; len(tokens) > 0 && !t.comparison(tokens) {
+	tokens = tokens[1:]
+	if len(tokens) > 0 && !t.comparison(tokens) {
 		return false
 	}
 	s.require(t, classWeight)
@@ -203,8 +204,10 @@ func (t *test) comparison(tokens []css.Token) bool {
 	if len(tokens) < 2 || tokens[0].Kind != css.Delim || !strings.Contains("=~|^$*", tokens[0].Text) {
 		return false
 	}
-	if t.operator = tokens[0].Text[0]; t.operator != '=' {
-		if tokens = tokens[1:]; len(tokens) < 2 || !tokens[0].IsDelim('=') || tokens[0].Spaced {
+	t.operator = tokens[0].Text[0]
+	if t.operator != '=' {
+		tokens = tokens[1:]
+		if len(tokens) < 2 || !tokens[0].IsDelim('=') || tokens[0].Spaced {
 			return false
 		}
 	}

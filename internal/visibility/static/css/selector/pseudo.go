@@ -36,7 +36,8 @@ func (p *parser) pseudoElement(s *Selector, t *css.Token) bool {
 			return false
 		}
 	default:
-		if pseudo = pseudoElementNamed(name); pseudo == NoPseudo || p.Unforgiving && isMadeUp(name) {
+		pseudo = pseudoElementNamed(name)
+		if pseudo == NoPseudo || p.Unforgiving && isMadeUp(name) {
 			return false
 		}
 	}

@@ -94,7 +94,8 @@ func lastOfType(n *html.Node, step func(*html.Node) *html.Node) bool {
 func (m *Matcher) Direction(n *html.Node) string {
 	for ; n != nil && m.Budget.Spend(css.StepsPerNode); n = n.Parent {
 		dir, _ := m.attribute(n, "dir")
-		switch dir = css.Lower(dir); dir {
+		dir = css.Lower(dir)
+		switch dir {
 		case "ltr", "rtl":
 			return dir
 		case "auto":
