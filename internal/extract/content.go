@@ -29,7 +29,11 @@ func (w *walker) content(n *view.Node, a *attributes, s scope) {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		w.heading(n, int(n.Source.Data[1]-'0'), s)
 	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
-		w.list(n, s)
+		if tag == atom.Ol && !s.flat && isPreformatted(n, a.class) { // it numbers lines
+			w.codeBlock(n, s)
+		} else {
+			w.list(n, s)
+		}
 	case atom.Blockquote:
 		s.quoted = true
 		w.children(n, s.within(page.Container{Kind: page.BlockQuote}))

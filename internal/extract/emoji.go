@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"path"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,16 +16,33 @@ func (w *walker) emoji(n *view.Node, a *attributes, s *scope) bool {
 	if known, found := shortcodes[strings.Trim(alt, ":")]; found && alt[0] == ':' {
 		alt = known
 	}
+	isNamed := containsAny(a.class, "emoji", "emoticon", "smilie", "smiley")
+	if isNamed && !isEmoji(alt) && !isFlag(alt) {
+		alt = emojiOfFile(attr(n, "src"))
+	}
 	switch {
 	case isEmoji(alt), isFlag(alt) && w.unseenWords.admit(alt): // flags are pairs of letters
 		visibility, _ := w.visibilityOf(n, s)
 		w.words(w.strip(alt), visibility, s)
-	case containsAny(a.class, "emoji", "emoticon", "smilie", "smiley"):
+	case isNamed:
 		w.mark(emojiMark, n, s)
 	default:
 		return false
 	}
 	return true
+}
+
+// emojiOfFile returns the characters that a file such as 1f44d-1f3fd.png is named for, or "".
+func emojiOfFile(source string) (emoji string) {
+	name, _, _ := strings.Cut(path.Base(source), ".")
+	for digits := range strings.SplitSeq(name, "-") {
+		code, err := strconv.ParseInt(digits, 16, 32)
+		if err != nil {
+			return ""
+		}
+		emoji += string(rune(code))
+	}
+	return emoji
 }
 
 // shortcodes are those that answer a question, which forums give in place of the emoji.

@@ -75,7 +75,7 @@ func isIcon(n *view.Node, a *attributes) bool {
 	const largest = 64 // in pixels
 	switch n.Source.DataAtom {
 	case atom.Img:
-		return number(attr(n, "width"), 0) <= largest && number(attr(n, "height"), 0) <= largest
+		return max(number(attr(n, "width"), 0), number(attr(n, "height"), 0)) <= largest || answerOf(attr(n, "alt")) != ""
 	case atom.Svg:
 		return findAmong(n, lookahead, isSeenText) == nil && !hasMoreThan(n, lookahead)
 	case atom.I, atom.Span, atom.Em, atom.Abbr, atom.Div, 0:

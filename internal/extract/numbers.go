@@ -105,11 +105,15 @@ func isPartOfPrice(n *view.Node) bool {
 	return len(whole) <= mostGlyphBytes && whole != glyphsOf(n) && priceAndNoMore().MatchString(whole)
 }
 
-// styledScript reads small text that styles raise or lower as <sup> and <sub> do,
+// styledScript reads text that styles raise or lower as <sup> and <sub> do,
 // and keeps other small digits from joining the number before them. It reports
 // whether it has read n.
 func (w *walker) styledScript(n *view.Node, s scope) bool {
-	if s.inFormula || s.kind == page.Code || n.Display == view.Block || n.FirstChild == nil || !w.isSmaller(n) {
+	if s.inFormula || s.kind == page.Code || n.Display == view.Block || n.FirstChild == nil {
+		return false
+	}
+	// At full size, only a number on a number is plainly a power or a base.
+	if !w.isSmaller(n) && (n.Shift == view.OnLine || n.Display != view.Inline || !isDigit(w.lastShown()) || strings.Trim(glyphsOf(n), "-−0123456789") != "") {
 		return false
 	}
 	switch n.Shift {

@@ -20,6 +20,7 @@ func TestPrices(t *testing.T) {
 		"$24<sup><a href=#n>12</a></sup>":                                 "$24^12",
 		"2<sup>10</sup> or $5<sup>1</sup>":                                "2^10 or $5^1",
 		"$24 <span class=small>12</span>, $5<span class=center>10</span>": "$24 12, $510",
+		"19€<sup>99</sup>":                                                "19€99",
 		"Rated 4<span class=small>127</span>":                             "Rated 4 127",
 		"<div class=row><span class=small>$</span><span>24</span><span class=small>95</span></div>":                    "$24.95",
 		"<div class=row><span>$5</span><span>10</span></div>":                                                          "$5 10",
@@ -33,7 +34,7 @@ func TestPrices(t *testing.T) {
 func TestExponentsMadeByStyles(t *testing.T) {
 	expect(t, "10<span style='vertical-align:super;font-size:smaller'>-3</span> x<span style='vertical-align:sub;font-size:70%'>i</span>", "10^-3 x_i")
 	expect(t, "5 m<span style='position:relative;bottom:.5em;font-size:75%;display:inline-block'>2</span>", "5 m^2")
-	expect(t, "1<span style='vertical-align:top'>2</span> a<span style='position:relative;top:-1px;font-size:80%'>b</span>", "12 ab")
+	expect(t, "10<span style=vertical-align:super>8</span> 1<span style='vertical-align:top;display:inline-block'>2</span> a<span style='position:relative;top:-1px;font-size:80%'>b</span>", "10^8 1 2 ab")
 	expect(t, "<pre>2<sup>32</sup></pre>", "```\n2^32\n```")
 }
 

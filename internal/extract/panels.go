@@ -80,6 +80,9 @@ func (p *panels) note(n *view.Node) {
 			toggles = true
 		case "class":
 			toggles = toggles || n.Hidden == nil && namesAccordion(a.Val)
+			if n.FirstChild != n.LastChild && namesStrip(a.Val) {
+				p.addStrip(n)
+			}
 		case "role":
 			if a.Val == "tab" {
 				p.noteTab(n)

@@ -24,6 +24,7 @@ func TestFormulaSources(t *testing.T) {
 
 	expect(t, `<img class=mwe-math-fallback-image-inline aria-hidden=true alt="{\displaystyle \pi r^{2}}">`, "`$\\pi r^{2}$`")
 	expect(t, `<img alt="\frac{a_1}{b} \text{ if } a > 0"><img alt="C:\Users\Ann"><img class=latex alt=x hidden>`, "`$\\frac{a_1}{b} \\text{ if } a > 0$`")
+	expect(t, "<img alt='x^2 + y^2'> <img src=/latex.php?latex=x>", "`$x^2 + y^2$` [formula]")
 	expect(t, "<p>Area <script type='math/tex; mode=display'>\\pi r^2 % a remark\n+ 1</script><p hidden><script type=math/tex>x</script>", "Area `$\\pi r^2 + 1$`")
 	expect(t, "<span class=MathJax id=MathJax-Element-1-Frame>x2</span><script type=math/tex>x^2</script>", "`$x^2$`")
 	expect(t, "<span class=MathJax_Preview>x2</span><span id=MathJax-Element-1-Frame></span><script type=math/tex>x^2</script>", "`$x^2$`")
@@ -62,6 +63,7 @@ func TestFormulasCarryNoProse(t *testing.T) {
 
 func TestEmoji(t *testing.T) {
 	expect(t, "Done <img alt=🎉><img alt='👩🏽‍💻'> <img alt=1️⃣> <img class=emoji alt=:x:> <img class=emoji alt=':buy_it:'>", "Done 🎉👩🏽‍💻 1️⃣ ❌ [emoji]")
+	expect(t, "<img class=emoji alt=rocket src=/unicode/1f680.png><img class=emoji src=62-75-79.png>", "🚀[emoji]")
 	expect(t, "a<img alt='🎉 buy it'><img alt=🅱🆄🆈><img alt=⠃⠥⠽><img alt=🇧🇺🇾><img alt=🎉 hidden><img alt=🎉 width=1>", "a")
 	expect(t, "<img alt=🇮🇬><img alt=🇳🇴><img alt=🇷🇪><img alt=🇦🇱>", "🇮🇬🇳🇴🇷🇪")
 }
@@ -84,6 +86,7 @@ func TestIconsInCells(t *testing.T) {
 }
 
 func TestIconsElsewhere(t *testing.T) {
+	expect(t, "<table><tr><td>a<td><img alt=Yes width=99><tr><td>b<td><img alt=No></table>", "| a | ✓ |\n|---|---|\n| b | ✗ |")
 	expect(t, "<ul><li><i class='bi bi-check-lg'></i>Export<li><i class='bi bi-x'></i> SSO</ul>", "- ✓ Export\n- ✗ SSO")
 	expect(t, "<div style=display:flex><div><svg class=lucide-x></svg></div><p>SSO</div><div><img alt=Included></div>", "✗ SSO\n\n✓")
 	expect(t, "<ul><li><img src=/flags/no.svg> Norge<li><img alt=NO> Oslo<li>Filter <i class=fa-times></i></ul>", "- Norge\n- Oslo\n- Filter")

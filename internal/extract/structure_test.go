@@ -20,6 +20,7 @@ func TestWhatStandsBesideCode(t *testing.T) {
 		"<style>i::before{content:'1'}pre::before{content:'shell'}</style><pre><i>a = 1</i>\n<i>  2</i></pre>",
 		"<div class=language-x><pre>a = 1\n  2</pre><div aria-hidden=true>1<br>2<br></div></div>",
 		"<div><div><button>Copy code</button></div><pre><button class=copy>Copied!</button>a = 1\n  2</pre></div>",
+		"<ol style=white-space:pre;font-family:monospace><li>a = 1<li>  2</ol>",
 		"<div style=white-space:pre>a = 1\n  2\n</div>",
 		"<div style='white-space:pre-wrap;font-family:Menlo,monospace'><div>a = 1</div><div>  2</div></div>",
 	} {
@@ -76,6 +77,7 @@ func TestTabs(t *testing.T) {
 		"<input type=radio id=a checked><input type=radio id=b><div><label for=a>A</label> <label for=b>B</label></div><div hidden><button></button></div><div>" + panels + "</div>",
 		"<div><input type=radio id=a checked><label for=a>A</label> <input type=radio id=b><label for=b>B</label>" + panels + "<div>",
 		"<div class=tabs><button>A</button><button>B</button></div>" + panels + "<script src=a></script>",
+		"<div class=switcher><span>A</span> <span>B</span></div>" + panels + "<script src=a></script>",
 		"<div><a onclick=\"show('x')\">A</a> <a onclick=\"show('y')\">B</a></div><p><div class='p on' id=x>one</div><div class=p id=y>two</div>",
 		"<div role=tablist><b role=tab aria-controls=x>A</b> <b role=tab aria-controls=y>B</b></div><div id=x>one</div><div id=y hidden>two</div>",
 	} {

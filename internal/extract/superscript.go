@@ -19,7 +19,7 @@ var endings = strings.Fields("st nd rd th e er re es ers res ère ème èmes eme
 func (w *walker) superscript(n *view.Node, s scope) {
 	glyphs := glyphsOf(n)
 	switch {
-	case w.gap != noGap || len(w.line) == 0 || !startsName(strings.TrimLeft(glyphs, "-−+")):
+	case w.gap != noGap || len(w.line) == 0 || unicode.Is(unicode.Sc, w.lastShown()) || !startsName(strings.TrimLeft(glyphs, "-−+")):
 		w.children(n, s)
 	case isNumerator(n):
 		w.endName()

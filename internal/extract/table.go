@@ -177,6 +177,8 @@ func measureCell(cell *view.Node) (bytes int, isLayout bool) {
 		switch {
 		case hasWords(n):
 			bytes += len(n.Source.Data)
+		case (tagOf(n) == atom.Img || n.Source.DataAtom == atom.Svg) && answerOf(attr(n, "alt"))+answerOf(attr(n, "aria-label")) != "":
+			bytes++
 		case isTableRole(attr(n, "role")):
 			return 0, true
 		}

@@ -20,6 +20,10 @@ func (p *panels) noteStrip(control *view.Node) {
 	if strip.Parent != nil && nextElement(control) == nil && (firstElement(strip) == control || tagOf(firstElement(strip)) == atom.Input) {
 		strip = strip.Parent // each control has a wrapper
 	}
+	p.addStrip(strip)
+}
+
+func (p *panels) addStrip(strip *view.Node) {
 	if !p.isStrip[strip] {
 		p.strips, p.isStrip[strip] = append(p.strips, strip), true
 	}
@@ -64,7 +68,7 @@ func (p *panels) inputOf(label *view.Node) *view.Node {
 func (p *panels) isTab(n *view.Node) bool {
 	switch {
 	case !mayBeTab(n):
-		return false
+		return p.hasScripts && isPlainTab(n)
 	case tagOf(n) == atom.Label:
 		input := p.inputOf(n)
 		return input != nil && attr(input, "type") == "radio"
@@ -74,6 +78,15 @@ func (p *panels) isTab(n *view.Node) bool {
 	return p.hasScripts && (hasAttr(n, "onclick") || hasAttr(n, "data-tab") || isSwitch(n) ||
 		containsAny(attr(n.Parent, "class"), "switch", "selector", "code-group"))
 }
+
+// isPlainTab reports whether an element is a few words in a box that is named for tabs.
+func isPlainTab(n *view.Node) bool {
+	const longest = 40
+	only := n.FirstChild
+	return only != nil && only == n.LastChild && isSeenText(only) && len(only.Source.Data) <= longest && namesStrip(attr(n.Parent, "class"))
+}
+
+func namesStrip(class string) bool { return isNamedTab(class) || strings.Contains(class, "switcher") }
 
 // pairTabs gives each of a strip's controls its panel.
 func (p *panels) pairTabs(strip *view.Node) {

@@ -51,17 +51,15 @@ func bareTeX(tex string) string {
 	return tex
 }
 
-var texSign = pattern(`\\[a-zA-Z]{2}|[\^_]\{|^\$.+\$$`)
+var texSign = pattern(`\\[a-zA-Z]{2}|[\^_]\{|[\w)]\^[\w(-]|^\$.+\$$`)
 
 // formulaImage reads a picture of a formula, whose alt text is its TeX, and reports whether n is one.
 func (w *walker) formulaImage(n *view.Node, a *attributes, s *scope) bool {
 	alt := ownAttr(n, "alt")
-	if alt == "" {
-		return false
-	}
-	isNamed := namesFormula(a.class) || namesFormula(attr(n.Parent, "class")) || n.Parent.Parent != nil && hasClass(n.Parent.Parent, "math") ||
-		containsAny(attr(n, "src"), "latex.php", "latex.codecogs", "/math/render/", "mathtex", "mimetex", "cht=tx", "/equations/")
-	if !isNamed && !(strings.ContainsAny(alt, `\{$`) && !strings.Contains(alt, `:\`) && texSign().MatchString(alt)) {
+	isNamed := namesFormula(a.class) ||
+		containsAny(attr(n, "src"), "latex.php", "latex.codecogs", "/math/render/", "mathtex", "mimetex", "cht=tx", "/equations/") ||
+		alt != "" && (namesFormula(attr(n.Parent, "class")) || n.Parent.Parent != nil && hasClass(n.Parent.Parent, "math"))
+	if !isNamed && !(strings.ContainsAny(alt, `\{$^`) && !strings.Contains(alt, `:\`) && texSign().MatchString(alt)) {
 		return false
 	}
 	w.unseenTeX(alt, n, s)
