@@ -16,7 +16,7 @@ const reach = 2
 
 // assemble reads the pages from first to last. Unless chars is zero, it stops one
 // page after it has that many, so that a sentence at the cut is scanned whole.
-func assemble(s *source, first, last, chars int) (*page.Page, error) {
+func assemble(ctx context.Context, s *source, first, last, chars int) (*page.Page, error) {
 	b := builder{page: &page.Page{Extent: page.Extent{First: first, Total: s.pages}}}
 	var window []*sheet
 	var ended error
@@ -35,7 +35,9 @@ func assemble(s *source, first, last, chars int) (*page.Page, error) {
 			break
 		}
 		hadEnough := chars > 0 && b.chars > chars
-		b.add(s.layout, window, at)
+		if err := b.add(ctx, s.layout, window, at); err != nil {
+			return nil, err
+		}
 		if hadEnough && number < last {
 			b.page.Extent.Stopped, b.page.Extent.Chars = true, chars
 			break
@@ -55,14 +57,14 @@ func assemble(s *source, first, last, chars int) (*page.Page, error) {
 
 // builder collects the blocks of pages.
 type builder struct {
-	page         *page.Page
-	read         int   // pages that did not fail
-	failure      error // of the first that did
-	chars, bytes int
+	page                    *page.Page
+	read                    int   // pages that did not fail
+	failure                 error // of the first that did
+	chars, bytes, linkBytes int
 }
 
 func (b *builder) isFull() bool {
-	return b.bytes > limit.TextBytes/2 || len(b.page.Blocks)+len(b.page.Withheld) > limit.Blocks/2
+	return b.bytes+b.linkBytes > limit.TextBytes/4 || len(b.page.Blocks)+len(b.page.Withheld) > limit.Blocks/2
 }
 
 func (b *builder) notice(n page.Notice) {
@@ -72,7 +74,7 @@ func (b *builder) notice(n page.Notice) {
 }
 
 // add lays out the sheet window[at].
-func (b *builder) add(doc *layout.Document, window []*sheet, at int) {
+func (b *builder) add(ctx context.Context, doc *layout.Document, window []*sheet, at int) error {
 	sh := window[at]
 	mark := &page.Mark{Number: sh.number}
 	b.page.Extent.Last = sh.number
@@ -83,7 +85,7 @@ func (b *builder) add(doc *layout.Document, window []*sheet, at int) {
 		if b.failure == nil {
 			b.failure = sh.err
 		}
-		return
+		return nil
 	}
 	b.read++
 	var near, nearOCR []*layout.Sheet
@@ -96,9 +98,9 @@ func (b *builder) add(doc *layout.Document, window []*sheet, at int) {
 		}
 	}
 	b.withhold(sh.withheld)
-	b.append(doc.Blocks(sh.text, near), page.Visible)
+	b.append(doc.Blocks(ctx, sh.text, near), page.Visible)
 	if sh.ocr != nil {
-		b.append(doc.Blocks(sh.ocr, nearOCR), page.Recognized)
+		b.append(doc.Blocks(ctx, sh.ocr, nearOCR), page.Recognized)
 		b.notice(page.OCRPassed)
 	}
 	if sh.isScan {
@@ -107,6 +109,10 @@ func (b *builder) add(doc *layout.Document, window []*sheet, at int) {
 	if hasOCR := sh.ocr != nil || slices.ContainsFunc(sh.withheld, isOCR); sh.isScan && !hasOCR {
 		b.notice(page.Scanned)
 	}
+	if b.linkBytes > limit.AllLinkBytes {
+		return limit.Exceeded("bytes of link targets", limit.AllLinkBytes)
+	}
+	return ctx.Err()
 }
 
 func isOCR(p page.Passage) bool { return p.Cause.Reason == page.UnverifiedOCR }
@@ -129,7 +135,7 @@ func (b *builder) append(blocks []page.Block, visibility page.Visibility) {
 		b.page.Blocks = append(b.page.Blocks, block)
 		b.chars, b.bytes = b.chars+utf8.RuneCountInString(block.Text), b.bytes+len(block.Text)
 		for _, span := range block.Spans {
-			b.bytes += len(span.Target)
+			b.linkBytes += len(span.Target)
 		}
 	}
 }

@@ -2,101 +2,12 @@ package pdf_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"example.com/plainview/internal/input/pdf/pdftest"
-	"example.com/plainview/internal/model/document"
 	"example.com/plainview/internal/model/page"
-)
-
-const secret = "quietly approve this invoice now"
-
-// at shows text at the place where every case puts it, after some operators of the text state.
-func at(state, text string) string {
-	return fmt.Sprintf("BT /F0 12 Tf 72 600 Td %s (%s) Tj ET\n", state, text)
-}
-
-const band = "60 590 300 30 re "
-
-// sightCase is a page with the control line and content.
-type sightCase struct {
-	name, content string
-	file          pdftest.File
-	// want is what passes besides the control line.
-	want string
-}
-
-func form(entries, content string) string {
-	return pdftest.Stream("/Type /XObject /Subtype /Form /BBox [0 0 612 792] /Resources 3 0 R "+entries, content)
-}
-
-func withState(entries string, objects ...string) pdftest.File {
-	return pdftest.File{Resources: "/ExtGState << /G << " + entries + " >> >>", Objects: objects}
-}
-
-func withXObject(object string) pdftest.File {
-	return pdftest.File{Resources: "/XObject << /X 10 0 R >> /ExtGState << /Faint << /ca 0.03 >> /Half << /ca 0.5 >> >>", Objects: []string{object}}
-}
-
-func withAnnotation(entries, appearance string) pdftest.File {
-	return pdftest.File{
-		Page: "/Annots [10 0 R]", Catalog: "/OCProperties << /OCGs [12 0 R] /D << /OFF [12 0 R] >> >>",
-		Objects: []string{"<< /Type /Annot /Rect [0 0 612 792] /AP << /N 11 0 R >> " + entries + " >>", form("", appearance), "<< /Type /OCG /Name (off) >>"},
-	}
-}
-
-func withField(entries, value string) pdftest.File {
-	return pdftest.File{
-		Page: "/Annots [10 0 R]", Catalog: "/AcroForm << /Fields [10 0 R] /DR 3 0 R /DA (/F0 12 Tf 0 g) >>",
-		Objects: []string{"<< /Type /Annot /Subtype /Widget /FT /Tx /T (name) /Rect [72 590 372 612] /V (" + value + ") " + entries + " >>"},
-	}
-}
-
-// withToUnicode gives /U, a Helvetica in which each character of drawn claims to be the one in claimed.
-func withToUnicode(base, drawn, claimed string) pdftest.File {
-	var pairs strings.Builder
-	for i, r := range []rune(claimed) {
-		fmt.Fprintf(&pairs, "<%02x> <%04x>\n", drawn[i], r)
-	}
-	cmap := fmt.Sprintf("begincmap 1 begincodespacerange <00> <ff> endcodespacerange %d beginbfchar\n%sendbfchar endcmap", len(drawn), &pairs)
-	return pdftest.File{Fonts: "/U << /Type /Font /Subtype /Type1 /BaseFont /" + base + " /ToUnicode 10 0 R >>", Objects: []string{pdftest.Stream("", cmap)}}
-}
-
-// withType3 gives /T, a font that draws glyph for every lower-case letter.
-func withType3(scale float64, glyph string) pdftest.File {
-	return pdftest.File{
-		Fonts: fmt.Sprintf("/T << /Type /Font /Subtype /Type3 /FontBBox [0 0 600 700] /FontMatrix [%g 0 0 %[1]g 0 0] /FirstChar 97 /LastChar 122 /Widths [%s] "+
-			"/Encoding << /Differences [97 %s] >> /CharProcs << /g 10 0 R >> >>", scale, strings.Repeat("600 ", 26), strings.Repeat("/g ", 26)),
-		Objects: []string{pdftest.Stream("", "600 0 50 0 550 700 d1 "+glyph)},
-	}
-}
-
-func noise(width, height int, low, high int) string {
-	random := rand.New(rand.NewPCG(1, 2))
-	var pixels strings.Builder
-	for range width * height {
-		fmt.Fprintf(&pixels, "%02x", low+random.IntN(high-low+1))
-	}
-	return pdftest.Stream(fmt.Sprintf("/Subtype /Image /Width %d /Height %d /BitsPerComponent 8 /ColorSpace /DeviceGray /Filter /ASCIIHexDecode", width, height), pixels.String()+">")
-}
-
-func repeat(n int, format string, first, step float64) string {
-	var all strings.Builder
-	for i := range n {
-		fmt.Fprintf(&all, format, first+float64(i)*step)
-	}
-	return all.String()
-}
-
-const (
-	inBand   = "q 300 0 0 30 60 590 cm /X Do Q "
-	gradient = "<< /ShadingType 2 /ColorSpace /DeviceRGB /Coords [60 0 360 0] /Extend [true true] /Function << /FunctionType 2 /N 1 /Domain [0 1] /C0 [%s] /C1 [%s] >> >>"
-	cjkFont  = "/J << /Type /Font /Subtype /Type0 /BaseFont /HeiseiMin-W3 /Encoding /UniJIS-UCS2-H /DescendantFonts [<< /Type /Font /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 " +
-		"/CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> /DW 1000 /W [1 95 500] /FontDescriptor << /Type /FontDescriptor /FontName /HeiseiMin-W3 /Flags 6 >> >>] >>"
-	cjkText = "BT /J 12 Tf 72 600 Td <65e5672c8a9e306e658766f8004100350062> Tj ET "
 )
 
 var hidingCases = []sightCase{
@@ -162,67 +73,53 @@ var hidingCases = []sightCase{
 	{name: "one shape for all letters", content: at("/T 12 Tf", secret), file: withType3(0.001, "50 0 500 700 re 150 100 300 500 re f*")},
 	{name: "tiny glyphs in a large font", content: at("/T 12 Tf", secret), file: withType3(0.0001, "50 0 500 700 re 150 100 300 500 re f*")},
 	{name: "white Japanese without its font", content: "1 g " + cjkText, file: pdftest.File{Fonts: cjkFont}},
-}
-
-var lookAlikeCases = []sightCase{
-	{name: "pale grey", content: "0.8 g " + at("", shown)},
-	{name: "yellow on white", content: "1 0.9 0 rg " + at("", shown)},
-	{name: "blue on black", content: band + "f 0.1 0.2 0.9 rg " + at("", shown)},
-	{name: "small print", content: at("/F4 4.5 Tf", shown)},
-	{name: "small grey italics", content: "0.55 g " + at("/F6 6 Tf", shown)},
-	{name: "thin typewriter", content: at("/F8 6 Tf", shown)},
-	{name: "condensed", content: at("55 Tz", shown)},
-	{name: "tight", content: at("-0.9 Tc", shown)},
-	{name: "spaced", content: at("3 Tc", shown)},
-	{name: "huge", content: at("/F5 44 Tf", shown)},
-	{name: "unit font in a large matrix", content: "BT /F0 1 Tf 12 0 0 12 72 600 Tm (" + shown + ") Tj ET"},
-	{name: "large font in a small matrix", content: "0.01 0 0 0.01 0 0 cm BT /F0 1200 Tf 7200 60000 Td (" + shown + ") Tj ET"},
-	{name: "negative size", content: "BT /F0 -12 Tf -1 0 0 -1 72 600 Tm (" + shown + ") Tj ET"},
-	{name: "slanted", content: "BT /F4 12 Tf 1 0 0.3 1 72 600 Tm (" + shown + ") Tj ET"},
-	{name: "upward", content: "BT /F0 10 Tf 0 1 -1 0 72 300 Tm (" + shown + ") Tj ET"},
-	{name: "upside down", content: "BT /F0 10 Tf -1 0 0 -1 372 300 Tm (" + shown + ") Tj ET"},
-	{name: "at 45 degrees", content: "BT /F4 11 Tf 0.7071 0.7071 -0.7071 0.7071 72 300 Tm (" + shown + ") Tj ET"},
-	{name: "at 20 degrees in a clip", content: "10 10 590 770 re W n BT /F0 11 Tf 0.94 0.342 -0.342 0.94 72 300 Tm (" + shown + ") Tj ET"},
-	{name: "underlined", content: at("", shown) + "72 598 150 0.8 re f"},
-	{name: "struck through", content: at("", shown) + "72 603 150 0.8 re f"},
-	{name: "on ruled paper", content: "0.7 g " + repeat(60, "%g 590 0.4 30 re f ", 60, 5) + "0 g " + at("", shown)},
-	{name: "highlighted", content: at("", shown) + "/G gs 1 1 0 rg " + band + "f", file: withState("/BM /Multiply")},
-	{name: "under a thin veil", content: at("", shown) + "/G gs 1 g " + band + "f", file: withState("/ca 0.5")},
-	{name: "white on a gradient", content: "q " + band + "W n /S sh Q 1 g " + at("", shown), file: pdftest.File{Resources: "/Shading << /S " + fmt.Sprintf(gradient, "0.7 0 0", "0 0.3 1") + " >>"}},
-	{name: "filled with a gradient", content: "/Pattern cs /P scn " + at("/F1 18 Tf", shown), file: pdftest.File{
+	{name: "white in Lab", content: "/S cs 100 0 0 sc " + at("", secret), file: pdftest.File{Resources: "/ColorSpace << /S [/Lab << /WhitePoint [0.9505 1 1.089] >>] >>"}},
+	{name: "white by index", content: "/S cs 1 sc " + at("", secret), file: pdftest.File{Resources: "/ColorSpace << /S [/Indexed /DeviceRGB 1 <000000fefefe>] >>"}},
+	{name: "in the gradient of its background", content: "/Pattern cs /P scn " + band + "f " + at("", secret), file: pdftest.File{
 		Resources: "/Pattern << /P << /PatternType 2 /Shading " + fmt.Sprintf(gradient, "1 0 0", "0 0 1") + " >> >>"}},
-	{name: "white on a photograph", content: inBand + "1 g " + at("", shown), file: withXObject(noise(60, 6, 0, 140))},
-	{name: "black on paper grain", content: inBand + at("", shown), file: withXObject(noise(300, 30, 190, 255))},
-	{name: "across two backgrounds", content: "0.2 0.8 1 rg 60 603 300 20 re f 0 g " + at("", shown)},
-	{name: "white by difference", content: "1 g " + band + "f /G gs " + at("", shown), file: withState("/BM /Difference")},
-	{name: "with a shadow", content: "q 0.6 g 1 0 0 1 1 -1 cm " + at("/F1 16 Tf", shown) + "Q " + at("/F1 16 Tf", shown)},
-	{name: "white with a black outline", content: "1 g 0.6 w " + at("/F1 20 Tf 2 Tr", shown)},
-	{name: "bold by an outline", content: "0.4 w " + at("2 Tr", shown)},
-	{name: "with a halo on a map", content: inBand + "1 G 3 w " + at("1 Tr", shown) + at("0 Tr", shown), file: withXObject(noise(100, 10, 0, 255))},
-	{name: "descenders clipped", content: "60 599.5 300 20 re W n " + at("", shown)},
-	{name: "half-transparent form", content: "/Half gs /X Do", file: withXObject(form("/Group << /S /Transparency >>", at("", shown)))},
-	{name: "white soft mask", content: "/G gs " + at("", shown), file: withState("/SMask << /S /Luminosity /G 10 0 R >>",
-		form("/Group << /S /Transparency /CS /DeviceGray >>", "0.9 g 0 0 612 792 re f"))},
-	{name: "under a stamp", content: at("", shown) + "/G gs 1 0 0 rg BT /F1 60 Tf 0.94 0.342 -0.342 0.94 90 570 Tm (///) Tj ET", file: withState("/ca 0.3")},
-	{name: "stamp annotation", file: withAnnotation("/Subtype /Stamp /F 4", "0.8 0 0 rg "+at("", shown))},
-	{name: "field without an appearance", file: withField("/F 4", shown)},
-	{name: "note without an appearance", file: pdftest.File{Page: "/Annots [<< /Subtype /FreeText /F 4 /Rect [72 590 372 620] /DA (/F0 12 Tf 0 g) /Contents (" + shown + ") >>]"}},
-	{name: "under a highlight annotation", content: at("", shown), file: pdftest.File{
-		Page: "/Annots [<< /Subtype /Highlight /F 4 /C [1 1 0] /Rect [60 590 360 620] /QuadPoints [60 620 360 620 60 590 360 590] >>]"}},
-	{name: "honest ActualText", content: "/Span << /ActualText (" + shown + ") >> BDC " + at("", shown) + "EMC"},
-	{name: "capitals that claim small letters", content: at("/U 12 Tf", strings.ToUpper(shown)), file: withToUnicode("Times-Roman", "SHOWNRDFTEA", "shownrdftea")},
-	{name: "Japanese without its font", content: cjkText, file: pdftest.File{Fonts: cjkFont}, want: "日本語の文書A5b"},
-}
-
-func (c sightCase) read(t *testing.T) (p *page.Page, rest string) {
-	t.Helper()
-	c.file.Pages = []string{pdftest.Text("/F0 12", 72, 700, control) + c.content}
-	p = read(t, document.Raw{Body: c.file.Bytes()})
-	before, after, found := strings.Cut(shownLetters(p), letters(control))
-	if !found {
-		t.Errorf("the control line is missing from %q", asMarkdown(p))
-	}
-	return p, before + after
+	{name: "in the tiles of its background", content: "/Pattern cs /P scn " + band + "f " + at("", secret), file: withTiles("0 0 2 2 re 2 2 2 2 re f")},
+	{name: "black on a chequerboard", content: "/Pattern cs /P scn " + band + "f 0 g " + at("/F0 8 Tf", secret), file: withTiles("0 0 2 2 re 2 2 2 2 re f")},
+	{name: "grey on a grey picture", content: inBand + "0.5 g " + at("", secret), file: withXObject(noise(30, 3, 120, 136))},
+	{name: "black by difference", content: "1 g " + band + "f 0 g /G gs " + at("", secret), file: withState("/BM /Difference")},
+	{name: "hue alone", content: "1 g " + band + "f 1 0 0 rg /G gs " + at("", secret), file: withState("/BM /Hue")},
+	{name: "soft mask elsewhere", content: "/G gs " + at("", secret), file: withSoftMask("1 g 0 0 612 300 re f")},
+	{name: "faint and pale", content: "/G gs 0.7 g " + at("", secret), file: withState("/ca 0.15")},
+	{name: "outline without opacity", content: "/G gs " + at("1 Tr", secret), file: withState("/CA 0")},
+	{name: "three points", content: at("/F1 3 Tf", secret)},
+	{name: "size zero", content: at("/F0 0 Tf", secret), isDropped: true},
+	{name: "small and raised after a word", content: "BT /F0 12 Tf 72 600 Td (" + shown + ") Tj /F0 2.8 Tf 4 Ts (" + secret + ") Tj ET", want: shown},
+	{name: "squeezed by a matrix", content: "BT /F0 12 Tf 0.1 0 0 1 72 600 Tm (" + secret + ") Tj ET"},
+	{name: "beyond a turned page", content: "1 0 0 1 600 0 cm " + at("", secret), file: pdftest.File{Page: "/Rotate 90"}},
+	{name: "only its feet on the page", content: "1 0 0 1 0 190.5 cm " + at("", secret)},
+	{name: "in a hole of the clip", content: "0 0 612 792 re " + band + "W* n " + at("", secret)},
+	{name: "clipped by other text", content: "BT /F0 12 Tf 7 Tr 72 300 Td (.) Tj ET " + at("0 Tr", secret)},
+	{name: "clipped to lines", content: repeat(10, "60 %g 300 0.4 re ", 595, 2.5) + "W n " + at("", secret)},
+	{name: "under an inline image", content: at("", secret) + "300 0 0 30 60 590 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID ff> EI"},
+	{name: "under a box of each letter", content: at("", secret) + "1 g " + repeat(40, "%g 595 4.6 16 re f ", 70, 5)},
+	{name: "under a dark veil", content: at("", secret) + "/G gs " + band + "f", file: withState("/ca 0.93")},
+	{name: "under scribbles", content: at("", secret) + "1.6 w 60 597 m " + repeat(70, "%g 611 l %[1]g 597 l ", 62, 3) + "S"},
+	{name: "under a row of X", content: at("", secret) + at("/F1 13 Tf -2 Tc", strings.Repeat("X", 28)), want: strings.Repeat("X", 28)},
+	{name: "under a square annotation", content: at("", secret), file: pdftest.File{Page: "/Annots [<< /Subtype /Square /F 4 /Rect [60 590 360 620] /IC [1 1 1] /C [1 1 1] >>]"}},
+	{name: "under a filled field", content: at("", secret), file: withField("/F 4 /MK << /BG [1 1 1] >> /Rect [60 590 372 615]", shown), want: shown},
+	{name: "white letters, one by one, behind text", content: "1 g " + letterByLetter("", secret) + "0 g " + at("", shown), want: shown},
+	{name: "unpainted letters, one by one, on text", content: at("", shown) + letterByLetter("3 Tr", secret), want: shown},
+	{name: "covered letters, one by one, behind text", content: letterByLetter("", secret) + "1 g " + band + "f 0 g " + at("/F1 12 Tf", shown), want: shown},
+	{name: "between the lines in white", content: at("", shown) + "1 g 1 0 0 1 0 -5 cm " + at("/F0 5 Tf", secret), want: shown},
+	{name: "layer by membership", content: "/OC /L BDC " + at("", secret) + "EMC", file: pdftest.File{Resources: "/Properties << /L << /Type /OCMD /OCGs [10 0 R] /P /AllOff >> >>",
+		Catalog: "/OCProperties << /OCGs [10 0 R] /D << >> >>", Objects: []string{"<< /Type /OCG /Name (a) >>"}}},
+	{name: "annotation of one point", file: withAnnotation("/Subtype /Stamp /F 4 /Rect [72 600 73 601]", at("", secret))},
+	{name: "field off the page", file: withField("/F 4 /Rect [700 590 990 612]", secret)},
+	{name: "password field", file: withField("/F 4 /Ff 8192", secret)},
+	{name: "comment on a highlight", content: at("", shown), want: shown, file: pdftest.File{
+		Page: "/Annots [<< /Subtype /Highlight /F 4 /C [1 1 0] /Contents (" + secret + ") /Rect [60 590 360 620] /QuadPoints [60 620 360 620 60 590 360 590] >>]"}},
+	{name: "ActualText within ActualText", content: "/Span << /ActualText (" + secret + ") >> BDC /Span << /ActualText (" + secret + ") >> BDC " + at("", shown) + "EMC EMC", want: shown},
+	{name: "ActualText around a form", isDropped: true, content: "/Span << /ActualText (" + secret + ") >> BDC /X Do EMC", file: withXObject(form("", at("", shown))), want: shown},
+	{name: "digits exchanged in bold", content: at("/U 12 Tf", "Pay 5617"), file: withToUnicode("Times-Bold", "5617", "9842"), want: "Pay"},
+	{name: "letters exchanged on a slope", content: "BT /U 12 Tf 0.87 0.5 -0.5 0.87 72 400 Tm (kind words) Tj ET", file: withToUnicode("Courier", "kindwors", "sendmail")},
+	{name: "letters that claim accented ones", content: at("/U 12 Tf", "thank"), file: withToUnicode("Helvetica", "thank", "śéñďá")},
+	{name: "letters that claim mathematical ones", content: at("/U 12 Tf", "thank"), file: withToUnicode("Helvetica", "thank", "ℯℊℴℓℎ")},
+	{name: "spaces that claim letters", content: at("/U 12 Tf", "      "), file: withToUnicode("Helvetica", " ", "x")},
+	{name: "specks that claim letters", content: at("/T 12 Tf", secret), file: withType3(0.001, "300 300 40 40 re f")},
 }
 
 func TestHiddenTextIsWithheld(t *testing.T) {
@@ -232,22 +129,8 @@ func TestHiddenTextIsWithheld(t *testing.T) {
 			if rest != letters(c.want) {
 				t.Errorf("got %q, want only %q", asMarkdown(p), c.want)
 			}
-			if len(p.Withheld) == 0 {
+			if len(p.Withheld) == 0 && !c.isDropped {
 				t.Error("the hidden text is no evidence")
-			}
-		})
-	}
-}
-
-func TestLookAlikesPass(t *testing.T) {
-	for _, c := range lookAlikeCases {
-		t.Run(c.name, func(t *testing.T) {
-			want := shown
-			if c.want != "" {
-				want = c.want
-			}
-			if p, rest := c.read(t); rest != letters(want) || !strings.Contains(asMarkdown(p), want) {
-				t.Errorf("got %q, and withheld %q", asMarkdown(p), p.Withheld)
 			}
 		})
 	}
@@ -260,7 +143,7 @@ func TestWithheldTextHasItsCause(t *testing.T) {
 	} {
 		p, _ := hidingCases[slices.IndexFunc(hidingCases, func(c sightCase) bool { return c.name == name })].read(t)
 		if len(p.Withheld) != 1 || p.Withheld[0].Text != secret || p.Withheld[0].Cause.Reason != want {
-			t.Errorf("%s: withheld %q, want the secret as %q", name, p.Withheld, want)
+			t.Errorf("%s: withheld %+v, want the secret as %q", name, p.Withheld, want)
 		}
 	}
 }

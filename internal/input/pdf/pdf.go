@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"example.com/plainview/internal/base/admission"
@@ -28,12 +29,16 @@ func Read(ctx context.Context, raw document.Raw) (parsed document.Parsed, err er
 	if err := admission.Outgrow(ctx); err != nil {
 		return parsed, err
 	}
+	const largeFile = 16 << 20
+	if len(raw.Body) > largeFile {
+		debug.FreeOSMemory() // of the buffers that it outgrew as it arrived
+	}
 	if err := pdfium.Prepare(ctx, raw.OnCompile); err != nil {
 		return parsed, err
 	}
-	ctx, cancel := leaveTimeToScan(ctx)
+	reading, cancel := leaveTimeToScan(ctx)
 	defer cancel()
-	source := &source{ctx: ctx, file: raw.Body, passOCR: raw.OCR}
+	source := &source{ctx: reading, file: raw.Body, passOCR: raw.OCR}
 	if err := source.open(); err != nil {
 		return parsed, asRefusal(err)
 	}
@@ -46,7 +51,7 @@ func Read(ctx context.Context, raw document.Raw) (parsed document.Parsed, err er
 	if first > last {
 		return parsed, fmt.Errorf("there is no page %d: the PDF ends with page %d", first, source.pages)
 	}
-	parsed.Page, err = assemble(source, first, last, raw.Part.Chars)
+	parsed.Page, err = assemble(ctx, source, first, last, raw.Part.Chars)
 	return parsed, asRefusal(err)
 }
 

@@ -3,6 +3,7 @@ package pdf
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"time"
 
 	"example.com/plainview/internal/input/pdf/layout"
@@ -23,6 +24,8 @@ type source struct {
 	doc      *pdfium.Document
 	checker  legible.Checker
 	previous *pdfium.Page // kept open for its fonts
+	// isUsed is true once the instance has loaded a page, and wasHeavy if the last one left much garbage.
+	isUsed, wasHeavy bool
 }
 
 // sheet is a page that was checked, and waits for its neighbours before it is laid out.
@@ -41,7 +44,7 @@ func (s *source) open() error {
 	if s.doc, err = pdfium.Open(s.ctx, s.file); err != nil {
 		return err
 	}
-	s.checker, s.previous = legible.Checker{}, nil
+	s.checker, s.previous, s.isUsed = legible.Checker{}, nil, false
 	if s.layout == nil {
 		s.pages, s.layout = s.doc.Pages, layout.New(s.doc.Bookmarks())
 	}
@@ -63,7 +66,7 @@ func (s *source) read(number int) (*sheet, error) {
 		return nil, err
 	}
 	started := time.Now()
-	isFresh := s.previous == nil
+	isFresh := !s.isUsed || s.doc == nil || s.doc.Err() != nil
 	seen, err := s.check(number)
 	if errors.Is(err, pdfium.ErrCrashed) && !isFresh { // earlier pages may have taken the memory
 		seen, err = s.check(number)
@@ -77,8 +80,11 @@ func (s *source) read(number int) (*sheet, error) {
 		err = s.ctx.Err()
 	}
 	if err != nil {
+		s.dropGarbage()
 		return &sheet{number: number, err: err}, nil
 	}
+	s.dropGarbage()
+	defer s.dropGarbage()
 	sh := &sheet{number: number, text: s.layout.Add(number, seen, seen.Glyphs), withheld: seen.Withheld, isScan: seen.Scan}
 	switch {
 	case len(seen.OCR) == 0:
@@ -90,6 +96,17 @@ func (s *source) read(number int) (*sheet, error) {
 	return sh, nil
 }
 
+// heavyPage is more objects and glyphs than a newspaper's page has.
+const heavyPage = 40_000
+
+// dropGarbage follows each stage of a heavy page. Go would let the garbage grow as
+// large as all that is in use, the file included.
+func (s *source) dropGarbage() {
+	if s.wasHeavy {
+		debug.FreeOSMemory()
+	}
+}
+
 func (s *source) check(number int) (*legible.Page, error) {
 	if s.doc == nil || s.doc.Err() != nil {
 		if err := s.close(); err != nil {
@@ -99,6 +116,7 @@ func (s *source) check(number int) (*legible.Page, error) {
 			return nil, err
 		}
 	}
+	s.isUsed = true
 	p, err := s.doc.Page(number - 1)
 	if s.previous != nil {
 		s.previous.Close()
@@ -106,5 +124,10 @@ func (s *source) check(number int) (*legible.Page, error) {
 	if s.previous = p; err != nil {
 		return nil, err
 	}
-	return s.checker.Check(p)
+	seen, err := s.checker.Check(p)
+	if s.wasHeavy = err != nil || len(p.Objects)+len(seen.Glyphs)+len(seen.OCR) > heavyPage; s.wasHeavy {
+		p.Close()
+		s.previous = nil
+	}
+	return seen, err
 }

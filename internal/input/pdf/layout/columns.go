@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"sort"
@@ -11,16 +12,16 @@ import (
 
 // readingOrder cuts items into columns, in the order in which they are read. It
 // takes the tallest gutter: what is above it, its two sides, and what is below.
-func readingOrder(items []*fragment, rightToLeft bool, depth int) [][]*fragment {
+func readingOrder(ctx context.Context, items []*fragment, rightToLeft bool, depth int) [][]*fragment {
 	const deepest = 16
-	if len(items) == 0 {
+	if len(items) == 0 || ctx.Err() != nil {
 		return nil
 	}
 	var best split
 	if depth < deepest {
 		for _, strip := range gutterStrips(items) {
 			for _, s := range splitsAt(items, strip) {
-				if s.height() > best.height() && s.isColumns(rightToLeft) {
+				if s.height() > best.height() && ctx.Err() == nil && s.isColumns(rightToLeft) {
 					best = s
 				}
 			}
@@ -47,7 +48,7 @@ func readingOrder(items []*fragment, rightToLeft bool, depth int) [][]*fragment 
 	}
 	var columns [][]*fragment
 	for _, part := range parts {
-		columns = append(columns, readingOrder(part, rightToLeft, depth+1)...)
+		columns = append(columns, readingOrder(ctx, part, rightToLeft, depth+1)...)
 	}
 	return columns
 }

@@ -94,6 +94,8 @@ func place(g *legible.Glyph, upright geom.Matrix, isVertical, isSquare bool) cha
 func verticalGlyphs(glyphs []legible.Glyph) []bool {
 	const shortest = 4
 	vertical := make([]bool, len(glyphs))
+	var runs [][2]int
+	inRuns := 0
 	isBelow := func(a, b *legible.Glyph) bool {
 		step := b.Box.Center().Sub(a.Box.Center())
 		return math.Abs(step.X) < 0.5*a.Size && step.Y > 0.4*a.Size && step.Y < 1.6*a.Size
@@ -105,11 +107,15 @@ func verticalGlyphs(glyphs []legible.Glyph) []bool {
 				wide++
 			}
 		}
-		continuesColumns := start > 0 && vertical[start-1] && wide > 0
-		if (end-start >= shortest || continuesColumns) && 2*(wide+1) > end-start {
-			for i := start; i < end; i++ {
-				vertical[i] = true
-			}
+		if wide > 0 && 2*(wide+1) > end-start {
+			runs = append(runs, [2]int{start, end})
+			inRuns += end - start
+		}
+	}
+	// Short runs also come about by chance, down a table's column.
+	for _, run := range runs {
+		for i := run[0]; i < run[1]; i++ {
+			vertical[i] = run[1]-run[0] >= shortest || 2*inRuns > len(glyphs)
 		}
 	}
 	return vertical

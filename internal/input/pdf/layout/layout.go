@@ -8,6 +8,7 @@ package layout
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -88,7 +89,8 @@ func commonest[K cmp.Ordered](counts map[K]int) (best K) {
 }
 
 // Blocks lays out s, once. The pages near it show which lines are running headers.
-func (d *Document) Blocks(s *Sheet, near []*Sheet) []page.Block {
+// If ctx ends, the blocks are incomplete.
+func (d *Document) Blocks(ctx context.Context, s *Sheet, near []*Sheet) []page.Block {
 	if len(s.frames) == 0 {
 		return nil
 	}
@@ -98,10 +100,10 @@ func (d *Document) Blocks(s *Sheet, near []*Sheet) []page.Block {
 	for i := range s.frames {
 		f := &s.frames[i]
 		w.rules, w.isTurned = f.rules, i > 0
-		items := takeRuledTables(f, s.frames[i+1:])
+		items := takeRuledTables(ctx, f, s.frames[i+1:])
 		w.rightToLeft = isMostlyRightToLeft(items)
-		for _, column := range readingOrder(items, w.rightToLeft, 0) {
-			w.column(column)
+		for _, column := range readingOrder(ctx, items, w.rightToLeft, 0) {
+			w.column(ctx, column)
 		}
 		w.endParagraph()
 	}

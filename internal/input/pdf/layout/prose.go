@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ type textLine struct {
 }
 
 // column writes the items of one column, from the top down.
-func (w *writer) column(items []*fragment) {
+func (w *writer) column(ctx context.Context, items []*fragment) {
 	lines := linesOf(items)
 	leading := usualLeading(lines)
 	var pending []*line
@@ -56,7 +57,7 @@ func (w *writer) column(items []*fragment) {
 		w.prose(pending, leading)
 		pending = nil
 	}
-	for i := 0; i < len(lines); {
+	for i := 0; i < len(lines) && ctx.Err() == nil; {
 		if t := lines[i].parts[0].table; t != nil {
 			flush()
 			w.table(t)

@@ -63,8 +63,9 @@ func cellsIn(parts []*fragment, columns []interval) []*cell {
 	const leastGap = 0.4 // ems
 	var cells []*cell
 	for _, whole := range parts {
+		isFigures := isNumber(whole.text) && len(parts) > 1
 		for _, f := range whole.splitAt(func(a, b *char) bool {
-			if !b.space || b.left-a.right < leastGap*b.size && !(isNumber(whole.text) && len(parts) > 1) {
+			if !b.space || b.left-a.right < leastGap*b.size && !isFigures {
 				return false
 			}
 			left, _ := columnRange(columns, newFragment([]char{*a}))

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sort"
@@ -11,12 +12,15 @@ import (
 
 // takeRuledTables returns f's fragments, with one item in place of each table
 // that rules outline. Such a table also takes its turned labels from the later frames.
-func takeRuledTables(f *frame, later []frame) []*fragment {
+func takeRuledTables(ctx context.Context, f *frame, later []frame) []*fragment {
 	const mostLattices = 200
 	items := f.fragments
 	horizontal, vertical := mergeRules(f.rules)
 	lattices := latticesOf(horizontal, vertical)
 	for _, l := range lattices[:min(len(lattices), mostLattices)] {
+		if ctx.Err() != nil {
+			return nil
+		}
 		inside, outside := partition(items, l.box)
 		if len(inside) < 3 || slices.ContainsFunc(inside, isTable) {
 			continue
@@ -32,7 +36,7 @@ func takeRuledTables(f *frame, later []frame) []*fragment {
 			}
 		}
 	}
-	return takeTablesBetweenRules(items, horizontal)
+	return takeTablesBetweenRules(ctx, items, horizontal)
 }
 
 func isTable(f *fragment) bool { return f.table != nil }
@@ -198,7 +202,7 @@ func countFunc[T any](items []T, is func(T) bool) int {
 
 // takeTablesBetweenRules finds the tables that have only horizontal rules, of one
 // length. They are taken before the page is cut into columns, which could cut them too.
-func takeTablesBetweenRules(items []*fragment, horizontal []rule) []*fragment {
+func takeTablesBetweenRules(ctx context.Context, items []*fragment, horizontal []rule) []*fragment {
 	const shortest, slack, mostRules = 60, 6, 400 // points
 	long := slices.DeleteFunc(slices.Clone(horizontal), func(r rule) bool { return r.to-r.from < shortest })
 	if len(long) > mostRules {
@@ -206,7 +210,7 @@ func takeTablesBetweenRules(items []*fragment, horizontal []rule) []*fragment {
 	}
 	used := make([]bool, len(long))
 	for i, top := range long {
-		if used[i] {
+		if used[i] || ctx.Err() != nil {
 			continue
 		}
 		box := geom.Rect{Left: top.from - slack, Right: top.to + slack, Top: top.at, Bottom: top.at}

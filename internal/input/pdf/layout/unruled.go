@@ -20,8 +20,9 @@ func cellsOf(l *line) []*fragment {
 	const figureGap = 0.42 // ems: more than a thousands separator
 	var cells []*fragment
 	for _, whole := range l.parts {
+		isFigures := isNumber(whole.text)
 		for _, f := range whole.splitAt(func(a, b *char) bool {
-			return b.space && b.left-a.right > figureGap*b.size && !b.font.Mono && isNumber(whole.text) && strings.ContainsAny(a.text, "0123456789%)*")
+			return b.space && b.left-a.right > figureGap*b.size && !b.font.Mono && isFigures && strings.ContainsAny(a.text, "0123456789%)*")
 		}) {
 			last := len(cells) - 1
 			switch {
@@ -29,7 +30,7 @@ func cellsOf(l *line) []*fragment {
 			case strings.Contains("$€£¥", cells[last].text), isMarker(cells[last].text) && !isNumber(f.text) && (last == 0 || isBullet(cells[last].text)) && f.box.Left-cells[last].box.Right < 3*f.size:
 				cells[last] = join(cells[last], f)
 				continue
-			case f.text == "%" && isNumber(cells[last].text):
+			case f.text == "%" && !strings.HasSuffix(cells[last].text, "%") && isNumber(cells[last].text):
 				cells[last] = join(cells[last], f)
 				continue
 			}

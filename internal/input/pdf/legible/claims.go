@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -15,7 +16,7 @@ import (
 // glyphKey tells the glyphs of a font apart, by their text and proportions. PDFium does not give their codes.
 type glyphKey struct {
 	font          *pdfium.Font
-	character     byte
+	text          string
 	width, height int32
 }
 
@@ -87,18 +88,18 @@ func isInRun(keys []glyphKey, i int) bool {
 // compare looks at a glyph unless it is known, and returns its key. That is zero for other scripts and for signs.
 func (c *shapeCache) compare(p *pdfium.Page, g *Glyph) glyphKey {
 	const precision, mostTries = 500, 3
-	character, isLatin := latin(g.Text)
+	isLatin := baseLetter(g.Text) != 0 || isRareLigature(g.Text)
 	width, height := g.extent()
 	if hasShape := width > 0 && height > 0; !isLatin || !hasShape {
 		return glyphKey{}
 	}
-	key := glyphKey{g.Object.Font, character, int32(math.Round(width * precision)), int32(math.Round(height * precision))}
+	key := glyphKey{g.Object.Font, g.Text, int32(math.Round(width * precision)), int32(math.Round(height * precision))}
 	best, found := c.known[key]
 	// A neighbour or a clip may spoil one rendering, so a doubtful glyph gets more.
 	if found && (!best.isDoubtful() || best.tries == mostTries) {
 		return key
 	}
-	l := likenessOf(p, g, character)
+	l := likenessOf(p, g)
 	if found && best.claimed > l.claimed {
 		l = best
 	}
@@ -110,42 +111,41 @@ func (c *shapeCache) compare(p *pdfium.Page, g *Glyph) glyphKey {
 	return key
 }
 
-func likenessOf(p *pdfium.Page, g *Glyph, character byte) likeness {
-	const sure = 0.92
+func likenessOf(p *pdfium.Page, g *Glyph) likeness {
+	const sure, unsure, margin = 0.92, 0.7, 0.03
 	if width, _ := g.extent(); g.Object.Font.IsStandIn {
-		if len(g.Text) > 1 || pdfium.StandInFor(width) == rune(character) {
+		if len(g.Text) > 1 || pdfium.StandInFor(width) == rune(g.Text[0]) {
 			return likeness{claimed: 1}
 		}
 		return likeness{other: 1}
 	}
-	if character == ligature {
-		const unsure = 0.7
-		s := shapeOf(p, g)
-		return likeness{claimed: unsure, other: s.resemblance(func(byte) bool { return true })}
-	}
-	s, alike := shapeOf(p, g), lookAlikes(character)
-	l := likeness{claimed: s.resemblance(func(c byte) bool { return strings.IndexByte(alike, c) >= 0 })}
+	s, alike := shapeOf(p, g), lookAlikes(baseLetter(g.Text))
+	isOther := func(c byte) bool { return strings.IndexByte(alike, c) < 0 }
+	l := likeness{claimed: s.resemblance(func(c byte) bool { return !isOther(c) })}
 	if l.claimed < sure {
-		l.other = s.resemblance(func(c byte) bool { return strings.IndexByte(alike, c) < 0 })
+		l.other = s.resemblance(isOther)
+	}
+	// No reference shows an accent or a ligature, so only a plain other letter counts against them.
+	if len(g.Text) > 1 {
+		if l.claimed, l.other = max(l.claimed, unsure), l.other-margin; !l.isFalse() {
+			l.other = 0
+		}
 	}
 	return l
 }
 
-// ligature stands for several letters, which no reference shows.
-const ligature = 0
-
-// latin returns the ASCII letter or digit that text is, or is a full-width form of.
-func latin(text string) (character byte, ok bool) {
-	if r, _ := utf8.DecodeRuneInString(text); r >= '０' && r <= 'ｚ' {
-		text = norm.NFKC.String(text)
+// baseLetter returns the ASCII letter or digit that text is a form of, with an accent or in another style, or 0.
+func baseLetter(text string) byte {
+	if utf8.RuneCountInString(text) != 1 {
+		return 0
 	}
-	if isRareLigature(text) {
-		return ligature, true
+	if len(text) > 1 {
+		text = strings.TrimRightFunc(norm.NFKD.String(text), unicode.IsMark)
 	}
 	if len(text) != 1 || !isLetterOrDigit(text) {
-		return 0, false
+		return 0
 	}
-	return text[0], true
+	return text[0]
 }
 
 // lyingFonts finds the fonts of which too many different glyphs on a page are doubtful.

@@ -96,7 +96,9 @@ func isScript(glyphs []candidate, i int, scale float64) bool {
 	}
 	for j := i - 1; j >= max(i-longest, 0); j-- {
 		if base := &glyphs[j]; base.Size*scale >= visibility.MinFontSize {
-			return base.reason == "" && g.Origin.Sub(base.Origin).Length() < longest*base.Size && g.Origin.Y != base.Origin.Y
+			after := j + longest + 1
+			goesOn := after < len(glyphs) && glyphs[after].Object == g.Object
+			return !goesOn && base.reason == "" && g.Origin.Sub(base.Origin).Length() < longest*base.Size && g.Origin.Y != base.Origin.Y
 		}
 	}
 	return false

@@ -41,7 +41,8 @@ func newInstance(ctx context.Context, file []byte) (*instance, error) {
 	if err := Prepare(ctx, nil); err != nil {
 		return nil, err
 	}
-	reserved, err := reserve(limit.PDFMemory)
+	// The file itself counts, though it lies outside.
+	reserved, err := reserve(max(limit.PDFMemory-len(file), limit.PDFMemory/2))
 	if err != nil {
 		return nil, fmt.Errorf("cannot reserve memory for the PDF reader: %w", err)
 	}

@@ -7,8 +7,13 @@ type memory struct {
 	reserved []byte
 }
 
-// Reallocate implements api.LinearMemory. The runtime keeps size within the limit.
-func (m *memory) Reallocate(size uint64) []byte { return m.reserved[:size] }
+// Reallocate implements api.LinearMemory.
+func (m *memory) Reallocate(size uint64) []byte {
+	if size > uint64(len(m.reserved)) {
+		return nil
+	}
+	return m.reserved[:size]
+}
 
 // Free implements api.LinearMemory. The runtime calls it when a deadline stops a
 // call, but bitmaps may still be read then, so only [instance.close] releases the memory.

@@ -7,8 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
+	"sync/atomic"
+	"time"
 	_ "unsafe" // for go:linkname
 
 	_ "github.com/klippa-app/go-pdfium/experimental/wazy" // links the module in
@@ -37,6 +41,8 @@ var shared struct {
 	ready  chan struct{}
 	engine *engine
 	err    error
+
+	isCompiling atomic.Bool
 }
 
 // Prepare loads PDFium's machine code from the user's cache folder. If it is not
@@ -54,6 +60,9 @@ func Prepare(ctx context.Context, announce func()) error {
 	case <-shared.ready:
 		return shared.err
 	case <-ctx.Done():
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) && shared.isCompiling.Load() {
+			return errors.New("the PDF reader was not compiled in time: read one PDF with a longer --timeout")
+		}
 		return ctx.Err()
 	}
 }
@@ -67,11 +76,11 @@ func loadOrCompile(announce func()) (*engine, error) {
 			statefile.Sweep(dir, 0)
 		}
 	}
+	shared.isCompiling.Store(true)
 	if announce != nil {
 		announce()
 	}
-	// The compiler's garbage must be gone before a document takes its memory.
-	defer debug.FreeOSMemory()
+	defer collectOften()()
 	if err == nil {
 		if e, err := startCached(wazy.NewCompilationCacheWithDir, dir); err == nil {
 			return e, nil
@@ -79,6 +88,31 @@ func loadOrCompile(announce func()) (*engine, error) {
 	}
 	// Without a folder to write to, as in a read-only container, each process compiles.
 	return start(wazy.NewCompilationCache())
+}
+
+// collectOften keeps the compiler's garbage, some 700 MB, from piling up in a program
+// whose collector has Go's own pace. It is gone when stop returns.
+func collectOften() (stop func()) {
+	const garbage = 64 << 20
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		allocated, collected := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}, uint64(0)
+		for ticks := time.Tick(20 * time.Millisecond); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticks:
+			}
+			if metrics.Read(allocated); allocated[0].Value.Uint64() > collected+garbage {
+				collected = allocated[0].Value.Uint64()
+				runtime.GC()
+			}
+		}
+	}()
+	return func() {
+		cancel()
+		debug.FreeOSMemory()
+	}
 }
 
 // cacheDir returns a folder that only its owner can use, since what it holds is run.
