@@ -26,7 +26,7 @@ import (
 )
 
 var (
-	every = flag.Int("every", 1, "render only every nth labelled case")
+	every = flag.Int("every", 8, "render every nth labelled case: 1 takes some minutes")
 	match = flag.String("match", "", "take only the labelled cases whose line matches this regular expression")
 )
 
