@@ -88,7 +88,7 @@ func (g *Gate) seeRendered(ctx context.Context, in *parsed, load resource.Loader
 	header := http.Header{}
 	maps.Copy(header, in.fetched.Header)
 	header.Set("Content-Type", in.BrowserType+"; charset=utf-8")
-	doc, err := g.config.Browser.Render(ctx, &resource.Response{URL: in.baseURL(), Status: http.StatusOK, Header: header, Body: []byte(in.Source)}, load)
+	doc, err := view.RendererOf(g.config.Browser).Render(ctx, &resource.Response{URL: in.baseURL(), Status: http.StatusOK, Header: header, Body: []byte(in.Source)}, load)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,6 @@
 package chromium
 
 import (
-	"context"
-
-	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/model/view"
 	"example.com/plainview/internal/visibility/browser"
 )
@@ -16,7 +13,12 @@ import (
 // Browser is a headless Chromium without a network of its own. It starts with
 // the first page, is restarted if it dies, and gives each page a fresh context.
 // It is safe for concurrent use.
-type Browser struct{ inner *browser.Browser }
+type Browser struct {
+	handle
+	inner *browser.Browser
+}
+
+type handle = view.Handle
 
 // New returns a Browser that runs the program which [Find] gives for path, or
 // Find's error.
@@ -25,19 +27,13 @@ func New(path string) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Browser{inner}, nil
+	return &Browser{view.NewHandle(inner), inner}, nil
 }
 
 // Find returns the program at path. When path is empty it looks for Chromium,
 // Chrome or Edge on PATH, and in their usual places on macOS and Windows. It
 // returns an error if there is none.
 func Find(path string) (string, error) { return browser.Find(path) }
-
-// Render is what a Gate calls: it shows page, hands every request to load, and
-// reports what a person would see.
-func (b *Browser) Render(ctx context.Context, page *resource.Response, load resource.Loader) (*view.Document, error) {
-	return b.inner.Render(ctx, page, load)
-}
 
 // Close kills the browser's processes and deletes its profile. Call it on
 // signals too. If the program is killed outright the browser still exits, and

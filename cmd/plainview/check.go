@@ -37,7 +37,7 @@ func checkCommand() *cobra.Command {
 
 // networkOnly leaves out what is slow to start and plays no part in reaching a page.
 func networkOnly(s *settings.Settings) {
-	s.NoScan, s.Render, s.Hosts = true, settings.Render(plainview.RenderOff), nil
+	s.NoScan, s.Render, s.Hosts = true, plainview.RenderOff, nil
 }
 
 // checkResult has the fields of a Result that a verdict can fill.

@@ -12,19 +12,9 @@ import (
 	"example.com/plainview/internal/frontend/settings"
 )
 
-// choices are what shells complete for flags that take one of a few words.
-var choices = map[string][]string{
-	"urls":         {"any", "seen"},
-	"format":       {"markdown", "text"},
-	"content":      {"all", "main"},
-	"images":       {"none", "alt", "same-site", "all"},
-	"on-injection": {"remove", "flag"},
-	"render":       {"always", "auto", "off"},
-}
-
 func bindSettings(cmd *cobra.Command) *settings.Flags {
 	flags := settings.Bind(cmd.Flags())
-	for name, words := range choices {
+	for name, words := range settings.Choices {
 		complete(cmd, name, words...)
 	}
 	return flags

@@ -40,7 +40,7 @@ func takeTurns(s *settings.Settings) { s.WorkMemory = int(s.Memory) }
 
 func serveHTTP(ctx context.Context, gate *plainview.Gate, s settings.Settings) error {
 	switch {
-	case plainview.URLs(s.URLs) == plainview.URLsSeen:
+	case s.URLs == plainview.URLsSeen:
 		return errors.New("--urls seen needs a conversation, and serve keeps none: use --urls any with --allow-host")
 	case s.MaxConcurrent < 1:
 		return errors.New("max-concurrent must be at least 1")

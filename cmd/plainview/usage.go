@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func flagError(cmd *cobra.Command, err error) error {
 func checkArguments(own cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		// --render needs no value, so "--render off" would turn it on.
-		for _, mode := range choices["render"] {
+		for _, mode := range maps.Collect(settings.Choices)["render"] {
 			if cmd.Flags().Changed("render") && slices.Contains(args, mode) {
 				return fmt.Errorf("write --render=%s, with an equals sign", mode)
 			}

@@ -79,7 +79,7 @@ func tried(name, detail string, err error) Check {
 
 func config(ctx context.Context, s settings.Settings) Check {
 	plain := withoutExtras(s)
-	plain.Hosts = map[string]settings.Host{}
+	plain.Hosts = map[string]plainview.HostConfig{}
 	for pattern, overrides := range s.Hosts {
 		overrides.Render = ""
 		plain.Hosts[pattern] = overrides
@@ -92,14 +92,14 @@ func reach(s settings.Settings) Check {
 	if len(s.AllowPrivate) > 0 {
 		c.State, c.Detail = Weak, c.Detail+"; also "+strings.Join(s.AllowPrivate, ", ")
 	}
-	if len(s.AllowPort) > 0 {
-		c.State, c.Detail = Weak, fmt.Sprintf("%s; also ports %v", c.Detail, s.AllowPort)
+	if len(s.AllowPorts) > 0 {
+		c.State, c.Detail = Weak, fmt.Sprintf("%s; also ports %v", c.Detail, s.AllowPorts)
 	}
-	if len(s.AllowHost) > 0 {
-		c.Detail += "; pages only from " + strings.Join(s.AllowHost, ", ")
+	if len(s.AllowHosts) > 0 {
+		c.Detail += "; pages only from " + strings.Join(s.AllowHosts, ", ")
 	}
-	if len(s.DenyHost) > 0 {
-		c.Detail += "; never " + strings.Join(s.DenyHost, ", ")
+	if len(s.DenyHosts) > 0 {
+		c.Detail += "; never " + strings.Join(s.DenyHosts, ", ")
 	}
 	return c
 }
@@ -146,7 +146,7 @@ func lookUp(ctx context.Context, s settings.Settings, target string) Check {
 }
 
 func urls(s settings.Settings) Check {
-	if s.URLs == string(plainview.URLsSeen) {
+	if s.URLs == plainview.URLsSeen {
 		return Check{"leak checks", On, "URLs with a canary or a secret are refused, and so are made-up ones"}
 	}
 	return Check{"leak checks", On, "URLs with a canary or a secret are refused; --urls seen refuses made-up ones too"}
@@ -154,15 +154,15 @@ func urls(s settings.Settings) Check {
 
 func scanning(s settings.Settings) Check {
 	trusted := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Hosts)), func(pattern string) bool {
-		return len(s.Hosts[pattern].KeepRule) == 0 && s.Hosts[pattern].OnInjection != string(plainview.OnInjectionFlag)
+		return len(s.Hosts[pattern].KeepRules) == 0 && s.Hosts[pattern].OnInjection != plainview.OnInjectionFlag
 	})
 	switch {
 	case s.NoScan:
 		return Check{"rules", Weak, "--no-scan turns off all detection"}
-	case s.OnInjection == string(plainview.OnInjectionFlag):
+	case s.OnInjection == plainview.OnInjectionFlag:
 		return Check{"rules", Weak, "findings are reported, and left in the text"}
-	case len(s.KeepRule) > 0:
-		return Check{"rules", Weak, "matches are removed, but for " + strings.Join(s.KeepRule, ", ")}
+	case len(s.KeepRules) > 0:
+		return Check{"rules", Weak, "matches are removed, but for " + strings.Join(s.KeepRules, ", ")}
 	case s.PageBlock == 0:
 		return Check{"rules", Weak, "matches are removed, and no page is blocked"}
 	case len(trusted) > 0:
@@ -208,7 +208,7 @@ func browser(ctx context.Context, s settings.Settings) Check {
 		return Check{"chromium", Off, "--render would use " + path}
 	}
 	only := withoutExtras(s)
-	only.Render = settings.Render(plainview.RenderAlways)
+	only.Render = plainview.RenderAlways
 	c := tried("chromium", path, try(ctx, only))
 	if c.State == On && os.Geteuid() == 0 {
 		c.State, c.Detail = Weak, path+", without its own sandbox, because this is root"

@@ -42,12 +42,12 @@ func TestEachSettingShowsInItsOwnCheck(t *testing.T) {
 
 	for want, change := range map[string]func(*settings.Settings){
 		"[]":                  func(*settings.Settings) {},
-		"[addresses: weak]":   func(s *settings.Settings) { s.AllowPort = []int{8080} },
+		"[addresses: weak]":   func(s *settings.Settings) { s.AllowPorts = []int{8080} },
 		"[resolver: weak]":    func(s *settings.Settings) { s.FakeIP = []string{"198.18.0.0/15"} },
 		"[proxy: weak]":       func(s *settings.Settings) { s.Proxy, s.ProxyResolves = mute.URL, true },
 		"[rules: weak]":       func(s *settings.Settings) { s.OnInjection = "flag" },
 		"[classifier: weak]":  func(s *settings.Settings) { s.NoClassifier = true },
-		"[settings: broken]":  func(s *settings.Settings) { s.Rules = []string{"absent.toml"} },
+		"[settings: broken]":  func(s *settings.Settings) { s.RuleFiles = []string{"absent.toml"} },
 		"[guard: broken]":     func(s *settings.Settings) { s.Guard = true },
 		"[judge: broken]":     func(s *settings.Settings) { s.Judge, s.JudgeURL = "m", mute.URL },
 		"[chromium: broken]":  func(s *settings.Settings) { s.Render, s.Chromium = "always", "absent" },

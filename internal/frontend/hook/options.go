@@ -28,15 +28,15 @@ type Options struct {
 // call through.
 func OptionsFrom(s settings.Settings) Options {
 	p := conversation.Policy{
-		Hold: conversation.Hold(s.Hold), TrustedTools: s.TrustTool, Secrets: leak.NewChecker(os.Environ()),
+		Hold: conversation.Hold(s.Hold), TrustedTools: s.TrustedTools, Secrets: leak.NewChecker(os.Environ()),
 		// Any word but "any", even a mistyped one, shows the wish for a restriction.
-		OnlySeen: s.URLs != string(plainview.URLsAny),
+		OnlySeen: s.URLs != plainview.URLsAny,
 	}
 	problems := []error{p.Validate()}
-	if p.OnlySeen && s.URLs != string(plainview.URLsSeen) {
+	if p.OnlySeen && s.URLs != plainview.URLsSeen {
 		problems = append(problems, errors.New("urls must be one of any, seen"))
 	}
-	for _, host := range s.AllowHost {
+	for _, host := range s.AllowHosts {
 		if pattern, err := policy.ParsePattern(host); err != nil {
 			problems = append(problems, fmt.Errorf("allow-host: %w", err))
 		} else {

@@ -115,7 +115,7 @@ func fetchUnscanned(ctx context.Context, r *request, c *plainview.Conversation) 
 }
 
 func (s *server) guardScore(ctx context.Context, r *request, _ *plainview.Conversation) (any, error) {
-	if maxBytes := int(s.settings.MaxBytes); len(r.Text) > maxBytes {
+	if maxBytes := s.settings.MaxBytes; len(r.Text) > maxBytes {
 		return nil, limit.TooLarge(maxBytes)
 	}
 	// The gate keeps the guard's process running, and Open then shares it.
@@ -127,7 +127,7 @@ func (s *server) guardScore(ctx context.Context, r *request, _ *plainview.Conver
 		return nil, err
 	}
 	defer release()
-	ctx, cancel := context.WithTimeout(ctx, s.settings.Timeout.Value())
+	ctx, cancel := context.WithTimeout(ctx, s.settings.Timeout)
 	defer cancel()
 	scores, err := model.Score(ctx, []string{r.Text})
 	if err != nil {

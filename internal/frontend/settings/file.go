@@ -41,7 +41,7 @@ func readFile(path string) (Settings, error) {
 	if err != nil {
 		return s, fmt.Errorf("config: %w", err)
 	}
-	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&s); err != nil {
+	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(s.table()); err != nil {
 		return s, located(path, err)
 	}
 	s.File = path
@@ -53,6 +53,21 @@ func readFile(path string) (Settings, error) {
 		}
 	}
 	return s, nil
+}
+
+// table returns a struct for the TOML library to fill, whose fields point into s.
+func (s *Settings) table() any {
+	var fields []reflect.StructField
+	var pointers []reflect.Value
+	for field := range s.all() {
+		pointer := reflect.ValueOf(field.pointer())
+		fields, pointers = append(fields, reflect.StructField{Name: field.Name, Tag: field.Tag, Type: pointer.Type()}), append(pointers, pointer)
+	}
+	table := reflect.New(reflect.StructOf(fields))
+	for i, pointer := range pointers {
+		table.Elem().Field(i).Set(pointer)
+	}
+	return table.Interface()
 }
 
 func located(path string, err error) error {
@@ -81,9 +96,9 @@ func (s *Settings) anchorPaths(dir string) {
 			v.SetString(filepath.Join(dir, path))
 		}
 	}
-	for field, value := range reflect.ValueOf(s).Elem().Fields() {
-		switch {
-		case !isPath(field):
+	for field := range s.all() {
+		switch value := field.value; {
+		case !field.isPath():
 		case value.Kind() == reflect.Slice:
 			for i := range value.Len() {
 				anchor(value.Index(i))

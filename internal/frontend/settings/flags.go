@@ -27,7 +27,7 @@ type Flags struct {
 func Bind(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set, values: Defaults()}
 	set.SortFlags = false
-	bind(set, &f.values)
+	f.values.bind(set, false)
 	set.Lookup("render").NoOptDefVal = string(plainview.RenderAlways)
 	set.StringVar(&f.config, "config", "", "read settings from this TOML `FILE` (default: config.toml in the user's config folder)")
 	return f
@@ -36,17 +36,18 @@ func Bind(set *pflag.FlagSet) *Flags {
 // BindServer adds the flags of [Server], and has Load read their variables.
 func (f *Flags) BindServer() {
 	f.serves = true
-	bind(f.set, &f.values.Server)
+	f.values.bind(f.set, true)
 }
 
-func bind[T Settings | Server](set *pflag.FlagSet, s *T) {
-	for field, value := range reflect.ValueOf(s).Elem().Fields() {
+// bind adds the flags of the server's settings, or of all the others.
+func (s *Settings) bind(set *pflag.FlagSet, servers bool) {
+	for field := range s.all() {
 		// A tag cannot hold the back quotes by which pflag finds a value's name.
-		name, help := field.Tag.Get("toml"), strings.ReplaceAll(field.Tag.Get("help"), "~", "`")
-		if help == "" {
+		name, help := field.name(), strings.ReplaceAll(field.Tag.Get("help"), "~", "`")
+		if help == "" || field.isServers() != servers {
 			continue
 		}
-		switch p := value.Addr().Interface().(type) {
+		switch p := field.pointer().(type) {
 		case pflag.Value:
 			set.Var(p, name, help)
 		case *bool:
@@ -60,7 +61,7 @@ func bind[T Settings | Server](set *pflag.FlagSet, s *T) {
 		case *[]int:
 			set.IntSliceVar(p, name, *p, help)
 		case *[]string:
-			if isPath(field) { // which may hold a comma
+			if field.isPath() { // which may hold a comma
 				set.StringArrayVar(p, name, *p, help)
 			} else {
 				set.StringSliceVar(p, name, *p, help)
@@ -68,8 +69,6 @@ func bind[T Settings | Server](set *pflag.FlagSet, s *T) {
 		}
 	}
 }
-
-func isPath(field reflect.StructField) bool { return field.Tag.Get("path") != "" }
 
 // Load returns the file's settings, overridden by variables and then by the
 // flags that were parsed. A list replaces the one below it.
@@ -79,32 +78,31 @@ func (f *Flags) Load() (Settings, error) {
 		return s, err
 	}
 	s.GuardModel = cmp.Or(os.Getenv("SAFEWEBFETCH_GUARD_MODEL"), s.GuardModel)
-	if err := override(&s, f.values, f.set); err != nil {
+	if err := f.override(&s); err != nil {
 		return s, err
 	}
 	// Whoever types a model's name means it to run.
 	if f.set.Changed("guard-model") && !f.set.Changed("guard") {
 		s.Guard = true
 	}
-	if f.serves {
-		err = override(&s.Server, f.values.Server, f.set)
-	}
-	return s, err
+	return s, nil
 }
 
-// override gives each field of s the value of its flag, if that was parsed into
-// given, or else of its variable.
-func override[T Settings | Server](s *T, given T, parsed *pflag.FlagSet) error {
+// override gives each setting the value of its flag, if that was parsed, or else of its variable.
+func (f *Flags) override(s *Settings) error {
 	variables := pflag.NewFlagSet("", pflag.ContinueOnError)
-	bind(variables, s)
-	for field, value := range reflect.ValueOf(s).Elem().Fields() {
-		name := field.Tag.Get("toml")
+	s.bind(variables, false)
+	if f.serves {
+		s.bind(variables, true)
+	}
+	for field := range s.all() {
+		name := field.name()
 		switch flag, text := variables.Lookup(name), Getenv(name); {
 		case flag == nil:
-		case parsed.Changed(name):
-			value.Set(reflect.ValueOf(given).FieldByIndex(field.Index))
+		case f.set.Changed(name):
+			field.value.Set(reflect.ValueOf(f.values).FieldByIndex(field.Index))
 		case text != "":
-			if field.Type.Kind() == reflect.Slice && !isPath(field) {
+			if field.Type.Kind() == reflect.Slice && !field.isPath() {
 				text = regexp.MustCompile(`\s*,\s*`).ReplaceAllString(text, ",")
 			}
 			if err := flag.Value.Set(text); err != nil {

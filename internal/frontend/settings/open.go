@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -14,9 +15,23 @@ type Gate struct {
 	browser *chromium.Browser
 }
 
+// GateConfig returns the Config that s means, but for the browser, which [Settings.Open] adds.
+func (s Settings) GateConfig() (plainview.Config, error) {
+	c := s.Config
+	if c.MaxChars < 0 || c.PageBlock < 0 {
+		return c, errors.New("max-chars and page-block must not be negative")
+	}
+	if c.GuardThreshold == 0 { // which the gate would take for its default
+		return c, errors.New("guard-threshold must be above 0 and at most 1")
+	}
+	c.MaxChars, c.PageBlock = cmp.Or(c.MaxChars, plainview.Unlimited), cmp.Or(c.PageBlock, plainview.Unlimited)
+	c.OnCompile = announceCompile
+	return c, nil
+}
+
 // Open makes the gate that s describes.
 func (s Settings) Open(ctx context.Context) (*Gate, error) {
-	config, err := s.Config()
+	config, err := s.GateConfig()
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +61,11 @@ func (g *Gate) Close() error {
 // Renders reports whether any page may need a browser.
 func (s Settings) Renders() bool {
 	for _, host := range s.Hosts {
-		if host.Render.on() {
+		if isOn(host.Render) {
 			return true
 		}
 	}
-	return s.Render.on()
+	return isOn(s.Render)
 }
+
+func isOn(r plainview.Render) bool { return r != "" && r != plainview.RenderOff }

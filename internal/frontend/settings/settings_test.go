@@ -59,7 +59,7 @@ func TestFlagsOutrankVariablesWhichOutrankTheFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, _ := s.Config()
+	c, _ := s.GateConfig()
 	got := []any{c.PageBlock, c.Render, c.Images, c.DenyHosts, c.Timeout, c.MaxBytes, c.MaxChars, c.AllowPorts, c.Hosts["*.example.com"]}
 	want := []any{
 		3, plainview.RenderAlways, plainview.ImagesSameSite, []string{"b.example", "c.example"}, 30 * time.Second, 2_000_000, plainview.Unlimited, []int{8443},
@@ -116,7 +116,7 @@ func TestVariablesAsPeopleWriteThem(t *testing.T) {
 	t.Setenv("PLAINVIEW_ALLOW_PORT", "8080, 8081")
 	t.Setenv("PLAINVIEW_RULES", "more, rules.toml")
 	s, err := load(t, "")
-	if got, want := []any{s.Format, s.AllowPort, s.Rules}, []any{"text", []int{8080, 8081}, []string{"more, rules.toml"}}; !reflect.DeepEqual(got, want) {
+	if got, want := []any{s.Format, s.AllowPorts, s.RuleFiles}, []any{plainview.FormatText, []int{8080, 8081}, []string{"more, rules.toml"}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	t.Setenv("PLAINVIEW_STRICT", "yes")
@@ -127,8 +127,8 @@ func TestVariablesAsPeopleWriteThem(t *testing.T) {
 
 func TestPathsAreRelativeToTheFile(t *testing.T) {
 	s, err := load(t, `rules = ["more, rules.toml"]`)
-	if want := filepath.Join(filepath.Dir(s.File), "more, rules.toml"); err != nil || s.Rules[0] != want {
-		t.Errorf("got %q, %v", s.Rules, err)
+	if want := filepath.Join(filepath.Dir(s.File), "more, rules.toml"); err != nil || s.RuleFiles[0] != want {
+		t.Errorf("got %q, %v", s.RuleFiles, err)
 	}
 }
 

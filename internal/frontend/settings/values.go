@@ -10,11 +10,9 @@ import (
 	"example.com/plainview"
 )
 
-// Duration is a positive number of seconds, which may also be written as "2m".
-type Duration float64
-
-// Value returns d as the standard library has it.
-func (d *Duration) Value() time.Duration { return time.Duration(float64(*d) * float64(time.Second)) }
+// Duration is a positive time, written as a number of seconds or as "2m". It is a
+// struct because the TOML library would put a bare number into any integer type.
+type Duration struct{ to *time.Duration }
 
 // Set reads a flag.
 func (d *Duration) Set(s string) error {
@@ -25,7 +23,7 @@ func (d *Duration) Set(s string) error {
 	if err != nil || v <= 0 {
 		return errors.New("write a positive time, such as 20s or 2m")
 	}
-	*d = Duration(v.Seconds())
+	*d.to = v
 	return nil
 }
 
@@ -35,7 +33,7 @@ func (d *Duration) UnmarshalText(text []byte) error { return d.Set(string(text))
 // Type names the value in help.
 func (*Duration) Type() string { return "TIME" }
 
-func (d *Duration) String() string { return d.Value().String() }
+func (d *Duration) String() string { return d.to.String() }
 
 // Size is a positive number of bytes, written with or without a unit.
 type Size int
@@ -62,30 +60,16 @@ func (*Size) Type() string { return "SIZE" }
 
 func (z *Size) String() string { return strconv.Itoa(int(*z)) }
 
-// Render is a [plainview.Render] that may also be written as true or false.
+// Render is a [plainview.Render] as a flag.
 type Render plainview.Render
 
 // Set reads a flag.
-func (r *Render) Set(s string) error {
-	switch s {
-	case "always", "true", "1":
-		*r = Render(plainview.RenderAlways)
-	case "auto":
-		*r = Render(plainview.RenderAuto)
-	case "off", "false", "0":
-		*r = Render(plainview.RenderOff)
-	default:
-		return errors.New("write always, auto or off")
-	}
-	return nil
-}
+func (r *Render) Set(s string) error { return r.UnmarshalText([]byte(s)) }
 
 // UnmarshalText reads a value in the file.
-func (r *Render) UnmarshalText(text []byte) error { return r.Set(string(text)) }
+func (r *Render) UnmarshalText(text []byte) error { return (*plainview.Render)(r).UnmarshalText(text) }
 
 // Type names the value in help.
 func (*Render) Type() string { return "MODE" }
 
 func (r *Render) String() string { return string(*r) }
-
-func (r *Render) on() bool { return *r != "" && *r != Render(plainview.RenderOff) }
