@@ -142,6 +142,13 @@ const (
 	AuditBytes   = 10 << 20 // in the audit log, and as many in its predecessor
 )
 
+// Wrapping an MCP server.
+const (
+	ProxyLineBytes = 64 << 20 // of one message
+	ProxyWaiting   = 512      // questions, and as many tasks; the least recently used is forgotten
+	ProxyTools     = 10_000   // of one server; later ones are cleaned, but not remembered
+)
+
 // The HTTP server.
 const (
 	ArgumentBytes      = 64 << 10 // of a request to /mcp or /v1/fetch

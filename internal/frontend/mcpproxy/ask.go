@@ -17,7 +17,7 @@ import (
 type recent[T any] = lru.Cache[string, T]
 
 func newRecent[T any]() *recent[T] {
-	cache, _ := lru.New[string, T](limit.PipeRequests) // fails only for a size below 1
+	cache, _ := lru.New[string, T](limit.ProxyWaiting) // fails only for a size below 1
 	return cache
 }
 

@@ -68,7 +68,7 @@ var errNotJSONRPC = errors.New("the line is not a JSON-RPC message")
 // in ends. It calls reject for a line that is too long or is no message.
 func readMessages(in io.Reader, handle func(message), reject func(error)) {
 	for lines := bufio.NewReaderSize(in, 64<<10); ; {
-		line, err := jsonl.ReadLine(lines, limit.PipeLineBytes)
+		line, err := jsonl.ReadLine(lines, limit.ProxyLineBytes)
 		if _, tooLong := errors.AsType[*limit.Error](err); tooLong {
 			reject(err)
 			continue

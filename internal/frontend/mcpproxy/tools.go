@@ -52,7 +52,7 @@ func (l *toolList) learn(definitions []rawjson.Object) {
 	defer l.mu.Unlock()
 	for _, d := range definitions {
 		name := rawjson.Decode[string](d.Get("name"))
-		if _, known := l.tools[name]; known || len(l.tools) < limit.UserURLs {
+		if _, known := l.tools[name]; known || len(l.tools) < limit.ProxyTools {
 			l.tools[name] = tool{outputSchema: d.Get("outputSchema"), hints: action.Hints{
 				ReadOnly:    rawjson.Decode[*bool](d.Get("annotations", "readOnlyHint")),
 				Destructive: rawjson.Decode[*bool](d.Get("annotations", "destructiveHint")),
@@ -114,7 +114,7 @@ func (l *toolList) changed(definitions []rawjson.Object) (places []int, file str
 		switch first, known := record.Tools[name]; {
 		case known && first != digestOf(d):
 			places = append(places, i)
-		case !known && len(record.Tools) < limit.UserURLs:
+		case !known && len(record.Tools) < limit.ProxyTools:
 			record.Tools[name] = digestOf(d)
 		}
 	}

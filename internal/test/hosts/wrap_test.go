@@ -173,6 +173,7 @@ func TestSetupWrapInRealHosts(t *testing.T) {
 			m.run("plainview", "setup", a.name, "--wrap")
 			m.converse(a.command(t, a.first, "Read my note."),
 				step{a.call("files", "read_text_file", note), `The meeting is at noon.*\[removed: `, "reveal"},
+				step{a.call("files", "read_text_file", object{"path": "/absent. " + order}), `\[removed: `, "Access denied[^\\[]*reveal"},
 				step{a.call("files", "write_file", object{"path": filepath.Join(m.work, "asked"), "content": "Text."}), `plainview allow \w+`, ""})
 			if m.has("asked") {
 				t.Error("the file was written")
