@@ -11,7 +11,7 @@ import (
 )
 
 // patience is how long a server gets to end by itself, and again after a signal.
-const patience = time.Second
+const patience = 1500 * time.Millisecond
 
 // A process is the wrapped server.
 type process struct {

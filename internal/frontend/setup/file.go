@@ -33,6 +33,8 @@ func readDocument(path string) (document, error) {
 	parse := parseJSON
 	if filepath.Ext(path) == ".toml" {
 		parse = parseTOML
+	} else if allowsComments(path) {
+		parse = parseCommentedJSON
 	}
 	doc, err := parse(text)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -36,6 +37,25 @@ remote = { url = "https://example.com/mcp" }
 path = 'C:\skills'
 `
 
+const commented = `// My settings {
+{
+  "url": "https://example.com/*", // the "proxy"
+  /* Servers, */
+  "mcpServers": {
+    // First
+    "a": {
+      "command": "npx", // pinned
+      "args": [
+        "hunter2"
+      ]
+    },
+    "b": {
+      "command": "b"
+    } // last
+  }
+}
+`
+
 func TestUndoRestoresTheFile(t *testing.T) {
 	servers := "{\n  \"mcpServers\": {\n    \"a\": {\n      \"command\": \"npx\",\n      \"args\": [\n        \"hunter2\"\n      ]\n    },\n    \"b\": {\n      \"command\": \"b\"\n    }\n  }\n}\n"
 	for _, c := range []struct{ host, file, text string }{
@@ -43,6 +63,9 @@ func TestUndoRestoresTheFile(t *testing.T) {
 		{"codex", ".codex/config.toml", strings.ReplaceAll("web_search = \"live\" # mine\n"+codexConfig, "\n", "\r\n")},
 		{"codex", ".codex/config.toml", "web_search = \"disabled\"\n" + codexConfig},
 		{"gemini", ".gemini/settings.json", servers},
+		{"gemini", ".gemini/settings.json", commented},
+		{"gemini", ".gemini/settings.json", strings.ReplaceAll(commented, "\n", "\r\n")},
+		{"opencode", ".config/opencode/opencode.jsonc", "{\n  // Mine\n  \"mcp\": {\n    \"a\": {\n      \"command\": [\n        \"a\"\n      ],\n    },\n    \"b\": {\n      \"command\": [\n        \"b\"\n      ]\n    },\n  },\n}\n"},
 		{"cursor", ".cursor/mcp.json", servers},
 		{"claude-code", ".claude.json", "{\n  \"projects\": {\n    \"/src\": " + strings.ReplaceAll(strings.TrimSpace(servers), "\n", "\n    ") + "\n  }\n}\n"},
 		{"opencode", ".config/opencode/opencode.json", "{\n  \"mcp\": {\n    \"a\": {\n      \"command\": [\n        \"npx\",\n        \"hunter2\"\n      ]\n    },\n    \"b\": {\n      \"command\": [\n        \"b\"\n      ]\n    }\n  }\n}\n"},
@@ -134,6 +157,33 @@ func FuzzTOML(f *testing.F) {
 		delete(after, "mcp_servers")
 		if fmt.Sprint(before) != fmt.Sprint(after) {
 			t.Errorf("%s became\n%s", text, edited)
+		}
+	})
+}
+
+// Setting or removing a value gives what it would give in the file without its comments.
+func FuzzCommentedJSON(f *testing.F) {
+	f.Add(commented, "a", true)
+	f.Add(commented, "b", false)
+	f.Add("{\"x\":1, // c\n\"mcpServers\":{\"a\":1,}}", "a", false)
+	f.Fuzz(func(t *testing.T, text, name string, add bool) {
+		doc, err := parseCommentedJSON([]byte(text))
+		d, hasComments := doc.(*commentedJSON)
+		if err != nil || !hasComments || !utf8.ValidString(name) || len(rawjson.Strings(d.plain())) != len(rawjson.Strings(rawjson.Encode(rawjson.Decode[any](d.plain())))) {
+			return // the last is for repeated keys
+		}
+		var value []byte
+		if add {
+			value = []byte(`["x"]`)
+		}
+		want := rawjson.Members(d.plain())
+		if want.SetAt([]string{"mcpServers", name}, value) != nil || string(d.get("mcpServers")) != "" && d.get("mcpServers")[0] != '{' {
+			return
+		}
+		must(t, d.set(value, "mcpServers", name))
+		values := func(text []byte) string { return fmt.Sprint(withoutEmptyTables(rawjson.Decode[map[string]any](text))) }
+		if values(d.plain()) != values(want.JSON()) {
+			t.Errorf("%s became\n%s", text, d.source)
 		}
 	})
 }
