@@ -33,7 +33,7 @@ func cleanCommand() *cobra.Command {
 		if slices.ContainsFunc(files, looksLikeURL) {
 			return errors.New("clean reads files and has no network: to fetch a URL, leave out the word clean")
 		}
-		defer paceCollector()()
+		defer tuneCollector()()
 		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
 			results := parallel.Map(cmd.Context(), files, runtime.GOMAXPROCS(0), func(ctx context.Context, file string) (*plainview.Result, error) {
 				content, err := readInput(ctx, file, s.LargestInput())

@@ -32,7 +32,7 @@ It prints nothing when it has no objection. plainview setup installs it.`,
 				err = fmt.Errorf("internal error in the hook: %v", fault)
 			}
 		}()
-		defer paceCollector()()
+		defer tuneCollector()()
 		event, err := io.ReadAll(io.LimitReader(stdin(cmd.Context()), limit.ResultBytes+1))
 		if err != nil {
 			return err

@@ -45,7 +45,7 @@ Exit status: 0 delivered, 1 failed, 2 blocked.`,
 		if err := checkURLArguments(cmd, urls); err != nil {
 			return err
 		}
-		defer paceCollector()()
+		defer tuneCollector()()
 		return withGate(cmd.Context(), flags, func(gate *plainview.Gate, s settings.Settings) error {
 			noteUnusedProxy(s)
 			gate.Conversation().UserGave(urls...)
