@@ -3,6 +3,7 @@ package compat_test
 import (
 	"fmt"
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -23,6 +24,11 @@ func TestSurfaceOfTheGoAPI(t *testing.T) {
 			}
 		}
 	}
+	for _, fact := range facts {
+		if strings.Contains(fact, "/internal/") {
+			t.Errorf("the API shows an internal type: %s", fact)
+		}
+	}
 	compat.Pin(t, "go", facts)
 }
 
@@ -32,6 +38,9 @@ func describe(name string, object types.Object) []string {
 		value := strings.ReplaceAll(object.Val().ExactString(), plainview.Version, "VERSION")
 		return []string{fmt.Sprintf("%s const %s = %s", name, spell(object.Type()), value)}
 	case *types.TypeName:
+		if object.IsAlias() {
+			return []string{name + " = " + spell(types.Unalias(object.Type()))}
+		}
 		return describeType(name, object.Type())
 	}
 	return []string{name + " " + spell(object.Type())}
@@ -62,11 +71,15 @@ func describeType(name string, typ types.Type) (facts []string) {
 	return facts
 }
 
-// describeFields includes the tags, which pin the JSON of results and events.
+// describeFields includes the JSON tags, which pin the JSON of results and events.
 func describeFields(name string, s *types.Struct) (facts []string) {
 	for i, field := range slices.Collect(s.Fields()) {
 		if field.Exported() {
-			facts = append(facts, strings.TrimSpace(fmt.Sprintf("%s.%s field %s %s", name, field.Name(), spell(field.Type()), s.Tag(i))))
+			fact := fmt.Sprintf("%s.%s field %s", name, field.Name(), spell(field.Type()))
+			if key, ok := reflect.StructTag(s.Tag(i)).Lookup("json"); ok {
+				fact += fmt.Sprintf(" json:%q", key)
+			}
+			facts = append(facts, fact)
 		}
 		if inner, ok := field.Type().Underlying().(*types.Struct); ok && field.Embedded() {
 			facts = append(facts, describeFields(name, inner)...)
@@ -80,7 +93,12 @@ func spell(typ types.Type) string {
 	if f, ok := typ.(*types.Signature); ok {
 		typ = types.NewSignatureType(nil, nil, nil, unnamed(f.Params()), unnamed(f.Results()), f.Variadic())
 	}
-	return types.TypeString(typ, (*types.Package).Name)
+	return types.TypeString(typ, func(p *types.Package) string {
+		if strings.Contains(p.Path(), "/internal/") {
+			return p.Path()
+		}
+		return p.Name()
+	})
 }
 
 func unnamed(tuple *types.Tuple) *types.Tuple {
