@@ -43,7 +43,7 @@ $(TOOLS)/golangci-lint-%/bin/golangci-lint:
 		|| GOBIN="$(prefix)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
 
 # Every download at once, for a machine that will run everything.
-tools: $(PYTHON_TOOLS)/ready $(CLAUDE_HOST)/ready $(DSH_HOST)/ready $(AGENT_HOSTS)/ready $(MCP_SERVERS)/ready $(JS_TOOLS)/ready $(filter $(TOOLS)/%,$(GOLANGCI_LINT))
+tools: $(PYTHON_TOOLS)/ready $(FRAMEWORKS)/ready $(CLAUDE_HOST)/ready $(DSH_HOST)/ready $(AGENT_HOSTS)/ready $(MCP_SERVERS)/ready $(JS_TOOLS)/ready $(filter $(TOOLS)/%,$(GOLANGCI_LINT))
 
 clean:
 	rm -rf bin dist $(TOOLS)

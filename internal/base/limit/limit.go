@@ -118,7 +118,6 @@ const (
 	PipeLineBytes     = 64 << 20 // of one request
 	PipeNameBytes     = 256      // of a conversation's name
 	PipeRequests      = 512      // without a reply; more are not read until one has it
-	PipeGates         = 8        // sets of options kept ready; the least recently used is closed
 	PipeConversations = 256      // remembered; the least recently used is forgotten
 )
 
