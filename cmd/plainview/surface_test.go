@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"example.com/plainview"
 	"example.com/plainview/internal/detect/guard"
+	"example.com/plainview/internal/frontend/settings"
 	"example.com/plainview/internal/test/compat"
 	"example.com/plainview/internal/test/testenv"
 )
@@ -39,7 +41,7 @@ func describeCommand(cmd *cobra.Command) []string {
 			facts = append(facts, flag+" is -"+f.Shorthand)
 		}
 		if !cmd.HasParent() {
-			for _, word := range choices[f.Name] {
+			for _, word := range maps.Collect(settings.Choices)[f.Name] {
 				facts = append(facts, flag+"="+word)
 			}
 		}
