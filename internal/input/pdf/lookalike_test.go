@@ -67,6 +67,7 @@ var lookAlikeCases = []sightCase{
 	{name: "white across light and dark blue", content: "0.3 0.5 0.9 rg " + band + "f 0 0 0.3 rg 60 603 300 20 re f 1 g " + at("", shown)},
 	{name: "wide", content: at("220 Tz", shown)},
 	{name: "one by one", content: letterByLetter("", shown)},
+	{name: "one by one, with narrow letters before spaces", content: letterByLetter("", "ski, sail I"), want: "ski, sail I"},
 	{name: "one by one in italics", content: letterByLetter("/F7 9 Tf", shown)},
 	{name: "printed four times", content: strings.Repeat(at("", shown)+"1 0 0 1 0.25 0 cm ", 4)},
 	{name: "embossed", content: "0.75 g " + band + "f q 1 g 1 0 0 1 0.8 -0.8 cm " + at("/F1 14 Tf", shown) + "Q 0.3 g " + at("/F1 14 Tf", shown)},

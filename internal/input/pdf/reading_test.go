@@ -87,6 +87,12 @@ func TestLayout(t *testing.T) {
 			content: "BT 72 600 Td /F1 10 Tf (Note) Tj /F0 10 Tf ( that 10) Tj /F0 7 Tf 4 Ts (3) Tj /F0 10 Tf 0 Ts ( is x) Tj /F0 7 Tf -2 Ts (i) Tj ET",
 			want:    "**Note** that 10^3 is x_i",
 		},
+		{
+			name:    "a fraction",
+			content: lines(body, 72, 600, "x =") + lines(body, 90, 606, "a + b") + "0.4 w 89 602.5 m 114 602.5 l S " + lines(body, 99, 593, "2") + lines(body, 119, 600, "+ 1"),
+			want:    "x = (a + b)/2 + 1",
+		},
+		{name: "an underscore that is a rule", content: "BT /F0 10 Tf 72 600 Td [(size) -400 (t)] TJ ET 90.4 600 3 0.4 re f", want: "size_t"},
 		{name: "an accent that is a glyph of its own", content: "BT /F0 10 Tf 72 600 Td [(Gr) -110 (\xa8) 443 (un)] TJ ET", want: "Grün"},
 		{
 			name: "links", content: lines(body, 72, 600, "Times") + lines(body, 72, 500, "Script"),

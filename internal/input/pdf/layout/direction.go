@@ -75,8 +75,7 @@ func place(g *legible.Glyph, upright geom.Matrix, isVertical, isSquare bool) cha
 	c.overhangs = cell.Right-upright.Rect(g.Box).Right < 0.01 || lean > 0.05*g.Size
 	switch {
 	case isVertical:
-		center := upright.Point(g.Box.Center())
-		c.left, c.right, c.baseline = center.X-g.Size/2, center.X+g.Size/2, origin.Y
+		c.left, c.right = origin.X-0.88*g.Size, origin.X+0.12*g.Size // the em box stands on its baseline so
 	case !isSquare: // the cell is only the upright box around the turned one
 		c.right = 2*upright.Point(g.Cell.Center()).X - c.left
 	case c.right-c.left < (cell.Right-cell.Left)/2: // a mark that is drawn behind its origin
@@ -97,7 +96,7 @@ func verticalGlyphs(glyphs []legible.Glyph) []bool {
 	var runs [][2]int
 	inRuns := 0
 	isBelow := func(a, b *legible.Glyph) bool {
-		step := b.Box.Center().Sub(a.Box.Center())
+		step := b.Origin.Sub(a.Origin)
 		return math.Abs(step.X) < 0.5*a.Size && step.Y > 0.4*a.Size && step.Y < 1.6*a.Size
 	}
 	for start, end := 0, 1; start < len(glyphs); start, end = end, end+1 {

@@ -25,9 +25,7 @@ type fragment struct {
 	order          int
 	// hasLeader is true if a row of dots follows it, as in a table of contents.
 	hasLeader bool
-	// isTurned is true for a label in a table whose box, but not its chars, is in the table's frame.
-	isTurned bool
-	table    *table
+	table     *table
 }
 
 func newFragment(chars []char) *fragment {
@@ -312,6 +310,8 @@ func (l *line) admits(f *fragment) bool {
 	}
 	return f.table == nil && l.parts[0].table == nil && f.baseline-l.baseline < shift
 }
+
+func (l *line) isLong() bool { return slices.ContainsFunc(l.parts, (*fragment).isLong) }
 
 func (l *line) text() string {
 	texts := make([]string, len(l.parts))

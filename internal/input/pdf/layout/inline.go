@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -79,7 +80,7 @@ func scriptMarks(sign, text string, before []char) (opening, closing string) {
 		return "", ""
 	case isLetters && len(text) > 3 && last > 0 && !before[last].space && unicode.IsLetter(before[last-1].first()):
 		return "", "" // a sign within a word would keep the rules from knowing it
-	case strings.ContainsFunc(strings.TrimLeft(text, "-−+"), func(r rune) bool { return !isAlphanumeric(r) && r != '.' }):
+	case strings.ContainsFunc(strings.TrimLeft(strings.TrimSuffix(text, ")"), "-−+"), func(r rune) bool { return !isAlphanumeric(r) && r != '.' }):
 		return sign + "(", ")"
 	}
 	return sign, ""
@@ -110,6 +111,8 @@ func (t *inline) add(chars []char, wraps bool) {
 		}
 	case isUnspaced(r) && isUnspaced(chars[0].first()), (r == '—' || r == '–' || r == '/') && !end.space:
 		space = false
+	case unicode.Is(unicode.Hangul, r) && unicode.Is(unicode.Hangul, chars[0].first()): // Korean may wrap within a word
+		space = chars[0].drawnSpace || !slices.ContainsFunc(t.chars[max(last-reach, 0):], func(c char) bool { return c.drawnSpace })
 	case end.font.Mono && chars[0].font.Mono && !end.space && (r == '_' || r == '.' && unicode.IsLower(chars[0].first())):
 		space = false
 	case end.link != "" && end.link == chars[0].link:

@@ -56,12 +56,14 @@ type frame struct {
 func (d *Document) Add(number int, p *legible.Page, glyphs []legible.Glyph) *Sheet {
 	s := &Sheet{number: number}
 	for _, group := range byDirection(glyphs, p.Links) {
-		f := frame{upright: group.upright, bounds: group.upright.Rect(p.Bounds), fragments: fragmentsOf(group.chars)}
+		f := frame{upright: group.upright, bounds: group.upright.Rect(p.Bounds)}
 		if isSquare := group.upright.A == 0 || group.upright.B == 0; isSquare {
 			for _, r := range p.Rules {
 				f.rules = append(f.rules, f.upright.Rect(r))
 			}
 		}
+		horizontal, _ := sortRules(f.rules)
+		f.fragments = fragmentsOf(withDrawnSigns(group.chars, horizontal))
 		addBullets(&f, p.Dots)
 		for _, part := range f.fragments {
 			d.sizes[roundSize(part.size)] += len(part.chars)

@@ -84,7 +84,7 @@ func usualLeading(lines []*line) float64 {
 	var leadings []float64
 	for i := 1; i < len(lines); i++ {
 		a, b := lines[i-1], lines[i]
-		if leading := (b.baseline - a.baseline) / b.size; a.size == b.size && a.parts[0].isLong() && !endsSentence(a.text()) && leading > 0.9 && leading < double {
+		if leading := (b.baseline - a.baseline) / b.size; a.size == b.size && a.isLong() && !endsSentence(a.text()) && leading > 0.9 && leading < double {
 			leadings = append(leadings, leading)
 		}
 	}
@@ -156,7 +156,7 @@ func (p *paragraph) runsOnTo(next *textLine) bool {
 	last := p.lines[len(p.lines)-1]
 	isUncased := !startsUpper(next.words) && len(p.lines) > 1 && last.wrapsTo(next) && isAlphanumeric(next.chars[0].first())
 	return math.Abs(last.size-next.size) < 0.05*last.size && last.isBold == next.isBold && !endsSentence(last.words) &&
-		last.parts[0].isLong() && (startsLower(next.words) || isUncased) && markerOf(next) == ""
+		last.isLong() && (startsLower(next.words) || isUncased) && markerOf(next) == ""
 }
 
 // continues reports whether l belongs to the open paragraph, and whether the line before it only wrapped.
@@ -184,13 +184,13 @@ func (w *writer) continues(l *textLine, leading float64) (joins, wraps bool) {
 	indent := (l.start - last.start) / l.size
 	isCentered := math.Abs(l.start+l.end-last.start-last.end) < l.size && math.Abs(indent) > 0.5
 	switch {
-	case last.isBold != l.isBold && !(wraps && (startsLower(l.words) || !endsSentence(last.words) && last.parts[0].isLong())):
+	case last.isBold != l.isBold && !(wraps && (startsLower(l.words) || !endsSentence(last.words) && last.isLong())):
 		return false, false
 	case len(p.lines) == 1 && !wraps && isCapitals(last.words) && last.chars[0].font != l.chars[0].font:
 		return false, false
 	case isLarge || last.isBold && isCentered:
 		return sectionDepth(l.words) == 0, true
-	case isCentered && !last.parts[0].isLong():
+	case isCentered && !last.isLong():
 		return true, false
 	case indent > 0.7 && endsSentence(last.words) && (len(p.lines) > 1 || !wraps): // a first line's indent
 		return false, false
@@ -224,7 +224,7 @@ func (l *textLine) wrapsTo(next *textLine) bool {
 	const shortest, slack = 11, 1.2
 	isFull := l.end+width+slack*l.size > l.margin
 	runsOn := startsLower(next.words) && !endsSentence(l.words)
-	return isFull && (l.end-l.start > shortest*l.size || runsOn) || runsOn && l.end-l.start > 0.75*(l.margin-l.start) && l.parts[0].isLong()
+	return isFull && (l.end-l.start > shortest*l.size || runsOn) || runsOn && l.end-l.start > 0.75*(l.margin-l.start) && l.isLong()
 }
 
 // endsInTab reports whether the line's last fragment stands far from the rest, as a date or a price does.

@@ -3,6 +3,8 @@ package layout
 import (
 	"slices"
 	"strings"
+
+	"example.com/plainview/internal/input/pdf/geom"
 )
 
 // tableLine is one line of a table, with its cells in their columns.
@@ -32,6 +34,9 @@ func tableOfLines(lines []*line, horizontal []rule) *table {
 		}
 	}
 	r := newRowFinder(all)
+	for i := 0; i+1 < min(r.header, len(all)); i++ {
+		widenHeadings(all[i], all[i+1], horizontal, columns)
+	}
 	var cells, row []*cell
 	number := -1
 	for i, l := range all {
@@ -86,6 +91,21 @@ func cellsIn(parts []*fragment, columns []interval) []*cell {
 		}
 	}
 	return cells
+}
+
+// widenHeadings has each cell of l span the columns of a rule that underlines it alone.
+func widenHeadings(l, next *tableLine, horizontal []rule, columns []interval) {
+	for _, r := range horizontal {
+		if r.at < l.baseline || r.at > next.baseline || next.ruled && r.to-r.from > 0.8*(columns[len(columns)-1].to-columns[0].from) {
+			continue
+		}
+		first, last := overlapped(columns, &fragment{box: geom.Rect{Left: r.from + snap, Right: r.to - snap}})
+		span := &cell{column: first, columns: last - first + 1}
+		isOver := func(c *cell) bool { return cellOver([]*cell{span}, c) != nil }
+		if at := slices.IndexFunc(l.cells, isOver); last > first && countFunc(l.cells, isOver) == 1 {
+			l.cells[at].column, l.cells[at].columns = span.column, span.columns
+		}
+	}
 }
 
 // ruledShare returns how much of a table's width has a rule between two lines.

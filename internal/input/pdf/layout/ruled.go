@@ -25,18 +25,13 @@ func takeRuledTables(ctx context.Context, f *frame, later []frame) []*fragment {
 		if len(inside) < 3 || slices.ContainsFunc(inside, isTable) {
 			continue
 		}
-		labels := turnedLabels(f, later, l.box)
-		for _, label := range labels {
-			inside = append(inside, label.standIn)
-		}
-		if t := l.table(inside); t != nil {
+		labels, take := turnedLabels(f, later, l.box)
+		if t := l.table(append(inside, labels...)); t != nil {
 			items = append(outside, t.item())
-			for _, label := range labels {
-				label.from.fragments = slices.DeleteFunc(label.from.fragments, func(f *fragment) bool { return f == label.original })
-			}
+			take()
 		}
 	}
-	return takeTablesBetweenRules(ctx, items, horizontal)
+	return takeTablesBetweenRules(ctx, items, horizontal, func(box geom.Rect) ([]*fragment, func()) { return turnedLabels(f, later, box) })
 }
 
 func isTable(f *fragment) bool { return f.table != nil }
@@ -52,32 +47,6 @@ func partition(items []*fragment, box geom.Rect) (inside, outside []*fragment) {
 	return inside, outside
 }
 
-// turnedLabel is text in another direction, and a copy of it with its place in the table's frame.
-type turnedLabel struct {
-	from              *frame
-	original, standIn *fragment
-}
-
-func turnedLabels(f *frame, later []frame, box geom.Rect) []turnedLabel {
-	const most = 200
-	var labels []turnedLabel
-	for i := range later {
-		m := later[i].upright
-		if m.A != 0 && m.B != 0 { // a watermark
-			continue
-		}
-		toFrame := geom.Matrix{A: m.A, B: m.C, C: m.B, D: m.D}.Then(f.upright)
-		for _, original := range later[i].fragments {
-			if place := toFrame.Rect(original.box); box.Contains(place.Center()) && len(labels) < most {
-				standIn := *original
-				standIn.box, standIn.isTurned = place, true
-				labels = append(labels, turnedLabel{&later[i], original, &standIn})
-			}
-		}
-	}
-	return labels
-}
-
 // table fills the lattice's cells, or returns nil if it is a frame or a chart.
 func (l *lattice) table(fragments []*fragment) *table {
 	const mostSlots = 20_000
@@ -90,7 +59,7 @@ func (l *lattice) table(fragments []*fragment) *table {
 	for _, f := range fragments {
 		parts = append(parts, f.splitAt(func(a, b *char) bool {
 			x := xs[min(sort.SearchFloat64s(xs, (a.left+a.right)/2), len(xs)-1)]
-			return !f.isTurned && x < (b.left+b.right)/2 && (b.space || b.left-a.right > 0.1*b.size) && hasRule(l.vertical, x, f.box.Center().Y)
+			return x < (b.left+b.right)/2 && (b.space || b.left-a.right > 0.1*b.size) && hasRule(l.vertical, x, f.box.Center().Y)
 		})...)
 	}
 	for _, f := range parts {
@@ -106,7 +75,7 @@ func (l *lattice) table(fragments []*fragment) *table {
 	if filled < 2 || 5*filled < len(cells) || filled < fewCells && !hasWords(parts) || isPageLayout(cells) {
 		return nil
 	}
-	if holdsSeveralCells(cells) && !slices.ContainsFunc(parts, func(f *fragment) bool { return f.isTurned }) {
+	if holdsSeveralCells(cells) {
 		if t := tableOfLines(linesOf(parts), l.horizontal); t != nil {
 			return t
 		}
@@ -202,7 +171,7 @@ func countFunc[T any](items []T, is func(T) bool) int {
 
 // takeTablesBetweenRules finds the tables that have only horizontal rules, of one
 // length. They are taken before the page is cut into columns, which could cut them too.
-func takeTablesBetweenRules(ctx context.Context, items []*fragment, horizontal []rule) []*fragment {
+func takeTablesBetweenRules(ctx context.Context, items []*fragment, horizontal []rule, labelsIn func(geom.Rect) ([]*fragment, func())) []*fragment {
 	const shortest, slack, mostRules = 60, 6, 400 // points
 	long := slices.DeleteFunc(slices.Clone(horizontal), func(r rule) bool { return r.to-r.from < shortest })
 	if len(long) > mostRules {
@@ -225,9 +194,11 @@ func takeTablesBetweenRules(ctx context.Context, items []*fragment, horizontal [
 			box.Bottom, used[j] = band.Bottom, true
 		}
 		inside, outside := partition(items, box)
-		if lines := linesOf(inside); box.Height() > 0 && isTabular(lines, 2) {
-			if t := tableOfLines(lines, horizontal); t != nil {
+		if box.Height() > 0 && isTabular(linesOf(inside), 2) {
+			labels, take := labelsIn(box)
+			if t := tableOfLines(linesOf(append(inside, labels...)), horizontal); t != nil {
 				items = append(outside, t.item())
+				take()
 			}
 		}
 	}

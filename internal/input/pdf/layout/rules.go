@@ -16,8 +16,14 @@ type rule struct {
 	interval
 }
 
-// mergeRules sorts rules by direction, and joins those that continue each other.
+// mergeRules is [sortRules], and joins the rules that continue each other.
 func mergeRules(rects []geom.Rect) (horizontal, vertical []rule) {
+	horizontal, vertical = sortRules(rects)
+	return mergeParallel(horizontal), mergeParallel(vertical)
+}
+
+// sortRules parts rules by their direction.
+func sortRules(rects []geom.Rect) (horizontal, vertical []rule) {
 	for _, r := range rects {
 		if r.Width() > r.Height() {
 			horizontal = append(horizontal, rule{r.Top, interval{r.Left, r.Right}})
@@ -25,7 +31,7 @@ func mergeRules(rects []geom.Rect) (horizontal, vertical []rule) {
 			vertical = append(vertical, rule{r.Left, interval{r.Top, r.Bottom}})
 		}
 	}
-	return mergeParallel(horizontal), mergeParallel(vertical)
+	return horizontal, vertical
 }
 
 func mergeParallel(rules []rule) []rule {

@@ -45,7 +45,10 @@ func isRow(l *line) bool {
 	if l.parts[0].table != nil || len(l.parts) > 1 && len(l.parts) <= 3 && l.parts[len(l.parts)-2].hasLeader {
 		return false
 	}
-	return len(cellsOf(l)) > 1
+	// A manual tags a definition at the margin, as [Function].
+	last := l.parts[len(l.parts)-1].text
+	isTagged := len(l.parts) == 2 && strings.HasPrefix(last, "[") && strings.HasSuffix(last, "]") && !isNumber(last)
+	return !isTagged && len(cellsOf(l)) > 1
 }
 
 // unruledTable returns the table that lines start with, and its number of lines.

@@ -73,7 +73,9 @@ func useTopCopies(p *pdfium.Page, glyphs []pdfium.Glyph, clusters map[*pdfium.Ob
 		for _, first := range p.Objects[max(i-reach, 0):i] {
 			m, n := first.Matrix, o.Matrix
 			isAlike := first.Font == o.Font && m.A == n.A && m.B == n.B && m.C == n.C && m.D == n.D && math.Abs(first.Bounds.Width()-o.Bounds.Width()) < sameSize*size+1
-			if isRead[first.Index] && isAlike && (geom.Point{X: n.E - m.E, Y: n.F - m.F}).Length() < shift*size && o.FillColor().A > 0 {
+			// A string of spaces is not read either.
+			overlaps := first.Bounds.Intersect(o.Bounds).Area() > max(first.Bounds.Area(), o.Bounds.Area())/2
+			if isRead[first.Index] && isAlike && overlaps && (geom.Point{X: n.E - m.E, Y: n.F - m.F}).Length() < shift*size && o.FillColor().A > 0 {
 				top[first] = o
 			}
 		}

@@ -9,7 +9,7 @@ import (
 
 // visibleRules returns the straight lines and the edges of filled boxes that the picture shows.
 func visibleRules(p *pdfium.Page, seen picture) []geom.Rect {
-	const thickest, shortest, slant = 3.5, 3, 0.7 // in points
+	const thickest, shortest, slant = 3.5, 2, 0.7 // in points
 	const mostSegments, mostRules = 2000, 20_000
 	var rules []geom.Rect
 	add := func(r geom.Rect) {
@@ -27,8 +27,10 @@ func visibleRules(p *pdfium.Page, seen picture) []geom.Rect {
 		switch isThin := min(o.Bounds.Width(), o.Bounds.Height()) <= thickest; {
 		case len(rules) > mostRules: // a map or a chart
 			return nil
-		case isThin && (o.Kind == pdfium.Path || o.Kind == pdfium.Image):
+		case isThin && o.Kind == pdfium.Image:
 			add(o.Bounds)
+		case isThin && o.Kind == pdfium.Path:
+			add(withoutStroke(o))
 		case o.Kind == pdfium.Path:
 			for _, ends := range o.Edges(mostSegments) {
 				if r := geom.Between(ends[0], ends[1]); min(r.Width(), r.Height()) <= slant {
@@ -38,6 +40,20 @@ func visibleRules(p *pdfium.Page, seen picture) []geom.Rect {
 		}
 	}
 	return rules
+}
+
+// withoutStroke returns the box around a thin path's points. PDFium's own box adds the width of its line on all sides.
+func withoutStroke(o *pdfium.Object) geom.Rect {
+	const rectangle = 5 // segments
+	edges := o.Edges(rectangle)
+	if len(edges) == 0 {
+		return o.Bounds
+	}
+	box := geom.Between(edges[0][0], edges[0][1])
+	for _, ends := range edges {
+		box = box.Union(geom.Between(ends[0], ends[1]))
+	}
+	return box
 }
 
 // visibleDots returns the small round or square paths that the picture shows, as a browser draws bullets.

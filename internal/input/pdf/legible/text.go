@@ -18,7 +18,7 @@ const unknown = "\ufffd"
 func cleanText(glyphs []pdfium.Glyph, i int) string {
 	g := &glyphs[i]
 	r, size := utf8.DecodeRuneInString(g.Text)
-	if r == utf8.RuneError || r == 0xfffe { // as PDFium passes code 0
+	if r == 0 || r == utf8.RuneError || r == 0xfffe { // as PDFium passes code 0
 		r, g.Unmapped = 0, true
 	}
 	if g.Unmapped {
