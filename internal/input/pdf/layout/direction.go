@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -59,6 +60,11 @@ func byDirection(glyphs []legible.Glyph, links []pdfium.Link) []*directionGroup 
 		}
 		c := place(g, group.upright, vertical[i], angle%90 == 0)
 		c.link, c.order = targets[i], i
+		if last := len(group.chars) - 1; last >= 0 && c.font.Math && strings.Contains("|‖", c.text) && group.chars[last].text == c.text && group.chars[last].left == c.left {
+			// A tall bar is a stack of short ones, and its middle is half a piece lower with each.
+			group.chars[last].baseline += group.upright.Point(g.Origin.Sub(glyphs[i-1].Origin)).Y / 2
+			continue
+		}
 		group.chars = append(group.chars, c)
 	}
 	slices.SortStableFunc(groups, func(a, b *directionGroup) int { return cmp.Compare(len(b.chars), len(a.chars)) })

@@ -49,7 +49,9 @@ type frame struct {
 	upright   geom.Matrix
 	bounds    geom.Rect
 	fragments []*fragment
-	rules     []geom.Rect
+	// rules has the lines, and after them the edges of fills.
+	rules []geom.Rect
+	lines int
 }
 
 // Add takes in the glyphs of page number, from 1, with the rules and links of p.
@@ -58,11 +60,12 @@ func (d *Document) Add(number int, p *legible.Page, glyphs []legible.Glyph) *She
 	for _, group := range byDirection(glyphs, p.Links) {
 		f := frame{upright: group.upright, bounds: group.upright.Rect(p.Bounds)}
 		if isSquare := group.upright.A == 0 || group.upright.B == 0; isSquare {
-			for _, r := range p.Rules {
+			for _, r := range slices.Concat(p.Rules, p.Edges) {
 				f.rules = append(f.rules, f.upright.Rect(r))
 			}
+			f.lines = len(p.Rules)
 		}
-		horizontal, _ := sortRules(f.rules)
+		horizontal, _ := sortRules(f.rules[:f.lines])
 		f.fragments = fragmentsOf(withDrawnSigns(group.chars, horizontal))
 		addBullets(&f, p.Dots)
 		for _, part := range f.fragments {

@@ -38,10 +38,13 @@ func tableOfLines(lines []*line, horizontal []rule) *table {
 		widenHeadings(all[i], all[i+1], horizontal, columns)
 	}
 	var cells, row []*cell
-	number := -1
+	number, lastHeader := -1, 0
 	for i, l := range all {
 		if i == 0 || !r.continues(row, i) {
 			number, row = number+1, nil
+		}
+		if i < r.header {
+			lastHeader = number
 		}
 		for _, c := range l.cells {
 			if above := cellOver(row, c); above != nil {
@@ -56,7 +59,7 @@ func tableOfLines(lines []*line, horizontal []rule) *table {
 		isAlone := (i == 0 || cells[i-1].row != c.row) && (i+1 == len(cells) || cells[i+1].row != c.row)
 		if isAlone && c.row > 0 && c.columns > 1 { // it heads the rows below
 			c.column, c.columns = 0, len(columns)
-		} else if c.column == 0 || !r.hasFigures {
+		} else if c.column == 0 || !r.hasFigures || c.row > lastHeader {
 			c.columns = 1 // a long label only runs into the empty cells beside it
 		}
 	}

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sort"
 
@@ -14,24 +13,51 @@ import (
 // that rules outline. Such a table also takes its turned labels from the later frames.
 func takeRuledTables(ctx context.Context, f *frame, later []frame) []*fragment {
 	const mostLattices = 200
-	items := f.fragments
 	horizontal, vertical := mergeRules(f.rules)
+	horizontalLines, verticalLines := mergeRules(f.rules[:f.lines])
 	lattices := latticesOf(horizontal, vertical)
+	// Shaded cells may be only a part of their table, so they come last.
+	var ruled, shaded []*lattice
 	for _, l := range lattices[:min(len(lattices), mostLattices)] {
-		if ctx.Err() != nil {
-			return nil
-		}
-		inside, outside := partition(items, l.box)
-		if len(inside) < 3 || slices.ContainsFunc(inside, isTable) {
-			continue
-		}
-		labels, take := turnedLabels(f, later, l.box)
-		if t := l.table(append(inside, labels...)); t != nil {
-			items = append(outside, t.item())
-			take()
+		isInside := func(r rule) bool { return l.box.Grow(snap, 0).Contains(geom.Point{X: r.at, Y: (r.from + r.to) / 2}) }
+		if slices.ContainsFunc(verticalLines, isInside) {
+			ruled = append(ruled, l)
+		} else {
+			shaded = append(shaded, l)
 		}
 	}
-	return takeTablesBetweenRules(ctx, items, horizontal, func(box geom.Rect) ([]*fragment, func()) { return turnedLabels(f, later, box) })
+	t := &tableFinder{ctx: ctx, frame: f, later: later, items: f.fragments}
+	t.takeLattices(ruled)
+	t.takeBetweenRules(horizontalLines)
+	t.takeLattices(shaded)
+	return t.items
+}
+
+// tableFinder replaces the fragments of one table after another.
+type tableFinder struct {
+	ctx   context.Context
+	frame *frame
+	later []frame
+	items []*fragment
+}
+
+// take replaces what lies in box, if build makes a table of it.
+func (t *tableFinder) take(box geom.Rect, build func([]*fragment) *table) {
+	inside, outside := partition(t.items, box)
+	if len(inside) < 3 || slices.ContainsFunc(inside, isTable) || t.ctx.Err() != nil {
+		return
+	}
+	labels, takeLabels := turnedLabels(t.frame, t.later, box)
+	if found := build(append(inside, labels...)); found != nil {
+		t.items = append(outside, found.item())
+		takeLabels()
+	}
+}
+
+func (t *tableFinder) takeLattices(lattices []*lattice) {
+	for _, l := range lattices {
+		t.take(l.box, l.table)
+	}
 }
 
 func isTable(f *fragment) bool { return f.table != nil }
@@ -167,68 +193,4 @@ func countFunc[T any](items []T, is func(T) bool) int {
 		}
 	}
 	return n
-}
-
-// takeTablesBetweenRules finds the tables that have only horizontal rules, of one
-// length. They are taken before the page is cut into columns, which could cut them too.
-func takeTablesBetweenRules(ctx context.Context, items []*fragment, horizontal []rule, labelsIn func(geom.Rect) ([]*fragment, func())) []*fragment {
-	const shortest, slack, mostRules = 60, 6, 400 // points
-	long := slices.DeleteFunc(slices.Clone(horizontal), func(r rule) bool { return r.to-r.from < shortest })
-	if len(long) > mostRules {
-		return items
-	}
-	used := make([]bool, len(long))
-	for i, top := range long {
-		if used[i] || ctx.Err() != nil {
-			continue
-		}
-		box := geom.Rect{Left: top.from - slack, Right: top.to + slack, Top: top.at, Bottom: top.at}
-		for j := i + 1; j < len(long); j++ {
-			if math.Abs(long[j].from-top.from) > slack || math.Abs(long[j].to-top.to) > slack {
-				continue
-			}
-			band := geom.Rect{Left: box.Left, Right: box.Right, Top: box.Bottom, Bottom: long[j].at}
-			if !isTableBand(items, band, box.Height() == 0) {
-				break
-			}
-			box.Bottom, used[j] = band.Bottom, true
-		}
-		inside, outside := partition(items, box)
-		if box.Height() > 0 && isTabular(linesOf(inside), 2) {
-			labels, take := labelsIn(box)
-			if t := tableOfLines(linesOf(append(inside, labels...)), horizontal); t != nil {
-				items = append(outside, t.item())
-				take()
-			}
-		}
-	}
-	return items
-}
-
-// isTableBand reports whether the text between two rules may be rows of a table.
-func isTableBand(items []*fragment, band geom.Rect, isFirst bool) bool {
-	const tallestEmpty = 25 // points
-	var inside []*fragment
-	for _, f := range items {
-		if shared := f.box.Intersect(band); shared.Width() > 0 && f.box.Center().Y > band.Top && f.box.Center().Y < band.Bottom {
-			if f.table != nil || shared.Width() < f.box.Width()-f.size {
-				return false
-			}
-			inside = append(inside, f)
-		}
-	}
-	if len(inside) == 0 {
-		return !isFirst && band.Height() < tallestEmpty
-	}
-	lines := linesOf(inside)
-	wide := countFunc(inside, func(f *fragment) bool { return f.isLong() && f.box.Width() > 0.75*band.Width() })
-	if isCaption(lines[0].text()) || isCaption(lines[len(lines)-1].text()) || countFunc(lines, isCode) == len(lines) && len(lines) > 2 {
-		return false
-	}
-	s := sideOf(inside)
-	several := countFunc(lines, func(l *line) bool { return len(cellsOf(l)) > 1 })
-	if several == 0 {
-		return len(lines) == 1 && !isFirst && band.Height() < 3*lines[0].size
-	}
-	return 4*wide <= several && !(s.long > 12 && s.isFlowing())
 }

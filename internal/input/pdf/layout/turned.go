@@ -9,16 +9,17 @@ import (
 // turnedLabels returns the text of later frames that lies in a table's box, squeezed
 // into upright fragments at its place in f. take removes it from those frames.
 func turnedLabels(f *frame, later []frame, box geom.Rect) (labels []*fragment, take func()) {
-	const most = 200
+	const most, watermark = 200, 16 // labels; points
 	found := map[*fragment]bool{}
 	for i := range later {
 		m := later[i].upright
-		if m.A != 0 && m.B != 0 { // a watermark
-			continue
-		}
 		toFrame := geom.Matrix{A: m.A, B: m.C, C: m.B, D: m.D}.Then(f.upright)
 		for _, original := range later[i].fragments {
-			if place := toFrame.Rect(original.box); box.Contains(place.Center()) && len(labels) < most {
+			place := toFrame.Rect(original.box)
+			if isSloped := m.A != 0 && m.B != 0; isSloped { // it heads the column in which it starts
+				place.Right = place.Left + 1.5*original.size
+			}
+			if original.size < watermark && box.Contains(place.Center()) && len(labels) < most {
 				labels, found[original] = append(labels, squeeze(original, place)), true
 			}
 		}

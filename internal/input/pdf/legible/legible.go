@@ -20,8 +20,9 @@ type Page struct {
 	Bounds geom.Rect
 	// Glyphs are the legible ones, in the order of the file.
 	Glyphs []Glyph
-	// Rules are the horizontal and vertical lines that are seen. They have no thickness.
-	Rules []geom.Rect
+	// Rules are the horizontal and vertical lines that are seen, and Edges those
+	// where two fills meet. Neither have any thickness.
+	Rules, Edges []geom.Rect
 	// Dots are small marks that may be bullets.
 	Dots  []geom.Rect
 	Links []pdfium.Link
@@ -66,7 +67,8 @@ func (c *Checker) Check(p *pdfium.Page) (*Page, error) {
 
 	glyphs, undrawn := readGlyphs(p, v.scale)
 	if annotations.MayDrawText || slices.ContainsFunc(glyphs, isUndecided) {
-		result.Rules, result.Dots = visibleRules(p, v.picture()), visibleDots(p, v.picture())
+		result.Rules, result.Edges = visibleRules(p, v.picture())
+		result.Dots = visibleDots(p, v.picture())
 	}
 	c.decide(p, v, glyphs)
 	result.Scan = markOCR(p, glyphs)

@@ -8,11 +8,10 @@ import (
 )
 
 // visibleRules returns the straight lines and the edges of filled boxes that the picture shows.
-func visibleRules(p *pdfium.Page, seen picture) []geom.Rect {
+func visibleRules(p *pdfium.Page, seen picture) (lines, edges []geom.Rect) {
 	const thickest, shortest, slant = 3.5, 2, 0.7 // in points
 	const mostSegments, mostRules = 2000, 20_000
-	var rules []geom.Rect
-	add := func(r geom.Rect) {
+	add := func(rules *[]geom.Rect, r geom.Rect) {
 		center := r.Center()
 		if r.Width() > r.Height() {
 			r.Top, r.Bottom = center.Y, center.Y
@@ -20,26 +19,30 @@ func visibleRules(p *pdfium.Page, seen picture) []geom.Rect {
 			r.Left, r.Right = center.X, center.X
 		}
 		if r = r.Intersect(p.Bounds); min(r.Width(), r.Height()) == 0 && r.Width()+r.Height() >= shortest && seen.showsEdge(r) {
-			rules = append(rules, r)
+			*rules = append(*rules, r)
 		}
 	}
 	for _, o := range p.Objects {
 		switch isThin := min(o.Bounds.Width(), o.Bounds.Height()) <= thickest; {
-		case len(rules) > mostRules: // a map or a chart
-			return nil
+		case len(lines)+len(edges) > mostRules: // a map or a chart
+			return nil, nil
 		case isThin && o.Kind == pdfium.Image:
-			add(o.Bounds)
+			add(&lines, o.Bounds)
 		case isThin && o.Kind == pdfium.Path:
-			add(withoutStroke(o))
+			add(&lines, withoutStroke(o))
 		case o.Kind == pdfium.Path:
+			rules := &edges
+			if o.IsStroked() {
+				rules = &lines
+			}
 			for _, ends := range o.Edges(mostSegments) {
 				if r := geom.Between(ends[0], ends[1]); min(r.Width(), r.Height()) <= slant {
-					add(r)
+					add(rules, r)
 				}
 			}
 		}
 	}
-	return rules
+	return lines, edges
 }
 
 // withoutStroke returns the box around a thin path's points. PDFium's own box adds the width of its line on all sides.

@@ -193,6 +193,11 @@ func textString(b []byte) string {
 	return strings.ToValidUTF8(strings.TrimPrefix(string(b), "\ufeff"), "\ufffd")
 }
 
+// IsStroked reports whether a path's outline is painted.
+func (o *Object) IsStroked() bool {
+	return o.in.bool("FPDFPath_GetDrawMode", o.handle, o.in.slot(0), o.in.slot(1)) && o.in.uintAt(1) != 0
+}
+
 // Edges returns the straight parts of a path, each as its two ends. A path of
 // more than most segments is a drawing, and gives none.
 func (o *Object) Edges(most int) [][2]geom.Point {
