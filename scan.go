@@ -16,6 +16,7 @@ import (
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
 	"example.com/plainview/internal/output/fence"
+	"example.com/plainview/internal/output/fence/marker"
 )
 
 // scanned is a whole page with the verdict on it. It is immutable, and all
@@ -84,9 +85,15 @@ func (g *Gate) scan(ctx context.Context, in *parsed, load resource.Loader) (*sca
 	if in.Lossy {
 		s.notice(page.UndecodableBytes)
 	}
+	if slices.ContainsFunc(p.Blocks, imitatesMarker) {
+		s.notice(page.MarkersDefused)
+	}
 	s.verdict, err = g.decide(ctx, p, s, settings()) // a browser may have navigated
 	return s, err
 }
+
+// imitatesMarker reports whether b is a file that will not come out exactly.
+func imitatesMarker(b page.Block) bool { return b.File != nil && marker.DefuseFile(b.Text) != b.Text }
 
 func digest(content []byte) string {
 	sum := sha256.Sum256(content)

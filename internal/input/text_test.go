@@ -79,6 +79,13 @@ func TestInvisibleCharactersAreAnnounced(t *testing.T) {
 	}
 }
 
+func TestADefusedMarkerIsAnnounced(t *testing.T) {
+	result, err := clean(t, "a.py", "a = '[removed: b]'\n")
+	if err != nil || unfenced(t, result.Text) != "a = '(removed: b]'\n" || !slices.Contains(result.Notices, "markers-defused") {
+		t.Errorf("got %q, %v, %v", result.Text, result.Notices, err)
+	}
+}
+
 func TestMarkdownServedAsPlainText(t *testing.T) {
 	const readme = "---\ntitle: T\n---\nTides\n=====\n<!-- note -->\n\n```sh\n# no heading [a](/code)\n```\n## Use\n[Guide](docs/g_(1).md) <https://b.example/>\n\n[r]: /r\n"
 	gate, url := serve(t, "text/plain", readme)

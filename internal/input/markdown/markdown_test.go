@@ -3,10 +3,12 @@ package markdown
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/document"
 )
 
 func TestMarkdown(t *testing.T) {
@@ -134,6 +136,35 @@ func TestTeX(t *testing.T) {
 	} {
 		if got, err := toHTML(t.Context(), text); err != nil || !strings.Contains(got, want) {
 			t.Errorf("%q became %q, %v", text, got, err)
+		}
+	}
+}
+
+// TestNoWordIsLost mixes the constructs that have parsers of ours with those that contain them.
+func TestNoWordIsLost(t *testing.T) {
+	pieces := []string{
+		"\n", "\n", "\n\n", "  ", "    ", "\t", "- ", "> ", "1. ", "<Tab>", "</Tab>", "<Tab a={", "}>", "<Box/>", "<object>", "<T>",
+		"$", "$$", `\(`, `\)`, `\[`, `\]`, `\begin{a}`, `\end{a}`, "\n```\n", "*", "_",
+	}
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 3000 {
+		var source strings.Builder
+		for range 3 + random.IntN(25) {
+			source.WriteString(pieces[random.IntN(len(pieces))])
+			if random.IntN(4) == 0 {
+				source.WriteString(" word")
+			}
+		}
+		parsed, err := Read(t.Context(), document.Raw{Text: source.String()})
+		if err != nil {
+			t.Fatalf("%q: %v", &source, err)
+		}
+		words := 0
+		for n := range parsed.Tree.Descendants() {
+			words += strings.Count(n.Data, "word")
+		}
+		if words != strings.Count(source.String(), "word") {
+			t.Fatalf("%q has %d words left", &source, words)
 		}
 	}
 }

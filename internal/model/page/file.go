@@ -17,4 +17,5 @@ type FileHeading struct {
 // The notices about files.
 const (
 	InvisibleRemoved Notice = "invisible-characters-removed"
+	MarkersDefused   Notice = "markers-defused"
 )

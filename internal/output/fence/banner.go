@@ -36,6 +36,7 @@ var noticeTexts = map[page.Notice]string{
 	page.StylesheetUnavailable: "A stylesheet was not available, so some hidden text may be included.",
 	page.UndecodableBytes:      "Some bytes are not valid in the page's encoding, and were replaced.",
 	page.InvisibleRemoved:      "Invisible or control characters were removed from the file, or written as their codes.",
+	page.MarkersDefused:        "Text in the file that looks like one of plainview's own markers was altered.",
 	page.TokensDefused:         "Chat-template tokens in code have parentheses in place of their brackets.",
 	page.SignIn:                "This looks like a sign-in page, so what was asked for may not be public.",
 	page.SecretMasked:          "The page repeats a header's secret, which was replaced by asterisks.",
