@@ -19,9 +19,14 @@ const (
 	body     // named as the text of an article
 	aside    // beside the content, such as a sidebar or a box of related links
 	teaser   // for another page
-	trimming // within the content, such as a caption or buttons for sharing
+	trimming // within the content, such as a credit or buttons for sharing
 	byline
 	comments
+	warning // or any note that is set off from the text
+	caption
+	footnote
+
+	hintCount = iota
 )
 
 func hintOf(b *Box) hint {
@@ -41,8 +46,10 @@ func hintOf(b *Box) hint {
 		h = article
 	case atom.Aside, atom.Dialog, atom.Form:
 		h = aside
-	case atom.Button, atom.Select, atom.Label, atom.Figcaption, atom.Address:
+	case atom.Button, atom.Select, atom.Label, atom.Address:
 		h = trimming
+	case atom.Figcaption, atom.Caption:
+		h = caption
 	}
 	switch b.Role {
 	case "navigation", "menubar", "menu", "search":
@@ -55,15 +62,23 @@ func hintOf(b *Box) hint {
 		return mainPart
 	case "complementary", "dialog", "alertdialog":
 		h |= aside
+	case "alert", "note", "doc-notice", "doc-tip":
+		h |= warning
+	case "doc-footnote", "doc-endnote", "doc-endnotes":
+		h |= footnote
 	}
-	// A heading's or a section's id is made of its words, which may be any.
-	if b.Tag != atom.Section && strings.Count(b.ID, "-") < 3 && !isHeading(b.Tag) {
+	if isNamedByID(b) {
 		h |= hintOfName(b.ID)
 	}
 	for class := range strings.SplitSeq(b.Class, " ") {
 		h |= hintOfName(class)
 	}
 	return h
+}
+
+// isNamedByID is false for a heading or a section, whose id is made of its words, which may be any.
+func isNamedByID(b *Box) bool {
+	return b.Tag != atom.Section && strings.Count(b.ID, "-") < 3 && !isHeading(b.Tag)
 }
 
 func isHeading(tag atom.Atom) bool {
@@ -127,12 +142,18 @@ func hintOfWord(word []byte) hint {
 	case "teaser", "teasers", "promo", "cta":
 		return teaser
 	case "share", "sharing", "sharedaddy", "shariff", "social", "tags",
-		"bio", "caption", "credit", "credits", "print", "feedback", "signature", "btn", "button", "editsection", "disclaimer":
+		"bio", "credit", "credits", "print", "feedback", "signature", "btn", "button", "editsection", "disclaimer":
 		return trimming
 	case "meta", "metadata", "postmetadata", "byline", "author":
 		return byline
 	case "comment", "comments", "commentlist", "disqus", "kommentare", "kommentar":
 		return comments
+	case "warning", "caution", "danger", "important", "admonition", "callout", "alert", "notice", "note", "notecard", "tip", "deprecated":
+		return warning
+	case "caption", "figcaption", "thumbcaption":
+		return caption
+	case "footnote", "footnotes", "endnote", "endnotes", "sidenote", "reflist":
+		return footnote
 	}
 	return 0
 }

@@ -1,5 +1,10 @@
 // Package maincontent tells a page's own content from the site around it. It
 // only labels blocks that are visible already.
+//
+// Rules find the navigation and the footers. A small neural network (model.go)
+// then rates each block from its features (features.go), and the likeliest are
+// kept (choose.go), with what a reader would miss among them (complete.go).
+// training/maincontent makes the weights.
 package maincontent
 
 import (
@@ -17,7 +22,23 @@ type Box struct {
 
 // Label sets Main and Region on blocks. linked gives the bytes of each block's
 // text that are in links. Boxes come in the order in which they end, inner ones first.
-func Label(blocks []page.Block, linked []int, boxes []Box) {
+func Label(blocks []page.Block, linked []int, boxes []Box) { shipped().Label(blocks, linked, boxes) }
+
+// Label is the package's Label with other weights than the shipped ones.
+func (m *Model) Label(blocks []page.Block, linked []int, boxes []Box) {
+	l := newLayout(blocks, linked, boxes)
+	if !l.needsModel() {
+		l.keepContentRegion()
+		return
+	}
+	f := l.measure()
+	f.keepLikeliest(m.predict(f))
+	f.complete()
+}
+
+// newLayout labels the regions, and adds a last box that holds all blocks.
+func newLayout(blocks []page.Block, linked []int, boxes []Box) *layout {
+	boxes = append(boxes, Box{End: len(blocks)})
 	l := &layout{blocks: blocks, linked: linked, boxes: boxes, hints: make([]hint, len(boxes))}
 	for i := range boxes {
 		l.hints[i] = hintOf(&boxes[i])
@@ -26,7 +47,7 @@ func Label(blocks []page.Block, linked []int, boxes []Box) {
 	l.links = l.sum(func(i int) int { return linked[i] })
 	l.prose = l.sum(l.proseOf)
 	l.labelRegions()
-	l.labelMain()
+	return l
 }
 
 type layout struct {

@@ -1,0 +1,140 @@
+package maincontent
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/model/page"
+)
+
+// complete adds what a reader would miss among the chosen blocks. The reference texts
+// that the model learns from often leave these out, so it cannot be trusted with them.
+func (f *features) complete() {
+	chosen := f.sum(func(i int) int {
+		return len(f.blocks[i].Text) * count(f.blocks[i].Main && f.blocks[i].Kind != page.Title)
+	})
+	content := f.contentBox(chosen)
+	for i := range f.blocks {
+		b := &f.blocks[i]
+		b.Main = b.Main || b.Region == page.Content && (f.isNote(i, content, chosen) || f.isPrice(i, chosen))
+	}
+	f.completeTables(chosen)
+	f.fillGaps()
+	f.addHeadings()
+}
+
+// contentBox returns the smallest box that holds nearly all of the chosen text, and
+// the headline if that stands shortly before it.
+func (f *features) contentBox(chosen sums) int32 {
+	const furthest = 25 // blocks
+	for i := range f.boxes {
+		b := &f.boxes[i]
+		missesHeadline := f.headline > 0 && f.headline < b.Start && b.Start-f.headline <= furthest
+		if 10*chosen.in(b) >= 9*chosen.all() && !missesHeadline {
+			return int32(i)
+		}
+	}
+	return int32(len(f.boxes) - 1)
+}
+
+// isNote reports whether block i is a warning, a caption, a footnote or code that belongs to the content.
+func (f *features) isNote(i int, content int32, chosen sums) bool {
+	n := &f.nodes[f.inner[i]]
+	note := n.nearest(warning | caption | footnote)
+	switch {
+	case f.blocks[i].Kind == page.Code:
+		note = f.inner[i]
+	case note < 0 || 2*f.text.in(&f.boxes[note]) > f.text.in(&f.boxes[content]) && f.hints[note]&footnote == 0:
+		return false // a class such as "note" may be on a whole layout
+	}
+	// A note may itself be an <aside>.
+	if f.isInClutter(f.nodes[note].parent, chosen) {
+		return false
+	}
+	within := &f.boxes[content]
+	if n.within(footnote) {
+		return i >= within.Start
+	}
+	return i >= within.Start && i < within.End
+}
+
+// isInClutter reports whether a box is, or is in, a sidebar, a teaser or a comment of which nothing was chosen.
+func (f *features) isInClutter(box int32, chosen sums) bool {
+	clutter := f.nodes[box].nearest(aside | teaser | comments | footer)
+	return clutter >= 0 && chosen.in(&f.boxes[clutter]) == 0 && f.hints[clutter]&(warning|footnote) == 0
+}
+
+// isPrice reports whether block i is the price of something that was chosen: it is in
+// a card whose text was, or is the first price under the headline.
+func (f *features) isPrice(i int, chosen sums) bool {
+	const furthest = 12 // blocks
+	if !f.stats[i].hasPrice || len(f.blocks[i].Text) > 2*shortLine {
+		return false
+	}
+	// A shop's price is often in a <form>, which counts as clutter.
+	clutter := f.nodes[f.inner[i]].nearest(aside | teaser)
+	isBeside := clutter >= 0 && f.boxes[clutter].Tag != atom.Form && f.isInClutter(f.inner[i], chosen)
+	if after := i - f.headline; f.headline > 0 && after > 0 && after <= furthest && !isBeside {
+		// A sale has two, side by side.
+		if earlier := f.prices.before(i) - f.prices.before(f.headline); earlier == 0 || earlier == 1 && f.stats[i-1].hasPrice {
+			return true
+		}
+	}
+	n := &f.nodes[f.inner[i]]
+	for _, box := range [...]int32{n.around[0], n.repeated} {
+		if box >= 0 && f.boxes[box].End-f.boxes[box].Start <= furthest && 3*chosen.in(&f.boxes[box]) > f.text.in(&f.boxes[box]) {
+			return true
+		}
+	}
+	return false
+}
+
+// completeTables keeps a table whole or not at all, since a missing cell reads as an empty one.
+func (f *features) completeTables(chosen sums) {
+	for start, end := 0, 0; start < len(f.blocks); start = end {
+		end = start + 1
+		slot := f.blocks[start].Slot
+		if slot == nil {
+			continue
+		}
+		for end < len(f.blocks) && f.blocks[end].Slot != nil && f.blocks[end].Slot.Table == slot.Table {
+			end++
+		}
+		table := &Box{Start: start, End: end}
+		isInText := start > 1 && end < len(f.blocks) && f.blocks[start-1].Main && f.blocks[end].Main
+		for i := start; i < end; i++ {
+			f.blocks[i].Main = isInText || 4*chosen.in(table) >= f.text.in(table)
+		}
+	}
+}
+
+// fillGaps keeps a few blocks that were left out between two of their own style,
+// such as one step of a list.
+func (f *features) fillGaps() {
+	const longest = 3 // blocks
+	last := 0
+	for i := 1; i < len(f.blocks); i++ {
+		if f.style[i] != f.style[i-1] {
+			last = 0
+		}
+		if !f.blocks[i].Main {
+			continue
+		}
+		if last > 0 && i-last <= longest+1 {
+			for j := last + 1; j < i; j++ {
+				f.blocks[j].Main = true
+			}
+		}
+		last = i
+	}
+}
+
+// addHeadings keeps the headline, and each heading that stands right above kept text.
+func (f *features) addHeadings() {
+	for i := len(f.blocks) - 2; i >= 0; i-- {
+		b, next := &f.blocks[i], &f.blocks[i+1]
+		headsNext := next.Main && (next.Kind != page.Heading || next.Level > b.Level)
+		if b.Kind == page.Heading && b.Region == page.Content && (headsNext || i == f.headline) {
+			b.Main = true
+		}
+	}
+}

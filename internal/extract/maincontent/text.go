@@ -1,0 +1,120 @@
+package maincontent
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// textStats counts characters in the start of a block's text, which is enough to tell its style.
+type textStats struct {
+	bytes, spaces, digits, capitals, stops, commas, signs, lines float32
+	hasPrice                                                     bool
+}
+
+const sampleBytes = 240
+
+func statsOf(text string) textStats {
+	text = text[:min(len(text), sampleBytes)]
+	s := textStats{bytes: float32(max(len(text), 1))}
+	hasCurrency := false
+	for _, r := range text {
+		switch {
+		case r >= 'a' && r <= 'z':
+		case r == ' ':
+			s.spaces++
+		case r >= 'A' && r <= 'Z':
+			s.capitals++
+		case r >= '0' && r <= '9':
+			s.digits++
+		case r == '\n':
+			s.lines++
+		case r == '.' || r == '!' || r == '?' || r == '。' || r == '।':
+			s.stops++
+		case r == ',' || r == ';' || r == '、' || r == '，' || r == '،':
+			s.commas++
+		case r == '$' || r >= utf8.RuneSelf && unicode.Is(unicode.Sc, r):
+			hasCurrency = true
+		case r < utf8.RuneSelf:
+			s.signs++
+		}
+	}
+	s.hasPrice = hasCurrency && s.digits > 0
+	return s
+}
+
+// endingOf sorts a text by its last character. The order means nothing.
+func endingOf(text string) float32 {
+	switch r, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"”’»)`)); {
+	case r == '…' || strings.HasSuffix(text, "...") || r == ']':
+		return 1
+	case r == ':' || r == '：':
+		return 2
+	case r == '?' || r == '？':
+		return 3
+	case r == '!' || r == '！':
+		return 4
+	case r == '.' || r == '。' || r == '।':
+		return 5
+	}
+	return 0
+}
+
+// The hash is 32-bit FNV-1a. The weights are stored by it, so it cannot change without training.
+const (
+	hashSeed  uint32 = 2166136261
+	hashPrime uint32 = 16777619
+)
+
+func mix(hash, value uint32) uint32 { return (hash ^ value) * hashPrime }
+
+func hashOf(text string) uint32 {
+	hash := hashSeed
+	for i := range len(text) {
+		hash = mix(hash, uint32(text[i]))
+	}
+	return hash
+}
+
+// appendWords appends the hashes of the words of text until there are most.
+// Case is ignored, and all numbers are one word. In a name, a capital starts a
+// word and digits are left out.
+func appendWords(words []uint32, text string, isName bool, most int) []uint32 {
+	hash, inNumber := hashSeed, false
+	text = text[:min(len(text), sampleBytes)]
+	for i := 0; i <= len(text) && len(words) < most; i++ {
+		var c byte
+		if i < len(text) {
+			c = text[i]
+		}
+		isUpper, isDigit := c >= 'A' && c <= 'Z', c >= '0' && c <= '9'
+		isLetter := isUpper || c >= 'a' && c <= 'z' || c >= utf8.RuneSelf
+		if hash != hashSeed && (!isLetter || isName && isUpper && text[i-1] >= 'a') {
+			words, hash = append(words, hash), hashSeed
+		}
+		switch {
+		case isLetter:
+			hash = mix(hash, uint32(c|0x20))
+		case isDigit && !isName && !inNumber:
+			words = append(words, hashOf("0"))
+		}
+		inNumber = isDigit
+	}
+	return words
+}
+
+// How many words of a block's text and of a box's names are read.
+const (
+	mostWords = 16
+	mostNames = 16
+)
+
+// appendNames appends the hashes of a box's tag and of the words in its role, id and classes.
+func appendNames(names []uint32, b *Box) []uint32 {
+	names = append(names, mix(hashOf(b.Tag.String()), '<'))
+	names = appendWords(names, b.Role, true, mostNames)
+	if isNamedByID(b) {
+		names = appendWords(names, b.ID, true, mostNames)
+	}
+	return appendWords(names, b.Class, true, mostNames)
+}
