@@ -42,6 +42,26 @@ func (l *layout) keepContentRegion() {
 	}
 }
 
+// favourOneBox lowers the odds outside the box that best holds the likely text. The
+// model rates each block by itself, but content mostly stands together.
+func (l *layout) favourOneBox(probabilities []float32) {
+	const breakEven, inside, outside = 0.45, 0.8, 0.5
+	gain := l.sum(func(i int) int { return int((probabilities[i] - breakEven) * float32(len(l.blocks[i].Text))) })
+	best := &l.boxes[len(l.boxes)-1]
+	for i := range l.boxes {
+		if gain.in(&l.boxes[i]) > gain.in(best) {
+			best = &l.boxes[i]
+		}
+	}
+	for i, p := range probabilities {
+		odds := float32(outside)
+		if best.Start <= i && i < best.End {
+			odds = inside
+		}
+		probabilities[i] = p * odds / (p*odds + 1 - p)
+	}
+}
+
 // keepLikeliest keeps blocks in the order of their probability, as far as gives the
 // best expected F1. A fixed threshold would keep nothing of a page that leaves the model unsure.
 func (l *layout) keepLikeliest(probabilities []float32) {

@@ -15,10 +15,11 @@ func (f *features) complete() {
 	content := f.contentBox(chosen)
 	for i := range f.blocks {
 		b := &f.blocks[i]
-		b.Main = b.Main || b.Region == page.Content && (f.isNote(i, content, chosen) || f.isPrice(i, chosen))
+		b.Main = b.Main || b.Region == page.Content && (f.isNote(i, content, chosen) || f.isPrice(i, chosen) || f.isSpeaker(i, chosen))
 	}
 	f.completeTables(chosen)
 	f.fillGaps()
+	f.fillText(chosen)
 	f.addHeadings()
 }
 
@@ -88,6 +89,17 @@ func (f *features) isPrice(i int, chosen sums) bool {
 	return false
 }
 
+// isSpeaker reports whether block i names who wrote a chosen post of a thread.
+func (f *features) isSpeaker(i int, chosen sums) bool {
+	const furthest, leastPosts = 3, 3
+	n := &f.nodes[f.inner[i]]
+	if !n.within(byline) || len(f.blocks[i].Text) > shortLine || f.styleSize[f.style[i]].blocks < leastPosts {
+		return false
+	}
+	isFirstLine := f.boxes[n.nearest(byline)].Start == i
+	return isFirstLine && chosen.in(&Box{Start: i, End: min(i+1+furthest, len(f.blocks))}) > 2*shortLine && !f.isInClutter(f.inner[i], chosen)
+}
+
 // completeTables keeps a table whole or not at all, since a missing cell reads as an empty one.
 func (f *features) completeTables(chosen sums) {
 	for start, end := 0, 0; start < len(f.blocks); start = end {
@@ -125,6 +137,27 @@ func (f *features) fillGaps() {
 			}
 		}
 		last = i
+	}
+}
+
+// fillText keeps the plain blocks in the midst of an element that was nearly all chosen,
+// such as a list of terms in a manual.
+func (f *features) fillText(chosen sums) {
+	const notText = aside | teaser | trimming | byline | comments | namedNavigation | declaredNavigation
+	// host is, for each box, the smallest around it that holds chosen text.
+	host := make([]int32, len(f.boxes))
+	for i := int32(len(host) - 1); i >= 0; i-- {
+		host[i] = host[f.nodes[i].parent]
+		if chosen.in(&f.boxes[i]) > 0 || f.nodes[i].parent == i {
+			host[i] = i
+		}
+	}
+	for i := range f.blocks {
+		b, box := &f.blocks[i], host[f.inner[i]]
+		around, other := &f.boxes[box], f.nodes[f.inner[i]].nearest(notText)
+		isInMidst := chosen.before(i) > chosen.before(around.Start) && chosen.before(i) < chosen.before(around.End)
+		isPlain := b.Region == page.Content && b.Slot == nil && f.linked[i] == 0 && f.copyCount[f.copies[i]].blocks == 1 && (other < 0 || other >= box)
+		b.Main = b.Main || isInMidst && isPlain && 10*chosen.in(around) >= 8*f.text.in(around)
 	}
 }
 

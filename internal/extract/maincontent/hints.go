@@ -144,7 +144,7 @@ func hintOfWord(word []byte) hint {
 	case "share", "sharing", "sharedaddy", "shariff", "social", "tags",
 		"bio", "credit", "credits", "print", "feedback", "signature", "btn", "button", "editsection", "disclaimer":
 		return trimming
-	case "meta", "metadata", "postmetadata", "byline", "author":
+	case "meta", "metadata", "postmetadata", "byline", "author", "username":
 		return byline
 	case "comment", "comments", "commentlist", "disqus", "kommentare", "kommentar":
 		return comments

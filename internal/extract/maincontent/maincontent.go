@@ -32,7 +32,9 @@ func (m *Model) Label(blocks []page.Block, linked []int, boxes []Box) {
 		return
 	}
 	f := l.measure()
-	f.keepLikeliest(m.predict(f))
+	probabilities := m.predict(f)
+	f.favourOneBox(probabilities)
+	f.keepLikeliest(probabilities)
 	f.complete()
 }
 

@@ -75,6 +75,10 @@ func TestShippedModel(t *testing.T) {
 			<ol class=footnotes><li><a href=/r>Orchard Notes, p. 12</a></ol>`,
 			[]string{"Warning", "from a ladder", "goblet shape", "prune --dry-run", "Cuts", "few", "Orchard Notes"}, nil,
 		},
+		"terms in a manual": {
+			`<div class=section>` + english + english + `<dl><dt>&lt; 0<dd>never<dt>500<dd>if newer</dl>` + ending + `</div>`,
+			[]string{"< 0", "never", "500", "if newer"}, nil,
+		},
 		"product": {
 			`<div class=buy><p class=price>€34.90</p><button>Add to cart</button></div><div class=product-description>` + english + `</div>`,
 			[]string{"€34.90", "sap is down"}, nil,
@@ -83,7 +87,7 @@ func TestShippedModel(t *testing.T) {
 			`<div class=thread>` + post("ann", "My old tree has not been touched for ten years. Can I cut it back hard in one go, or will that kill it?") +
 				post("bo", "It will survive, but it will answer with a forest of water shoots. I would take a third each winter.") +
 				post("cy", "Same here. I did mine all at once and had no fruit for three years, so go slowly with it.") + `</div>`,
-			[]string{"ten years", "water shoots", "go slowly"}, nil,
+			[]string{"ann\n", "bo\n", "cy\n", "ten years", "water shoots", "go slowly"}, nil,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -75,6 +75,7 @@ func TestAnyLayoutGetsProbabilitiesAndSomeContent(t *testing.T) {
 		if slices.ContainsFunc(probabilities, func(p float32) bool { return math.IsNaN(float64(p)) || p < 0 || p > 1 }) {
 			t.Fatalf("got %v", probabilities)
 		}
+		f.favourOneBox(probabilities)
 		f.keepLikeliest(probabilities)
 		f.complete()
 		if !slices.ContainsFunc(f.blocks, func(b page.Block) bool { return b.Main }) {

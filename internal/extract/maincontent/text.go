@@ -17,7 +17,7 @@ const sampleBytes = 240
 func statsOf(text string) textStats {
 	text = text[:min(len(text), sampleBytes)]
 	s := textStats{bytes: float32(max(len(text), 1))}
-	hasCurrency := false
+	hasCurrency, otherScript := false, 0
 	for _, r := range text {
 		switch {
 		case r >= 'a' && r <= 'z':
@@ -37,7 +37,13 @@ func statsOf(text string) textStats {
 			hasCurrency = true
 		case r < utf8.RuneSelf:
 			s.signs++
+		default:
+			otherScript += utf8.RuneLen(r)
 		}
+	}
+	// The model learned from Latin script, where text without spaces or capitals is not prose.
+	if 2*otherScript > len(text) {
+		s.spaces, s.capitals = 0.15*s.bytes, 0.04*s.bytes
 	}
 	s.hasPrice = hasCurrency && s.digits > 0
 	return s
