@@ -18,7 +18,7 @@ skip = { echo "$@ skipped: $(1)" >&2; test -z "$$PLAINVIEW_TEST_STRICT"; exit; }
 build:
 	go build -o bin/plainview ./cmd/plainview
 
-include python/rules.mk plugins/dsh/rules.mk plugins/claude-code/rules.mk internal/test/hosts/rules.mk release/rules.mk training/rules.mk
+include python/rules.mk plugins/dsh/rules.mk plugins/claude-code/rules.mk internal/test/hosts/rules.mk release/rules.mk training/rules.mk training/maincontent/rules.mk
 
 test: test-go test-python test-dsh
 
