@@ -41,8 +41,8 @@ var (
 
 // A cleaning is the work on one message from the server.
 type cleaning struct {
-	gate, rules *plainview.Gate
-	tool        string
+	gate, rules  *plainview.Gate
+	tool, canary string
 	conversation.Result
 }
 
@@ -53,7 +53,7 @@ func (r *relay) clean(ctx context.Context, m, request message) (message, error) 
 	if isCall(request) {
 		call = r.callOf(request)
 	}
-	c := &cleaning{gate: r.Gate, rules: r.Rules, tool: call.Tool}
+	c := &cleaning{gate: r.Gate, rules: r.Rules, tool: call.Tool, canary: r.canary}
 	switch {
 	case isInterface(request, m):
 	case isCall(request) && !r.Policy.MustClean(call):
@@ -107,6 +107,10 @@ func (c *cleaning) scan(ctx context.Context, text string) (*plainview.Result, er
 	return result, nil
 }
 
+func (c *cleaning) fenced(result *plainview.Result) string {
+	return strings.Replace(result.Fenced(), result.Canary(), c.canary, 1)
+}
+
 // strings cleans all of a message but for its structured content.
 func (c *cleaning) strings(ctx context.Context, m *message) error {
 	text := m.JSON()
@@ -126,7 +130,7 @@ func (c *cleaning) strings(ctx context.Context, m *message) error {
 			if err != nil {
 				return err
 			}
-			all[i].Text = result.Fenced()
+			all[i].Text = c.fenced(result)
 			c.Texts, c.Cleaned = append(c.Texts, s.Text), append(c.Cleaned, all[i].Text)
 		case shortName.MatchString(s.Text) || structuredPath.MatchString(s.Path) || opaquePath.MatchString(s.Path):
 		case guidancePath.MatchString(s.Path):
@@ -212,10 +216,10 @@ func (c *cleaning) structuredContent(ctx context.Context, m *message, t tool) er
 	if !t.accepts(cleaned) {
 		// A client checks no error against the schema.
 		blocks := rawjson.Decode[[]json.RawMessage](result.Get("content"))
-		result.Set("content", rawjson.Array(append([]json.RawMessage{textBlock(misfit), textBlock(scanned.Fenced())}, blocks...)...))
+		result.Set("content", rawjson.Array(append([]json.RawMessage{textBlock(misfit), textBlock(c.fenced(scanned))}, blocks...)...))
 		result.Set("structuredContent", nil)
 		result.Set("isError", rawjson.Encode(true))
-		c.Cleaned = append(c.Cleaned, scanned.Fenced())
+		c.Cleaned = append(c.Cleaned, c.fenced(scanned))
 	}
 	m.Set("result", result.JSON())
 	return nil

@@ -18,6 +18,7 @@ import (
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/monitor/action"
+	"example.com/plainview/internal/monitor/canary"
 	"example.com/plainview/internal/monitor/conversation"
 )
 
@@ -42,6 +43,11 @@ type relay struct {
 	conversation   string
 	client, server *peer
 	tools          *toolList
+	// canary is in all of this server's fences. One for each would make the conversation's
+	// record, and so every call, slower as the host runs, and would push out older ones.
+	canary string
+	// writing is held, shared, by each change to the conversation until it is on disk.
+	writing sync.RWMutex
 
 	mu sync.Mutex
 	// pending has the client's requests that the server has yet to answer.
@@ -68,6 +74,7 @@ func Run(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 
 	clientGone, serverDone := make(chan struct{}), make(chan struct{})
 	r := newRelay(o, id, &peer{out: out, gone: sync.OnceFunc(func() { close(clientGone) })}, &peer{out: server.input, gone: func() {}})
+	defer r.finishWriting()
 	go func() {
 		defer r.client.gone()
 		readMessages(in, r.fromClient, func(err error) { r.client.send(errorReply([]byte("null"), parseError, err.Error())) })
@@ -108,7 +115,7 @@ func isClosed(c <-chan struct{}) bool {
 
 func newRelay(o Options, conversation string, client, server *peer) *relay {
 	return &relay{
-		Options: o, conversation: conversation, client: client, server: server, tools: newToolList(o),
+		Options: o, conversation: conversation, client: client, server: server, tools: newToolList(o), canary: canary.New(),
 		pending: map[string]message{}, tasks: newRecent[message](), questions: newRecent[question](),
 	}
 }
@@ -117,12 +124,27 @@ func (r *relay) logf(format string, args ...any) {
 	fmt.Fprintf(r.Log, "plainview: "+format+"\n", args...)
 }
 
-// remember runs use on the conversation, which fails closed by itself.
+// remember runs use on the conversation, which fails closed by itself. It returns
+// before the record is written, so that no message waits for the disk. The lock is
+// held until then, so no wrapper decides on a stale record.
 func (r *relay) remember(use func(*conversation.State)) {
-	if err := conversation.Update(r.conversation, use); err != nil {
-		r.logf("cannot keep the conversation's record: %v", err)
-	}
+	used := make(chan struct{})
+	r.writing.RLock()
+	go func() {
+		defer r.writing.RUnlock()
+		err := conversation.Update(r.conversation, func(s *conversation.State) {
+			defer close(used)
+			use(s)
+		})
+		if err != nil {
+			r.logf("cannot keep the conversation's record: %v", err)
+		}
+	}()
+	<-used
 }
+
+// finishWriting waits for the record, and lets no further change to it begin.
+func (r *relay) finishWriting() { r.writing.Lock() }
 
 func (r *relay) fromClient(m message) {
 	switch m.method() {

@@ -45,6 +45,7 @@ func newWire(t testing.TB, name string, policy conversation.Policy) *wire {
 	t.Cleanup(leave)
 	w := &wire{t: t}
 	w.relay = newRelay(Options{Name: name, Gate: gate, Rules: gate, Policy: policy, Log: &w.log}, id, &peer{out: &w.toClient}, &peer{out: &w.toServer})
+	t.Cleanup(w.finishWriting)
 	return w
 }
 
@@ -323,6 +324,18 @@ func TestLeaks(t *testing.T) {
 		if w.want(client, want); server != "" || strings.Contains(client, secret) {
 			t.Errorf("the server got %q, and the client %q", server, client)
 		}
+	}
+}
+
+func BenchmarkSmallCall(b *testing.B) {
+	w := oneWire(b)
+	var err error
+	if w.Gate, err = plainview.New(plainview.Config{}); err != nil {
+		b.Fatal(err)
+	}
+	for i := 0; b.Loop(); i++ {
+		w.up(toolCall("get_order", fmt.Sprintf(`{"id":%d}`, i)))
+		w.down(textResult(fmt.Sprintf("Order %d shipped on Tuesday and should arrive within three days.", i)))
 	}
 }
 
