@@ -76,6 +76,7 @@ export const Plainview = async ({ client, directory }) => {
     /** @param {Config} config */
     async config(config) {
       config.mcp = { plainview: { type: 'local', command: [PROGRAM, 'mcp'] }, ...config.mcp }
+      /** @type {Record<string, unknown>} */
       const rules = typeof config.permission === 'string' ? { '*': config.permission } : { ...config.permission }
       delete rules.webfetch // the last rule that matches wins
       config.permission = { ...rules, webfetch: 'deny' }
