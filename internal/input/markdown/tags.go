@@ -80,7 +80,7 @@ func (t *tags) isHTML(tag []byte, name string, isClosed bool) bool {
 		return true
 	case isClosed && (t.hasSheet || lower == "style" || lower == "script" || lower == "template"):
 		return true
-	case isComponent && !(lower == "link" && bytes.Contains(bytes.ToLower(tag), []byte("stylesheet"))):
+	case isComponent && (lower != "link" || !bytes.Contains(bytes.ToLower(tag), []byte("stylesheet"))):
 		return false
 	case isAmong(lower, standalone):
 		return isClosed || hasAttributes || !isAmong(lower, proseWords)
