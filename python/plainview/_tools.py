@@ -1,10 +1,9 @@
 """Functions to hand to an agent framework.
 
 Frameworks read these signatures and docstrings to describe the tools to a model,
-so every parameter has a plain type, and none can loosen policy.
+so every parameter has a plain type, and none can loosen policy. Some cannot read
+postponed annotations, which is why this module has none.
 """
-
-from __future__ import annotations
 
 import abc
 import functools
@@ -88,9 +87,9 @@ class Tools(abc.ABC):
     afetch_url.__doc__, acrawl_site.__doc__ = fetch_url.__doc__, crawl_site.__doc__
 
     @overload
-    def gated(self, tool: Callable[P, Awaitable[object]]) -> Callable[P, Awaitable[str]]: ...  # type: ignore[overload-overlap]
+    def gated(self, tool: "Callable[P, Awaitable[object]]") -> "Callable[P, Awaitable[str]]": ...  # type: ignore[overload-overlap]
     @overload
-    def gated(self, tool: Callable[P, object]) -> Callable[P, str]: ...
+    def gated(self, tool: "Callable[P, object]") -> "Callable[P, str]": ...
     def gated(self, tool: Callable[..., Any]) -> Callable[..., Any]:
         """Decorate a tool of your own, plain or async, so that it returns its result scanned and fenced.
 
