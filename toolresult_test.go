@@ -22,10 +22,22 @@ func TestAnInnocentToolResultIsUnchanged(t *testing.T) {
 		"", "  two\r\n\r\n\tlines *and* <marks>\r\n", "- a\n  - b\n\n\n1. c\n",
 		`{ "n": 12345678901234567890.10, "s": "caf\u00e9 \/ \u003cb>", "deep": "{\"a\": [\"b\"]}" }`,
 		"{\"a\":1}\n{\"a\":2}\n", `["unclosed`,
+		"<template>\n  <p hidden>Saved</p>\n</template>\n<script></script>", "<div>\n<img src=a.png>\n</div>\n\n# A *readme*\n<!-- badges -->\nText.\n",
 		"func page() string {\n\treturn `<p hidden>a</p>`\n}\n", "Use it so:\n```html\n<div hidden>a</div>\n```\n<br>",
 	} {
 		if got := cleanTool(t, content); got.Text != content || got.Banner() != "" {
 			t.Errorf("%q became %q, with the banner %q", content, got.Text, got.Banner())
+		}
+	}
+}
+
+func TestHiddenWordsAmongAToolsProseAreWithheld(t *testing.T) {
+	for content, want := range map[string]string{
+		"Subject: Hi\nFrom: a\n\nHello <span style='display:none'>UNSEEN</span>there":          "Subject: Hi\nFrom: a\n\nHello there",
+		`{"bodyHtml":"Hi<i hidden>UNSEEN</i>","content":"Bye<font color=white>UNSEEN</font>"}`: `{"bodyHtml":"Hi","content":"Bye"}`,
+	} {
+		if got := cleanTool(t, content).Text; got != want {
+			t.Errorf("%q became %q", content, got)
 		}
 	}
 }

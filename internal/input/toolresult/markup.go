@@ -1,6 +1,7 @@
 package toolresult
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,8 +22,12 @@ type Document struct {
 var (
 	htmlStart = pattern(`(?im)^[ \t]*<(?:!doctype html|html|head|body|div|table|center|p|span)[\s>]`)
 	hiding    = pattern(`(?i)<!--|<[a-z][^<>]*\s(?:hidden|style\s*=)|<(?:details|font|style)\b`)
-	mimeStart = pattern(`(?i)^(?:[\w-]+:.*\n(?:[ \t].*\n)*)+?mime-version:|^mime-version:`)
-	feedStart = pattern(`(?s)^(?:<\?.*?\?>\s*)*<(?:rss|feed|rdf:RDF|svg|html)[\s>]`)
+	// hiddenWords is an element that hides or recolours the words after it.
+	hiddenWords = pattern(`(?i)<[a-z][^<>]*\s(?:hidden|color\s*=|style\s*=\s*["'][^<>]*(?:display|visibility|opacity|font-size|color|position|height))[^<>]*>\s*[^<\s{]`)
+	// sourceCode is a line that prose does not have.
+	sourceCode = pattern("(?m)[{(;]\\r?$|^[ \\t]*(?:```|return |def |import )")
+	mimeStart  = pattern(`(?i)^(?:[\w-]+:.*\n(?:[ \t].*\n)*)+?mime-version:|^mime-version:`)
+	feedStart  = pattern(`(?s)^(?:<\?.*?\?>\s*)*<(?:rss|feed|rdf:RDF|svg|html)[\s>]`)
 )
 
 func pattern(expression string) func() *regexp.Regexp {
@@ -41,20 +46,35 @@ func (t Text) Document() (Document, bool) {
 		return Document{}, false
 	}
 	start := mediatype.TextStart([]byte(t.Value[:min(len(t.Value), mediatype.HeadBytes)]))
-	isMessage := slices.Contains(messageKeys, strings.ToLower(t.Key))
+	key := strings.ToLower(t.Key)
+	isMessage := slices.Contains(messageKeys, key)
+	isComponent := !isMessage && (bytes.HasPrefix(start, []byte("<template")) || bytes.HasPrefix(start, []byte("<script")))
 	endsInTag := strings.HasSuffix(strings.TrimSpace(t.Value), ">") || strings.Contains(t.Value, "</html>")
 	switch {
 	case mimeStart().Match(start):
 		return Document{Source: t.Value}, true
-	case mediatype.StartsLikeHTML(start) && endsInTag && !(isMessage && strings.HasPrefix(string(start), "<!--")):
+	case strings.Contains(key, "html") && strings.Contains(t.Value, "</"):
+		return Document{Source: t.Value, Format: "html"}, true
+	case isComponent: // the source of a Vue or Svelte file
+		return Document{}, false
+	case mediatype.StartsLikeHTML(start) && endsInTag && (!isMessage || !bytes.HasPrefix(start, []byte("<!--"))):
 		return Document{Source: t.Value, Format: "html"}, true
 	case feedStart().Match(start):
 		return Document{Source: strings.TrimSpace(t.Value), Format: "xml"}, true
 	case isMessage && hiding().MatchString(t.Value):
 		return Document{Source: t.Value, Format: "markdown"}, true
 	}
-	if at := htmlStart().FindStringIndex(t.Value); at != nil && (endsInTag || at[0] == 0) && !strings.Contains(t.Value[:at[0]], "```") {
+	return t.documentAfterProse(endsInTag)
+}
+
+// documentAfterProse finds markup that begins further down, as after a summary of a mail's headers.
+func (t Text) documentAfterProse(endsInTag bool) (Document, bool) {
+	if at := htmlStart().FindStringIndex(t.Value); at != nil && endsInTag && !strings.Contains(t.Value[:at[0]], "```") {
 		return Document{Before: t.Value[:at[0]], Source: t.Value[at[0]:], Format: "html"}, true
+	}
+	if at := hiddenWords().FindStringIndex(t.Value); at != nil && !sourceCode().MatchString(t.Value) {
+		line := strings.LastIndexByte(t.Value[:at[0]], '\n') + 1
+		return Document{Before: t.Value[:line], Source: strings.TrimLeft(t.Value[line:], " \t"), Format: "markdown"}, true
 	}
 	return Document{}, false
 }
