@@ -35,7 +35,7 @@ func (g *Gate) conclude(asked string, result *Result, err error) error {
 func records(asked string, result *Result, err error) []audit.Record {
 	subject := audit.Record{URL: asked, File: result.File}
 	if result.Redirects > 0 {
-		subject.FinalURL = result.URL
+		subject.FinalURL = cmp.Or(result.finalURL, result.URL)
 	}
 	all := []audit.Record{outcome(subject, result, err)}
 	index := map[audit.Record]int{}

@@ -132,7 +132,7 @@ func (g *Gate) render(s *scanned, query Query) *markdown.Document {
 // describe fills in what a result tells even of a blocked page.
 func (s *scanned) describe(r *Result) {
 	if s.url != nil {
-		r.URL = s.url.String()
+		r.URL, r.finalURL = s.shownURL, s.url.String()
 	}
 	r.Status, r.ContentType, r.Redirects, r.SHA256, r.FetchedAt = s.status, s.contentType, s.redirects, s.sha256, s.fetchedAt
 	r.HiddenChars = s.hiddenChars

@@ -235,7 +235,7 @@ func TestPromiseScanBeforeOutput(t *testing.T) {
 			if err != nil || result.Removed == 0 {
 				t.Fatalf("%s\ngave\n%s", page, result.Fenced())
 			}
-			read += result.Fenced() + result.Title
+			read += result.Fenced() + result.Title + result.URL
 			if !result.Truncated {
 				break
 			}

@@ -53,6 +53,7 @@ type Result struct {
 	Notices  []string  `json:"notices"`
 	Chunks   []Chunk   `json:"chunks,omitempty"` // if the Query asked for them
 
+	finalURL string // for the audit log, even where URL has a marker in its place
 	envelope fence.Envelope
 	report   fence.Report
 	body     string // what goes inside the fence

@@ -26,6 +26,7 @@ type scanned struct {
 	verdict verdict.Verdict
 
 	url         *policy.URL // nil for content at hand
+	shownURL    string      // url, less any part that was removed
 	from        string      // the provenance line
 	contentType string
 	// isAttachment is true if page is a file within the mail that was asked for.
@@ -127,7 +128,8 @@ func (g *Gate) decide(ctx context.Context, p *page.Page, s *scanned, host HostCo
 // stateProvenance writes the line that names the final URL. A server that
 // redirects chooses that URL, so it is scanned like a link's target.
 func (g *Gate) stateProvenance(ctx context.Context, s *scanned, asked *policy.URL) error {
-	shown := fence.Quote(s.url.String())
+	s.shownURL = s.url.String()
+	shown := fence.Quote(s.shownURL)
 	if s.url.String() != asked.String() {
 		const text = "From"
 		link := page.Block{Text: text, Spans: []page.Span{{Kind: page.Link, End: len(text), Target: s.url.String()}}}
@@ -136,7 +138,8 @@ func (g *Gate) stateProvenance(ctx context.Context, s *scanned, asked *policy.UR
 			return err
 		}
 		if len(v.Removals) > 0 {
-			shown = "[removed: " + v.Removals[0].Rule + "]"
+			shown = marker.Removed(v.Removals[0].Rule)
+			s.shownURL = shown
 			s.verdict.Removed++
 		}
 		for _, f := range v.Findings {
