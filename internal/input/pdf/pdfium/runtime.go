@@ -7,12 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
-	"time"
 	_ "unsafe" // for go:linkname
 
 	_ "github.com/klippa-app/go-pdfium/experimental/wazy" // links the module in
@@ -90,27 +87,13 @@ func loadOrCompile(announce func()) (*engine, error) {
 	return start(wazy.NewCompilationCache())
 }
 
-// collectOften keeps the compiler's garbage, some 700 MB, from piling up in a program
-// whose collector has Go's own pace. It is gone when stop returns.
-func collectOften() (stop func()) {
-	const garbage = 64 << 20
-	ctx, cancel := context.WithCancel(context.Background())
-	go func() {
-		allocated, collected := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}, uint64(0)
-		for ticks := time.Tick(20 * time.Millisecond); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticks:
-			}
-			if metrics.Read(allocated); allocated[0].Value.Uint64() > collected+garbage {
-				collected = allocated[0].Value.Uint64()
-				runtime.GC()
-			}
-		}
-	}()
+// collectOften keeps the compiler's garbage, some 700 MB, from piling up beside a
+// large file. It changes the collector's pace for the whole process, until restore.
+func collectOften() (restore func()) {
+	const percent = 25
+	before := debug.SetGCPercent(percent)
 	return func() {
-		cancel()
+		debug.SetGCPercent(before)
 		debug.FreeOSMemory()
 	}
 }
