@@ -87,6 +87,11 @@ func TestPagesOfAPDFCanBeSelected(t *testing.T) {
 			}
 		}
 	}
+	for query, want := range map[plainview.Query]string{{Find: "station5"}: "[page 5]\n", {Section: "Harbour 4"}: "[page 4]\n", {Outline: true}: ") [page 3]\n"} {
+		if r, err := gate.Read(t.Context(), bookURL, query); err != nil || !strings.Contains(r.Text, want) {
+			t.Errorf("%+v does not tell its page: %v, %q", query, err, r.Text)
+		}
+	}
 	if _, err := gate.Fetch(t.Context(), bookURL+"#page=7"); err == nil || !strings.Contains(err.Error(), "ends with page 6") {
 		t.Errorf("a page past the end gave %v", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 
+	"example.com/plainview/internal/output/fence/marker"
 	"example.com/plainview/internal/output/markdown"
 )
 
@@ -21,6 +22,9 @@ func excerpt(doc *markdown.Document, runs []run) *markdown.Document {
 		} else {
 			if i > 0 {
 				c.text.WriteString(endOf(label) + omission)
+			}
+			if first.Page > 0 && !first.StartsPage {
+				c.text.WriteString(marker.Page(first.Page, "") + "\n\n")
 			}
 			if first.Label != "" {
 				c.text.WriteString(first.Label + "\n\n")

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/plainview/internal/output/fence/marker"
 	"example.com/plainview/internal/output/markdown"
 )
 
@@ -31,6 +32,9 @@ func outline(doc *markdown.Document, depth int) *markdown.Document {
 		start := text.Len()
 		size := ends[sectionOf(doc, i).end-1] - starts[i]
 		fmt.Fprintf(&text, "%s %s (%d characters at %d)", signOf(doc, around), b.Heading, size, starts[i])
+		if b.Page > 0 {
+			text.WriteString(" " + marker.Page(b.Page, ""))
+		}
 		if b.Label != "" {
 			text.WriteString(" " + b.Label)
 		}

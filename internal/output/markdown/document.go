@@ -38,6 +38,9 @@ type Block struct {
 	// Header is how many blocks back the first row of this row's table is.
 	Header int
 	Region page.Region
+	// Page is the number of the PDF's page that it is on, or 0. StartsPage is true for that page's marker.
+	Page       int
+	StartsPage bool
 }
 
 // Anchor names Blocks[Start:End], or the place before Blocks[Start]. The name

@@ -146,7 +146,7 @@ func (l *line) struck(s page.Span) {
 
 // quoteFor returns what goes around text so that brackets make no marker of it.
 func (w *writer) quoteFor(text string) string {
-	if marker.ImitatesInBrackets(text) || w.isPaged && marker.ImitatesPage(text) {
+	if marker.ImitatesInBrackets(text) || w.page > 0 && marker.ImitatesPage(text) {
 		return `"`
 	}
 	return ""

@@ -69,7 +69,7 @@ func estimate(p *page.Page) int {
 type writer struct {
 	doc      *Document
 	markdown bool
-	isPaged  bool // a page's marker was written
+	page     int // of a PDF, or 0
 	noLinks  bool
 	out      []byte
 
@@ -189,7 +189,7 @@ func (w *writer) separate(tight bool) int {
 }
 
 func (w *writer) record(b Block) {
-	b.End, b.Label, b.Region = len(w.out), openings[w.visibility], w.region
+	b.End, b.Label, b.Region, b.Page = len(w.out), openings[w.visibility], w.region, w.page
 	w.doc.Blocks = append(w.doc.Blocks, b)
 }
 

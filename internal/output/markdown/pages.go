@@ -12,6 +12,6 @@ func (w *writer) pageStart(mark *page.Mark) {
 	w.nesting.interrupt()
 	start := w.separate(false)
 	w.out = append(w.out, marker.Page(mark.Number, pageNotes[mark.State])...)
-	w.isPaged = true
-	w.record(Block{Start: start})
+	w.page = mark.Number
+	w.record(Block{Start: start, StartsPage: true})
 }

@@ -37,7 +37,7 @@ func (w *writer) content(i int) content {
 	if b.File != nil {
 		defuse = marker.DefuseFile
 	}
-	if w.isPaged {
+	if w.page > 0 {
 		defuse = func(s string) string { return marker.DefusePages(marker.Defuse(s)) }
 	}
 	text, removals := defuseTokens(defuse(b.Text), w.removals[i])

@@ -18,6 +18,7 @@ type line struct {
 
 // linesOf groups fragments by their baselines, from the top down. A table is a line by itself.
 func linesOf(fragments []*fragment) []*line {
+	const shortScript = 4 // characters
 	sorted := slices.Clone(fragments)
 	slices.SortStableFunc(sorted, func(a, b *fragment) int { return cmp.Compare(a.baseline, b.baseline) })
 	var lines []*line
@@ -27,7 +28,7 @@ func linesOf(fragments []*fragment) []*line {
 		}
 		l := lines[len(lines)-1]
 		l.parts, l.box = append(l.parts, f), l.box.Union(f.box)
-		if len(f.chars) > l.longest && f.size > 0.8*l.size || f.size > 1.25*l.size && f.size < 2*l.size {
+		if len(f.chars) > l.longest && f.size > 0.8*l.size || f.size > 1.25*l.size && f.size < 2*l.size && (l.longest <= shortScript || len(f.chars) > 1) {
 			l.baseline, l.size, l.longest = f.baseline, f.size, len(f.chars)
 		}
 	}

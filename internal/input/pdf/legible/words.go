@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"example.com/plainview/internal/base/invisible"
+	"example.com/plainview/internal/input/pdf/pdfium"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/visibility"
 )
@@ -110,7 +111,7 @@ func (p *Page) collect(glyphs []candidate, undrawn []page.Passage) {
 		case g.reason == "":
 			p.Glyphs = append(p.Glyphs, g.Glyph)
 		case g.reason == page.UnverifiedOCR:
-			p.OCR = append(p.OCR, g.Glyph)
+			p.OCR = append(p.OCR, withoutStyle(g.Glyph))
 		default:
 			isAdjacent := passage.Len() > 0 && isWithheld(&glyphs[i-1])
 			if !isAdjacent {
@@ -126,6 +127,14 @@ func (p *Page) collect(glyphs []candidate, undrawn []page.Passage) {
 	flush()
 	p.withholdUnlessIn(drawn.String(), undrawn)
 }
+
+// withoutStyle takes the font off an OCR glyph, since it says nothing about the printed one.
+func withoutStyle(g Glyph) Glyph {
+	g.Object = &pdfium.Object{Kind: pdfium.Text, Matrix: g.Object.Matrix, Font: &plainFont}
+	return g
+}
+
+var plainFont pdfium.Font
 
 func (p *Page) withhold(text string, cause page.Cause) {
 	shown, spelled := invisible.Strip(text, 0)
