@@ -6,6 +6,13 @@ import (
 	"runtime/debug"
 )
 
+const (
+	// Go has no setting for a least heap. The ballast counts as live, but is never touched, so it takes no memory.
+	ballastBytes = 96 << 20
+	// Near softLimit the collector runs more often, for at most half of the CPU time. Work that needs more gets more.
+	softLimit = 440 << 20
+)
+
 // tuneCollector lets garbage reach 32 MB plus a third of the live heap, until release
 // is called. Go's default, 4 MB or as much again as is live, spends a third of the
 // time on ordinary pages collecting, and doubles a large page's peak.
@@ -14,8 +21,7 @@ func tuneCollector() (release func()) {
 		return func() {}
 	}
 	debug.SetGCPercent(33)
-	// Go has no setting for a least heap. These bytes count as live, but are never
-	// touched, so they take no memory.
-	ballast := make([]byte, 96<<20)
+	debug.SetMemoryLimit(ballastBytes + softLimit)
+	ballast := make([]byte, ballastBytes)
 	return func() { runtime.KeepAlive(ballast) }
 }
