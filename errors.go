@@ -19,7 +19,7 @@ import (
 // No server chose any of its words, so it may be shown to a model.
 type BlockedError struct {
 	Reason string // such as "non-public address"
-	Hint   string // how an operator lifts the refusal, if they can
+	Hint   string // what to do, such as how an operator lifts the refusal
 }
 
 func (e *BlockedError) Error() string { return "blocked: " + e.Reason }
@@ -52,7 +52,7 @@ func publicError(err error) error {
 		return &BlockedError{Reason: refusal.Reason, Hint: refusal.Hint}
 	}
 	if exceeded, ok := errors.AsType[*limit.Error](err); ok {
-		return &BlockedError{Reason: exceeded.Error(), Hint: exceeded.Hint}
+		return &BlockedError{Reason: exceeded.Error(), Hint: exceeded.Advice()}
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fetch.TimedOut()

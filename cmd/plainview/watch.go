@@ -98,5 +98,6 @@ func parseEvent(line []byte) (plainview.Event, error) {
 }
 
 func eventTooLarge() error {
-	return &plainview.BlockedError{Reason: limit.Exceeded("bytes in an event", limit.EventBytes).Error()}
+	exceeded := limit.Exceeded("bytes in an event", limit.EventBytes)
+	return &plainview.BlockedError{Reason: exceeded.Error(), Hint: exceeded.Advice()}
 }

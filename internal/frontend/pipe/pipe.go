@@ -195,7 +195,7 @@ func (s *server) conversation(name string) *plainview.Conversation {
 // blocked like any other that passes a limit.
 func (s *server) refuse(r *request, err error) {
 	if r.Op == "clean" && is[*limit.Error](err) {
-		blocked := &plainview.Result{Blocked: new(err.Error()), Findings: []plainview.Finding{}, Notices: []string{}}
+		blocked := &plainview.Result{Blocked: new(err.Error()), Hint: describe(err).Hint, Findings: []plainview.Finding{}, Notices: []string{}}
 		s.reply(r.ID, present(blocked, r), nil)
 		return
 	}

@@ -95,10 +95,11 @@ func describe(err error) *failure {
 	if failed, ok := errors.AsType[*plainview.FetchError](err); ok {
 		return &failure{"failed", failed.Message, failed.Hint}
 	}
+	if exceeded, ok := errors.AsType[*limit.Error](err); ok {
+		return &failure{"blocked", err.Error(), exceeded.Advice()}
+	}
 	kind := "invalid"
 	switch {
-	case is[*limit.Error](err):
-		kind = "blocked"
 	case is[setupError](err):
 		kind = "setup"
 	case errors.Is(err, context.Canceled):
