@@ -74,7 +74,9 @@ func (g *Gate) Explain(ctx context.Context, url string) (*Explanation, error) {
 func (g *Gate) ExplainContent(ctx context.Context, content []byte, source Source) (*Explanation, error) {
 	return g.explain(ctx, "", source.label(), func(ctx context.Context, result *Result) (*scanned, error) {
 		result.File = source.Name
-		return g.scanSource(g.withAttachment(ctx, excerpt.Query{Section: source.Query.Section}), content, source)
+		ctx = g.withAttachment(ctx, excerpt.Query{Section: source.Query.Section})
+		source.Query = Query{}
+		return g.scanSource(ctx, content, source)
 	})
 }
 

@@ -18,6 +18,8 @@ type parsed struct {
 	reader  *input.Reader
 	input.Document
 	isAttachment bool
+	// noMain is true if the page is given once, and whole. A fetched one is kept for any later query.
+	noMain bool
 }
 
 func (in *parsed) baseURL() string {

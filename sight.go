@@ -110,6 +110,7 @@ func (g *Gate) extract(ctx context.Context, in *parsed, doc *view.Document, load
 	}
 	p, err := extract.Page(ctx, doc, extract.Options{
 		BaseURL: in.baseURL(), Images: imageModes[g.config.Images], KeepDataURIs: g.config.KeepDataURIs, Strict: g.config.Strict,
+		NoMain: in.noMain,
 		Restyle: func(ctx context.Context, markup string) (*view.Document, error) {
 			root, err := dom.Parse(ctx, markup)
 			if err != nil {

@@ -80,5 +80,6 @@ func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*
 	if err != nil {
 		return nil, err
 	}
+	in.noMain = cmp.Or(source.Query.Content, g.config.Content) != ContentMain
 	return g.scan(ctx, in, nil)
 }

@@ -37,6 +37,8 @@ type Options struct {
 	Strict bool
 	// Restyle parses and styles the body of a <noscript>. Without it, that text is withheld.
 	Restyle func(ctx context.Context, html string) (*view.Document, error)
+	// NoMain says that the caller will not ask which blocks are main content, so they may go unmarked.
+	NoMain bool
 	// Label runs in place of maincontent.Label, for training that package's model.
 	Label func(blocks []page.Block, linked []int, boxes []maincontent.Box)
 }
@@ -57,10 +59,14 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	}
 
 	p := &page.Page{Blocks: w.blocks, Withheld: w.passages, Anchors: w.anchors}
-	if opt.Label == nil {
-		opt.Label = maincontent.Label
+	switch {
+	case opt.Label != nil:
+		opt.Label(p.Blocks, w.linked, w.boxes)
+	case opt.NoMain && !w.noticesNeedMain():
+		maincontent.LabelRegions(p.Blocks, w.linked, w.boxes)
+	default:
+		maincontent.Label(p.Blocks, w.linked, w.boxes)
 	}
-	opt.Label(p.Blocks, w.linked, w.boxes)
 	p.Notices = w.notices()
 	moveLayoutLast(p)
 	p.Blocks = append(p.Blocks, w.metadata.byline(p.Blocks)...)

@@ -63,7 +63,7 @@ func (w *walker) isMostlyHidden() bool {
 	var hidden, hiddenProse, hiddenInMain, shownProse, shownInMain int
 	for i := range w.passages {
 		p := &w.passages[i]
-		if p.Cause.Reason == page.Attribute || p.Cause == *unchosen || isConsentDialog(p.Text) {
+		if !mayBeMissed(p) {
 			continue
 		}
 		prose := proseIn(p.Text)
@@ -90,6 +90,22 @@ func (w *walker) isMostlyHidden() bool {
 	default:
 		return hiddenProse > 2*empty && hiddenProse > 2*shownProse && hidden > shown
 	}
+}
+
+// noticesNeedMain reports whether enough prose is withheld for isMostlyHidden to depend on where the main content is.
+func (w *walker) noticesNeedMain() bool {
+	prose := 0
+	for i := range w.passages {
+		if mayBeMissed(&w.passages[i]) {
+			prose += proseIn(w.passages[i].Text)
+		}
+	}
+	return prose > 2*empty
+}
+
+// mayBeMissed is false for withheld text that is never a page's content.
+func mayBeMissed(p *page.Passage) bool {
+	return p.Cause.Reason != page.Attribute && p.Cause != *unchosen && !isConsentDialog(p.Text)
 }
 
 func proseIn(text string) (bytes int) {

@@ -24,6 +24,9 @@ type Box struct {
 // text that are in links. Boxes come in the order in which they end, inner ones first.
 func Label(blocks []page.Block, linked []int, boxes []Box) { shipped().Label(blocks, linked, boxes) }
 
+// LabelRegions is [Label] without the model, which is most of its cost. It leaves Main unset.
+func LabelRegions(blocks []page.Block, linked []int, boxes []Box) { newLayout(blocks, linked, boxes) }
+
 // Label is the package's Label with other weights than the shipped ones.
 func (m *Model) Label(blocks []page.Block, linked []int, boxes []Box) {
 	l := newLayout(blocks, linked, boxes)
