@@ -36,11 +36,12 @@ const (
 
 // PDFs. A page past one of the limits for a page is left out, and marked.
 const (
-	PDFMemory      = 256 << 20 // of PDFium, for one document
-	PDFPageChars   = 100_000   // on one page
-	PDFPageObjects = 300_000   // strings, paths and images on one page
-	PDFAnnotations = 10_000    // on one page
-	PDFBookmarks   = 10_000    // that help to find headings; the rest are ignored
+	PDFMemory      = 256 << 20   // of PDFium, for one document
+	PDFPageChars   = 100_000     // on one page
+	PDFPageObjects = 300_000     // strings, paths and images on one page
+	PDFImagePixels = 500_000_000 // of one image; PDFium would leave out a much larger one, and uncover the text behind it
+	PDFAnnotations = 10_000      // on one page
+	PDFBookmarks   = 10_000      // that help to find headings; the rest are ignored
 )
 
 // Pictured text.

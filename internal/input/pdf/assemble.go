@@ -20,14 +20,20 @@ func assemble(ctx context.Context, s *source, first, last, chars int) (*page.Pag
 	b := builder{page: &page.Page{Extent: page.Extent{First: first, Total: s.pages}}}
 	var window []*sheet
 	var ended error
-	next := max(first-reach, 1)
-	for number := first; number <= last; number++ {
-		for ; next <= min(number+reach, s.pages) && ended == nil; next++ {
+	read := func(from, to int) {
+		for number := max(from, 1); number <= min(to, s.pages) && ended == nil; number++ {
 			var sh *sheet
-			if sh, ended = s.read(next); ended == nil {
+			if sh, ended = s.read(number); ended == nil {
 				window = append(window, sh)
 			}
 		}
+	}
+	// The wanted page comes first, so that an endless one before it cannot keep it from being read.
+	read(first, first)
+	read(first-reach, first-1)
+	read(first+1, first+reach-1)
+	for number := first; number <= last; number++ {
+		read(number+reach, number+reach)
 		window = slices.DeleteFunc(window, func(sh *sheet) bool { return sh.number < number-reach })
 		at := slices.IndexFunc(window, func(sh *sheet) bool { return sh.number == number })
 		if at < 0 || b.isFull() {

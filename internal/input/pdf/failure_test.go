@@ -87,6 +87,28 @@ func TestTheDeadlineKeepsThePagesSoFar(t *testing.T) {
 	}
 }
 
+func TestAnEndlessPageDoesNotHideTheNext(t *testing.T) {
+	read(t, document.Raw{Body: pdftest.File{Pages: []string{prose}}.Bytes()})
+	file := endless()
+	file.Pages = append(file.Pages, prose)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+	defer cancel()
+	second := document.Options{Part: document.Part{Pages: document.Pages{First: 2}}}
+	parsed, err := pdf.Read(ctx, document.Raw{Body: file.Bytes(), Options: second})
+	if err != nil || asMarkdown(parsed.Page) != "[page 2]\n\n"+proseText {
+		t.Errorf("got %+v, %v", parsed.Page, err)
+	}
+}
+
+func TestACoverTooLargeToDrawUncoversNothing(t *testing.T) {
+	const image = "/Subtype /Image /Width 46000 /Height 46000 /BitsPerComponent 1 /ColorSpace /DeviceGray /Filter /JBIG2Decode"
+	file := withXObject(pdftest.Stream(image, "\x00\x00\x00\x00\x30\x00\x01\x00\x00\x00\x13\x00\x00\xb3\xb0\x00\x00\xb3\xb0"+strings.Repeat("\x00", 11)))
+	file.Pages = []string{at("", secret) + inBand, prose}
+	if got := markdownOf(t, file); got != "[page 1: could not be read]\n\n[page 2]\n\n"+proseText {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestScans(t *testing.T) {
 	const scan = "q 612 0 0 792 0 0 cm /X Do Q "
 	for name, c := range map[string]struct {

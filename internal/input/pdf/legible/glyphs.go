@@ -32,6 +32,7 @@ func readGlyphs(p *pdfium.Page, scale float64) (glyphs []candidate, replaced []p
 			glyphs = append(glyphs, candidate{Glyph: Glyph{Glyph: g}})
 		}
 	}
+	const smallestLetter = visibility.MinFontSize / 4 // a font may have a few tiny glyphs among large ones
 	factors := sizeFactors(glyphs)
 	for i := range glyphs {
 		g := &glyphs[i]
@@ -45,7 +46,8 @@ func readGlyphs(p *pdfium.Page, scale float64) (glyphs []candidate, replaced []p
 			g.reason = page.OffScreen
 		case g.Object.Mode == pdfium.Invisible && g.Size*scale >= visibility.MinFontWidth:
 			g.reason = page.NotPainted
-		case !visibility.IsReadableSize(along*scale, across*scale) && !isScript(glyphs, i, scale):
+		case !visibility.IsReadableSize(along*scale, across*scale) && !isScript(glyphs, i, scale),
+			isASCIILetter(g.Text) && max(g.Box.Width(), g.Box.Height())*scale < smallestLetter:
 			g.reason = page.TooSmall
 		case g.Object.Mode == pdfium.Invisible:
 			g.reason = page.NotPainted

@@ -46,7 +46,7 @@ func newInstance(ctx context.Context, file []byte) (*instance, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot reserve memory for the PDF reader: %w", err)
 	}
-	in := &instance{ctx: context.WithValue(ctx, fileKey{}, file), memory: &memory{reserved}, functions: map[string]api.Function{}}
+	in := &instance{ctx: context.WithValue(ctx, fileKey{}, file), memory: &memory{reserved: reserved}, functions: map[string]api.Function{}}
 	allocator := api.MemoryAllocatorFunc(func(_, _ uint64) api.LinearMemory { return in.memory })
 	config := wazy.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithFS(fontFolder())
 	e := shared.engine
@@ -73,7 +73,7 @@ func (in *instance) call(name string, arguments ...uint64) uint64 {
 		in.functions[name] = f
 	}
 	copy(in.stack[:], arguments)
-	if f.CallWithStack(in.ctx, in.stack[:]) != nil {
+	if f.CallWithStack(in.ctx, in.stack[:]) != nil || in.memory.ranOut {
 		if in.err = in.ctx.Err(); in.err == nil {
 			in.err = ErrCrashed
 		}

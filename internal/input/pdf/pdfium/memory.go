@@ -5,11 +5,15 @@ package pdfium
 // to the system at once.
 type memory struct {
 	reserved []byte
+	// ranOut is true once it could not grow. PDFium may carry on and leave an image
+	// out, which would uncover the text behind it.
+	ranOut bool
 }
 
 // Reallocate implements api.LinearMemory.
 func (m *memory) Reallocate(size uint64) []byte {
 	if size > uint64(len(m.reserved)) {
+		m.ranOut = true
 		return nil
 	}
 	return m.reserved[:size]

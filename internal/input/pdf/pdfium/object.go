@@ -80,6 +80,10 @@ func (p *Page) readObject(handle pointer, toDisplay geom.Matrix, inForm bool) {
 		o.Matrix = geom.Scale(in.floatAt(0), in.floatAt(0)).Then(o.Matrix)
 		o.Mode = Mode(in.int("FPDFTextObj_GetTextRenderMode", handle))
 		o.Font = p.doc.useFont(in.call("FPDFTextObj_GetFont", handle))
+	case Image:
+		if in.bool("FPDFImageObj_GetImagePixelSize", handle, in.slot(0), in.slot(1)) && in.uintAt(0)*in.uintAt(1) > limit.PDFImagePixels {
+			p.err = limit.Exceeded("pixels in one image of a PDF", limit.PDFImagePixels)
+		}
 	case Form:
 		for i, count := 0, in.int("FPDFFormObj_CountObjects", handle); i < count && p.err == nil; i++ {
 			p.readObject(in.call("FPDFFormObj_GetObject", handle, uint64(i)), o.Matrix, true)

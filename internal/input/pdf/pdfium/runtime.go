@@ -17,7 +17,6 @@ import (
 	"github.com/samyfodil/wazy/api"
 	"github.com/samyfodil/wazy/imports/wasi_snapshot_preview1"
 
-	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/base/statefile"
 )
 
@@ -119,11 +118,9 @@ func startCached(open func(dir string) (wazy.CompilationCache, error), dir strin
 }
 
 func start(cache wazy.CompilationCache) (*engine, error) {
-	const pageBytes = 64 << 10
 	ctx := context.Background()
 	config := wazy.NewRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | api.CoreFeatureExceptionHandling). // for setjmp
-		WithMemoryLimitPages(limit.PDFMemory / pageBytes).
 		WithDebugInfoEnabled(false).
 		WithCompilationCache(cache)
 	e := &engine{runtime: wazy.NewRuntimeWithConfig(ctx, config)}
