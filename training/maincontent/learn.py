@@ -17,7 +17,7 @@ from torch.nn import functional
 
 WEIGHTS = Path(__file__).resolve().parents[2] / "internal/extract/maincontent/weights.bin"
 
-EPOCHS = 14
+EPOCHS = 22
 PAGES_IN_BATCH = 8
 MOST_BLOCKS = 900  # a longer page costs many times more, and counts no more
 LEARNING_RATE = 6e-3

@@ -13,10 +13,10 @@ SUMMARY = 6
 CONTEXTS = 7
 
 # Blocks of one page are alike, so whole features and words are dropped from a page at a time.
-FEATURE_DROPOUT = 0.2
+FEATURE_DROPOUT = 0.25
 WORD_DROPOUT = 0.5
 # The pages are mostly English. Some are shown without words, as one in another language would be.
-WORDLESS_PAGES = 0.2
+WORDLESS_PAGES = 0.3
 # Training for F1 makes the logits too sure of themselves to serve as probabilities.
 TEMPERATURE = 2.2
 
