@@ -1,10 +1,15 @@
 package maincontent
 
 import (
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/model/page"
 )
+
+// notText are the hints of what is no part of a page's running text.
+const notText = aside | teaser | trimming | byline | comments | namedNavigation | declaredNavigation
 
 // complete adds what a reader would miss among the chosen blocks. The reference texts
 // that the model learns from often leave these out, so it cannot be trusted with them.
@@ -17,9 +22,11 @@ func (f *features) complete() {
 		b := &f.blocks[i]
 		b.Main = b.Main || b.Region == page.Content && (f.isNote(i, content, chosen) || f.isPrice(i, chosen) || f.isSpeaker(i, chosen))
 	}
+	f.addIndex(chosen)
 	f.completeTables(chosen)
 	f.fillGaps()
 	f.fillText(chosen)
+	f.fillManual(content, chosen)
 	f.addHeadings()
 }
 
@@ -100,6 +107,23 @@ func (f *features) isSpeaker(i int, chosen sums) bool {
 	return isFirstLine && chosen.in(&Box{Start: i, End: min(i+1+furthest, len(f.blocks))}) > 2*shortLine && !f.isInClutter(f.inner[i], chosen)
 }
 
+// addIndex keeps the links of a page that is a table of contents: they follow the headline
+// in its own element, and outweigh all else there.
+func (f *features) addIndex(chosen sums) {
+	const leastLinks = 8
+	for i := range f.boxes {
+		b, parent := &f.boxes[i], &f.boxes[f.nodes[i].parent]
+		isLinks := b.End-b.Start >= leastLinks && 10*f.links.in(b) >= 9*f.text.in(b) && f.hints[i]&(notText|footer) == 0
+		followsHeadline := f.headline > 0 && parent.Start <= f.headline && f.headline < b.Start
+		if !isLinks || !followsHeadline || f.text.in(b) < 2*(f.text.in(parent)-f.text.in(b)) || 10*chosen.in(parent) < 9*chosen.all() {
+			continue
+		}
+		for j := b.Start; j < b.End; j++ {
+			f.blocks[j].Main = f.blocks[j].Main || f.blocks[j].Region == page.Content
+		}
+	}
+}
+
 // completeTables keeps a table whole or not at all, since a missing cell reads as an empty one.
 func (f *features) completeTables(chosen sums) {
 	for start, end := 0, 0; start < len(f.blocks); start = end {
@@ -143,7 +167,6 @@ func (f *features) fillGaps() {
 // fillText keeps the plain blocks in the midst of an element that was nearly all chosen,
 // such as a list of terms in a manual.
 func (f *features) fillText(chosen sums) {
-	const notText = aside | teaser | trimming | byline | comments | namedNavigation | declaredNavigation
 	// host is, for each box, the smallest around it that holds chosen text.
 	host := make([]int32, len(f.boxes))
 	for i := int32(len(host) - 1); i >= 0; i-- {
@@ -158,6 +181,24 @@ func (f *features) fillText(chosen sums) {
 		isInMidst := chosen.before(i) > chosen.before(around.Start) && chosen.before(i) < chosen.before(around.End)
 		isPlain := b.Region == page.Content && b.Slot == nil && f.linked[i] == 0 && f.copyCount[f.copies[i]].blocks == 1 && (other < 0 || other >= box)
 		b.Main = b.Main || isInMidst && isPlain && 10*chosen.in(around) >= 8*f.text.in(around)
+	}
+}
+
+// fillManual keeps all the text of a page with much code. A manual's signatures and
+// version notes are short and repeat, as clutter does.
+func (f *features) fillManual(content int32, chosen sums) {
+	code := f.sum(func(i int) int {
+		b := &f.blocks[i]
+		return count(b.Main && (b.Kind == page.Code || slices.ContainsFunc(b.Spans, func(s page.Span) bool { return s.Kind == page.InlineCode })))
+	})
+	within := &f.boxes[content]
+	if 10*code.in(within) < within.End-within.Start || 10*chosen.in(within) < 8*f.text.in(within) {
+		return
+	}
+	for i := within.Start; i < within.End; i++ {
+		b, other := &f.blocks[i], f.nodes[f.inner[i]].nearest(notText)
+		isInMidst := chosen.before(i) > 0 && chosen.before(i) < chosen.all()
+		b.Main = b.Main || isInMidst && b.Region == page.Content && (other < 0 || other >= content)
 	}
 }
 

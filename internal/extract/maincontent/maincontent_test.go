@@ -79,6 +79,15 @@ func TestShippedModel(t *testing.T) {
 			`<div class=section>` + english + english + `<dl><dt>&lt; 0<dd>never<dt>500<dd>if newer</dl>` + ending + `</div>`,
 			[]string{"< 0", "never", "500", "if newer"}, nil,
 		},
+		"table of contents": {
+			ending + `<ul>` + strings.Repeat(`<li><a href=/c>A chapter on the shape of the tree</a>`, 30) + `<li><a href=/z>Last chapter</a></ul>`,
+			[]string{"wound bare", "A chapter", "Last chapter"}, nil,
+		},
+		"reference": {
+			strings.Repeat(`<dl><dt><code>prune.WINTER</code><dd>`+english+`<pre>prune(WINTER)</pre><div class=added><p>New in 3.7.</div></dl>`, 4) +
+				`<dl><dt><a href=#s>prune.SUMMER</a><dd>` + ending + `</dl>`,
+			[]string{"prune.WINTER", "New in 3.7.", "prune.SUMMER"}, nil,
+		},
 		"product": {
 			`<div class=buy><p class=price>€34.90</p><button>Add to cart</button></div><div class=product-description>` + english + `</div>`,
 			[]string{"€34.90", "sap is down"}, nil,
