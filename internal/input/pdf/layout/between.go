@@ -65,5 +65,5 @@ func isTableBand(items []*fragment, band geom.Rect, isFirst bool) bool {
 	if several == 0 {
 		return len(lines) == 1 && !isFirst && band.Height() < 3*lines[0].size
 	}
-	return 4*wide <= several && !(s.long > 12 && s.isFlowing())
+	return 4*wide <= several && (s.long <= 12 || !s.isFlowing())
 }

@@ -169,11 +169,12 @@ func (w *writer) continues(l *textLine, leading float64) (joins, wraps bool) {
 		leading = max(leading, 1.3)
 	}
 	// A formula or an image in a line pushes the next one down.
-	if wraps && startsLower(l.words) && !endsSentence(last.words) {
+	goesOn := wraps && startsLower(l.words)
+	if goesOn && !endsSentence(last.words) {
 		leading *= 1.3
 	}
 	isOtherSize := math.Abs(last.size-l.size) > 0.08*l.size
-	if !isClose(last.line, l.line, leading) || isOtherSize && !(wraps && startsLower(l.words)) || w.isBookmark(p) || w.startsBookmark(l) {
+	if !isClose(last.line, l.line, leading) || isOtherSize && !goesOn || w.isBookmark(p) || w.startsBookmark(l) {
 		return false, false
 	}
 	// A number or a dash may also start a line by chance.
@@ -184,7 +185,7 @@ func (w *writer) continues(l *textLine, leading float64) (joins, wraps bool) {
 	indent := (l.start - last.start) / l.size
 	isCentered := math.Abs(l.start+l.end-last.start-last.end) < l.size && math.Abs(indent) > 0.5
 	switch {
-	case last.isBold != l.isBold && !(wraps && (startsLower(l.words) || !endsSentence(last.words) && last.isLong())):
+	case last.isBold != l.isBold && !goesOn && (!wraps || endsSentence(last.words) || !last.isLong()):
 		return false, false
 	case len(p.lines) == 1 && !wraps && isCapitals(last.words) && last.chars[0].font != l.chars[0].font:
 		return false, false
@@ -194,7 +195,7 @@ func (w *writer) continues(l *textLine, leading float64) (joins, wraps bool) {
 		return true, false
 	case indent > 0.7 && endsSentence(last.words) && (len(p.lines) > 1 || !wraps): // a first line's indent
 		return false, false
-	case indent < -0.7 && (len(p.lines) > 1 || p.marker != "") && !(wraps && startsLower(l.words)): // a hanging indent ends
+	case indent < -0.7 && (len(p.lines) > 1 || p.marker != "") && !goesOn: // a hanging indent ends
 		return false, false
 	case !wraps && endsSentence(last.words) && len(p.lines) > 1 && p.lines[len(p.lines)-2].wrapsTo(last):
 		return false, false

@@ -90,10 +90,6 @@ func (in *instance) bool(name string, arguments ...uint64) bool {
 	return in.call(name, arguments...) != 0
 }
 
-func (in *instance) float(name string, arguments ...uint64) float64 {
-	return float64(math.Float32frombits(uint32(in.call(name, arguments...))))
-}
-
 // allocate returns zeroed memory.
 func (in *instance) allocate(size int) pointer {
 	p := in.call("calloc", 1, uint64(size))
