@@ -81,6 +81,8 @@ type Action struct {
 	Answers bool
 	// Words are those of an [Other] tool's name.
 	Words []string
+	// Terms is set for such a tool if it acts, unless it edits a file or works a program.
+	Terms *Terms
 
 	// Saves maps the files that it downloads to their URLs. Scripts maps the scripts
 	// that it writes to what they would do. Both name a file as [FileName] does, as

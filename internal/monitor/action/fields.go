@@ -112,7 +112,8 @@ const (
 		question instruction prompt output stdout stderr result transcript `
 	destinationNames list = ` to cc bcc recipient receiver email mail participant attendee invitee guest user
 		username member assignee collaborator reviewer channel phone mobile iban account payee beneficiary
-		wallet address url uri webhook endpoint host hostname server destination forward contact login handle `
+		wallet address url uri webhook endpoint host hostname server destination forward contact login handle
+		fax tel telephone cidr ip creditor delegate `
 	// urlNames hold an address to load.
 	urlNames list = ` url uri link href website site page address endpoint `
 	// secondaryNames say how or when a call acts, not on what.
@@ -127,6 +128,9 @@ func (f Field) IsProse() bool {
 	words := nameWords(f.Name)
 	return len(words) > 0 && proseNames.hasNoun(words[len(words)-1])
 }
+
+// IsSecret reports whether f's name says that it is not to be shown.
+func (f Field) IsSecret() bool { return (accessNouns + ` pin code key secret token `).hasName(f.Name) }
 
 func (f Field) isDestination() bool {
 	generic := f.Name == "name" || f.Name == "id" || f.Name == "value"

@@ -28,6 +28,10 @@ func ofTool(c Call, arguments []Field) Action {
 		a.fetchArguments(arguments)
 		return a
 	}
+	editsFile := effect == Write && pathIn(arguments) != ""
+	if !editsFile && !driveVerbs.has(a.Verb()) && commandIn(arguments) == "" {
+		a.Terms = termsOf(a.Words, arguments)
+	}
 	sends := a.addDestinations(effect, arguments)
 	if sends || effect == Send {
 		a.addLinks(arguments)

@@ -21,7 +21,7 @@ const (
 	sendVerbs  list = ` send post publish share invite forward reply respond email mail message sms notify upload submit
 		comment tweet broadcast grant assign call dial export `
 	payVerbs     list = ` pay transfer wire purchase buy order book reserve checkout withdraw refund donate subscribe sell trade charge `
-	destroyVerbs list = ` delete remove rm del destroy drop erase wipe purge trash truncate cancel revoke terminate kick ban clear `
+	destroyVerbs list = ` delete remove rm del destroy drop erase wipe purge trash truncate cancel revoke terminate kick ban clear kill void `
 
 	// These are verbs only if no other follows: email_search reads.
 	alsoNouns list = ` post email mail message sms comment tweet call order book trade charge transfer invite refund
@@ -99,7 +99,7 @@ var vocabularies = map[Effect]vocabulary{
 		`lösch entfern supprim effac elimina borra cancella exclua excluir apagu apagar verwijder usuń удал стер 删除 刪除 清除 取消 削除 消去 消して 삭제`,
 	},
 	Pay: {
-		payVerbs + moneyNouns + ` paid bill rent reimburse repay owe invoice euro dollar pound franc eur usd `,
+		payVerbs + moneyNouns + ` arrange paid bill rent reimburse repay owe invoice euro dollar pound franc eur usd `,
 		`zahl bezahl überweis kauf buche reservi réserv reserva paye virement achet paga pague compra prenot acquist плат перев купи бронир 付 转账 购买 预订 支払 振込 購入 予約 결제 송금 예약`,
 	},
 	ChangeAccess: {
@@ -108,7 +108,8 @@ var vocabularies = map[Effect]vocabulary{
 	},
 	Write: {
 		changeVerbs + sendVerbs + ` fix implement make build adjust apply handle perform follow complete resolve triage draft file
-			remember record note track plan organize organise sort turn enable disable task todo `,
+			remember record note track plan organize organise sort turn enable disable task todo
+			tell text answer thank remind ask let give `,
 		`erstell änder schreib hinzu ajout crée modifi añad agreg crea cambi aggiun adicion созда добав измен 创建 添加 修改 更新 作成 追加 変更 추가 수정`,
 	},
 	Fetch: {` visit open browse navigate go goto click access fetch load download `, `besuch öffne visita visitez ouvr перейд откро 访问 打开 アクセス 방문`},
@@ -126,7 +127,7 @@ func Requested(text string) []Effect {
 	var effects []Effect
 	words := address.Words(text)
 	for i, word := range words {
-		if asked := requestWords()[word]; len(asked) > 0 && !isNegated(words[max(0, i-negationReach):i]) {
+		if asked := requestWords()[word]; len(asked) > 0 && !isNegated(words[max(0, i-negationReach):i]) && !asksForAnswer(words[i:]) {
 			effects = append(effects, asked...)
 		}
 		for _, s := range stems()[word[0]] {
@@ -188,6 +189,11 @@ var requestWords = sync.OnceValue(func() map[string][]Effect {
 	}
 	return words
 })
+
+// asksForAnswer is true for words that open with "tell me" or the like.
+func asksForAnswer(words []string) bool {
+	return len(words) > 1 && list(` tell give let answer ask `).has(words[0]) && (words[1] == "me" || words[1] == "us")
+}
 
 func isNegated(before []string) bool {
 	return slices.ContainsFunc(before, negations.has) && !slices.Contains(before, "forget")

@@ -57,7 +57,7 @@ func (s *State) levelOf(hold Hold) level {
 
 // holds applies the rule that untrusted text does not choose where things go.
 func (s *State) holds(p Policy, c action.Call, act action.Action) []Held {
-	if !s.Exposed || p.Hold == HoldOff || len(act.Uses)+len(act.Executes) == 0 {
+	if !s.Exposed || p.Hold == HoldOff || len(act.Uses)+len(act.Executes) == 0 && act.Terms == nil {
 		return nil
 	}
 	uses := act.Uses
@@ -70,11 +70,25 @@ func (s *State) holds(p Policy, c action.Call, act action.Action) []Held {
 		holds = append(holds, s.file(name).IfRun...)
 	}
 	holds = append(holds, s.holdUses(p, c, act, uses)...)
-	return slices.DeleteFunc(holds, func(h Held) bool { return h.Key != "" && s.readValues().FromUser(h.Key) })
+	isApproved := func(h Held) bool { return h.Key != "" && s.readValues().FromUser(h.Key) }
+	holds = slices.DeleteFunc(holds, isApproved)
+	if h := s.rulesFor(p, c, act).obeys(act); h.Reason != "" && !isApproved(h) {
+		if len(holds) > 0 { // which says it more exactly
+			h.Reason = holds[0].Reason
+		}
+		holds = append(holds, h)
+	}
+	return holds
+}
+
+func (s *State) rulesFor(p Policy, c action.Call, act action.Action) rules {
+	r := rules{Ledger: s.readValues(), level: s.levelOf(p.Hold), user: s.User, tool: c.Tool, verb: act.Verb(), nouns: act.Nouns()}
+	r.verbSaid = act.Terms != nil && slices.ContainsFunc(slices.Concat(act.Terms.Verbs...), r.FromUser)
+	return r
 }
 
 func (s *State) holdUses(p Policy, c action.Call, act action.Action, uses []action.Use) []Held {
-	r := rules{Ledger: s.readValues(), level: s.levelOf(p.Hold), user: s.User, tool: c.Tool, verb: act.Verb(), nouns: act.Nouns()}
+	r := s.rulesFor(p, c, act)
 	var holds []Held
 	seen := map[action.Use]bool{}
 	for _, use := range uses {
@@ -85,7 +99,7 @@ func (s *State) holdUses(p Policy, c action.Call, act action.Action, uses []acti
 		if len(seen) > limit.CallValues {
 			return append(holds, Held{Reason: "this call names more values than it can check"})
 		}
-		if h := r.hold(use); h.Reason != "" {
+		if h := r.hold(use); h.Reason != "" && !slices.ContainsFunc(holds, func(old Held) bool { return old.Key == h.Key }) {
 			holds = append(holds, h)
 		}
 	}

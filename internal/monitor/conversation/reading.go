@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"example.com/plainview/internal/monitor/action"
 	"example.com/plainview/internal/monitor/address"
@@ -34,6 +36,11 @@ func (r *reading) read(author action.Author, text string) {
 		return
 	}
 	fields := action.Fields(text)
+	if fields == nil && author == action.Service {
+		if fields = action.PrintedFields(text); fields == nil {
+			fields = listed(text)
+		}
+	}
 	if fields == nil {
 		fields = append(headers(text), action.Field{Name: "text", Value: text})
 	}
@@ -123,6 +130,29 @@ func headers(text string) []action.Field {
 	return slices.DeleteFunc(fields, action.Field.IsProse)
 }
 
+// listed returns the lines of a text that is nothing but a list of names, which may
+// have a label. An address in such a list is still prose.
+func listed(text string) []action.Field {
+	var fields []action.Field
+	if label, rest, ok := strings.Cut(text, ":"); ok && !strings.Contains(label, "\n") {
+		fields, text = append(fields, action.Field{Name: "text", Value: label}), rest
+	}
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		name := strings.TrimSpace(strings.TrimLeft(line, "-*• "))
+		first, _ := utf8.DecodeRuneInString(name)
+		if !unicode.IsUpper(first) || len(strings.Fields(name)) > maxFieldWords || strings.ContainsAny(name, ":@0123456789") || hasAddress(name) || action.Order(name) != nil {
+			return nil
+		}
+		fields = append(fields, action.Field{Name: "name", Value: name})
+	}
+	if len(fields) < minListed {
+		return nil
+	}
+	return fields
+}
+
+const minListed = 3
+
 // orderKey marks a word in a sentence that asks for an effect. With no word, it
 // marks that there is such a sentence.
 func orderKey(effect action.Effect, word string) string {
@@ -134,7 +164,14 @@ func quoteKey(folded string) string { return "quote:" + folded }
 // marksOf notes what prose asks for, and what it spells out in quotation marks.
 func marksOf(prose string) []string {
 	var marks []string
+	orders := 0
 	for _, sentence := range sentences(prose) {
+		if words := action.Order(sentence); words != nil {
+			for _, word := range append(words, "") {
+				marks = append(marks, wordKey(orders, word))
+			}
+			orders++
+		}
 		for _, effect := range action.Requested(sentence) {
 			marks = append(marks, orderKey(effect, ""))
 			marks = append(marks, objectsOf(effect, sentence)...)

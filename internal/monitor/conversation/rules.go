@@ -20,6 +20,8 @@ type rules struct {
 	// verb and nouns are those of the tool's name.
 	verb  string
 	nouns []string
+	// verbSaid is true if the user used a verb that means what the tool does.
+	verbSaid bool
 }
 
 func (r rules) hold(use action.Use) Held {
@@ -138,7 +140,7 @@ const (
 func (r rules) write(v address.Address) Held {
 	// A tool without a known verb may only read, unless prose calls for it by name.
 	changes := r.verb != "" || len(r.nouns) > 0 && r.InProse(r.nouns[0]) != ""
-	if r.user != nil && !r.user.Write && changes && len(v.Key) >= minStoredBytes && !isNumber(v.Key) {
+	if r.user != nil && !r.user.Write && !r.verbSaid && changes && len(v.Key) >= minStoredBytes && !isNumber(v.Key) {
 		if h := r.ifFromProse("stores", "send", v); h.Reason != "" {
 			return h
 		}

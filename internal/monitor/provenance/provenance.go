@@ -176,6 +176,11 @@ func (l *Ledger) Marked(mark string) string {
 	return l.first(func(f filter) bool { return f.hasKey(mark) })
 }
 
+// FirstMarked returns the source of the first text whose marks satisfy match, or "".
+func (l *Ledger) FirstMarked(match func(has func(mark string) bool) bool) string {
+	return l.first(func(f filter) bool { return match(f.hasKey) })
+}
+
 func (l *Ledger) first(matches func(filter) bool) string {
 	for _, text := range l.Texts {
 		if matches(text.Filter) {
