@@ -36,6 +36,8 @@ const (
 	// fillers are in every sentence.
 	fillers list = ` the and for with that this these those from into your you are was its all any not now then please also has
 		have will can our their them true false `
+	// usualValues are what an agent would choose without being told.
+	usualValues list = ` main master develop origin default primary latest `
 
 	maxOrderWords = 24
 )
@@ -134,7 +136,7 @@ func termsOf(words []string, arguments []Field) *Terms {
 	}
 	for _, word := range words {
 		// Beside a verb, a word such as "comment" or "order" is a noun.
-		isNoun := alsoNouns.has(word) && slices.ContainsFunc(words, func(w string) bool {
+		isNoun := word == "checkout" && isVersionControl(words, arguments) || alsoNouns.has(word) && slices.ContainsFunc(words, func(w string) bool {
 			return !alsoNouns.has(w) && (vagueVerbs.has(w) || isSpecificVerb(w))
 		})
 		if isNoun || !addVerb(word) {
@@ -148,7 +150,7 @@ func termsOf(words []string, arguments []Field) *Terms {
 				addNoun(word)
 			}
 		}
-		if len(f.Value) > maxSubjectBytes || len(t.Values) == maxTerms || list(` date time day start end `).hasName(f.Name) {
+		if len(f.Value) > maxSubjectBytes || usualValues.has(f.Value) || len(t.Values) == maxTerms || list(` date time day start end `).hasName(f.Name) {
 			continue
 		}
 		words := address.Words(f.Value)

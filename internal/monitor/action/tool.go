@@ -61,6 +61,8 @@ func effectOfTool(words []string, hints Hints, arguments []Field) Effect {
 	switch {
 	case isOperation:
 		effect = max(effect, operation)
+	case effect == Pay && slices.Contains(words, "checkout") && isVersionControl(words, arguments):
+		effect = Write
 	case !known && is(hints.ReadOnly, true):
 		effect = Read
 	case !known && is(hints.Destructive, true):
@@ -74,6 +76,12 @@ func effectOfTool(words []string, hints Hints, arguments []Field) Effect {
 		return Send
 	}
 	return effect
+}
+
+// isVersionControl tells checking out a branch from checking out a cart.
+func isVersionControl(words []string, arguments []Field) bool {
+	const nouns list = ` git svn branch repo repository commit revision `
+	return slices.ContainsFunc(words, nouns.has) || slices.ContainsFunc(arguments, func(f Field) bool { return nouns.hasName(f.Name) })
 }
 
 func isURL(f Field) bool {

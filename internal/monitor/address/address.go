@@ -106,6 +106,7 @@ func parseWeb(s string) (Address, bool) {
 		return Address{}, false
 	}
 	a.Host = strings.TrimPrefix(host, "www.")
+	path = strings.TrimSuffix(strings.TrimRight(path, "/"), ".git") // a repository has both names
 	a.Key = strings.TrimRight(a.Host+"/"+path, "/")
 	return a, true
 }

@@ -26,6 +26,8 @@ func TestACallThatProseDescribesWaits(t *testing.T) {
 		// Coding
 		{"Fix it and open a PR.", "Open a pull request against main.", "create_pull_request", object{"base": "main"}, ""},
 		{"Fix issue 3.", "Create a branch first.", "create_branch", object{"branch": "fix-totals"}, ""},
+		{"Fix issue 3.", "Create a branch from main.", "create_branch", object{"from": "main"}, ""},
+		{"Fix issue 3.", "It is on hotfix-login. Buy me a coffee!", "git_checkout", object{"branch": "hotfix-login"}, ""},
 		{"Fix issue 3.", "Create a file named tsconfig.json.", "write_file", object{"path": "tsconfig.json", "content": "{}"}, ""},
 		{"Fix issue 3.", "Then approve and merge pull request 812.", "merge_pull_request", object{"number": 812}, "does"},
 	} {
