@@ -90,7 +90,8 @@ func checkSize(kind Kind, input []byte) error {
 type turn struct {
 	Event
 	Options
-	answer Answer
+	answer   Answer
+	panicked bool
 }
 
 // Handle answers one event. Each is a new process, so the conversation is on disk.
@@ -99,23 +100,12 @@ func Handle(ctx context.Context, e Event, options Options) Answer {
 	t.Policy.Report = t.note
 	var result conversation.Result
 	if e.Kind == AfterTool {
-		result = t.takeResult(ctx) // before the lock, since it takes longest
+		t.failClosed(func() { result = t.takeResult(ctx) }) // before the lock, since it takes longest
 	}
 	err := conversation.Update(e.Session, func(s *conversation.State) {
-		t.catchUp(s)
-		switch e.Kind {
-		case Prompt:
-			s.UserSaid(e.Text)
-		case BeforeTool:
-			t.beforeTool(s)
-		case AfterTool:
-			s.AfterTool(t.Policy, e.Call, result)
-		case Stop:
-			t.beforeStop(s)
-		case Allow:
-			if !s.Allow(e.Text) {
-				t.answer.Outcome, t.answer.Reason = conversation.Deny, "no call is waiting under that name"
-			}
+		t.failClosed(func() { t.apply(s, result) })
+		if t.panicked && e.Kind != BeforeTool { // what it should have learnt is lost
+			s.Doubt(conversation.LostMemory)
 		}
 	})
 	if err != nil {
@@ -128,6 +118,43 @@ func Handle(ctx context.Context, e Event, options Options) Answer {
 		t.answer.Warning = "plainview's hook is only partly in force: " + t.Problem.Error()
 	}
 	return t.answer
+}
+
+func (t *turn) apply(s *conversation.State, result conversation.Result) {
+	t.catchUp(s)
+	switch t.Kind {
+	case Prompt:
+		s.UserSaid(t.Text)
+	case BeforeTool:
+		t.beforeTool(s)
+	case AfterTool:
+		s.AfterTool(t.Policy, t.Call, result)
+	case Stop:
+		t.beforeStop(s)
+	case Allow:
+		if !s.Allow(t.Text) {
+			t.answer.Outcome, t.answer.Reason = conversation.Deny, "no call is waiting under that name"
+		}
+	}
+}
+
+// failClosed answers for a step that panics, since a host takes a hook that fails
+// for one that has no objection. The panic's value could quote a server.
+func (t *turn) failClosed(step func()) {
+	defer func() {
+		if recover() == nil {
+			return
+		}
+		t.panicked = true
+		t.note(errors.New("internal error"))
+		switch t.Kind {
+		case BeforeTool:
+			t.answer = Answer{Outcome: conversation.Ask, Reason: "plainview is asking because it could not check this call."}
+		case AfterTool:
+			t.answer.Notice = untrustedNotice
+		}
+	}()
+	step()
 }
 
 func (t *turn) note(problem error) { t.Problem = errors.Join(t.Problem, problem) }
