@@ -1,12 +1,19 @@
 package visibility
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 // The window in which a page is seen, in CSS pixels.
 const (
 	ViewportWidth  = 1280
 	ViewportHeight = 800
 )
+
+// LoadingTime is how long the timers of a page's inline scripts count as part of its
+// loading. Text that a later one hides has been there to read.
+const LoadingTime = 3 * time.Second
 
 // PixelsPerPoint converts the points of PDF and Word to CSS pixels.
 const PixelsPerPoint = 96.0 / 72

@@ -157,8 +157,19 @@ func (s *seam) findEnd(tree *html.Node) bool {
 			s.probe = element.Parent
 		}
 		element.Parent.RemoveChild(element)
+	} else if frames := frameset(tree); frames != nil { // after which nothing else is shown
+		s.probe = frames
 	}
-	return true
+	return s.probe != tree
+}
+
+func frameset(tree *html.Node) *html.Node {
+	for n := range tree.Descendants() {
+		if n.DataAtom == atom.Frameset && n.Namespace == "" {
+			return n
+		}
+	}
+	return nil
 }
 
 // join moves a part's nodes into the document, and returns that and its open elements.

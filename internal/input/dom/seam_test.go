@@ -61,6 +61,13 @@ func TestACutChangesNoTree(t *testing.T) {
 	}
 }
 
+func TestTextAfterAFramesetStaysOut(t *testing.T) {
+	const frames = "<frameset><frame></frameset></html>"
+	if root, ok := parseInTwo(t, frames+"<p>late", len(frames)); !ok || strings.Contains(serialise(t, root), "late") {
+		t.Errorf("the cut was made: %v", ok)
+	}
+}
+
 var soup = strings.Fields(`<div> </div> <p> </p> <b> </b> <a> </a> <table> </table> <tr> <td> <svg> </svg> <math> <mi> <select> <option>
 	<template> </template> <frameset> <head> <body> </body> </html> <script> </script> <!-- --> <form> <li> <font_hidden> <nobr> <plaintext>`)
 

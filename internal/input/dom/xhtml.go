@@ -118,14 +118,19 @@ func (b *xhtmlBuilder) add(token xml.Token) bool {
 	return true
 }
 
+// drawingRules show an <svg> in a page as a browser shows one that is a document.
+const drawingRules = `@layer { body { margin: 0 } body > svg { display: block; overflow: visible }
+	body > svg:not([width]) { width: 100vw } body > svg:not([height]) { height: 100vh } }`
+
 // begin reports whether an element may be the root. A drawing is put in a page of its own.
 func (b *xhtmlBuilder) begin(name xml.Name) bool {
 	switch {
 	case b.root != nil:
 		return false
 	case b.anyRoot || name.Local == "svg" && namespaces[name.Space] == "svg":
-		root, body := newElement(atom.Html), newElement(atom.Body)
-		body.Attr = []html.Attribute{{Key: "style", Val: "margin: 0"}}
+		root, style, body := newElement(atom.Html), newElement(atom.Style), newElement(atom.Body)
+		style.AppendChild(&html.Node{Type: html.TextNode, Data: drawingRules})
+		root.AppendChild(style)
 		b.open.AppendChild(root)
 		b.setRoot(root)
 		root.AppendChild(body)

@@ -19,7 +19,7 @@ func TestParseXHTML(t *testing.T) {
 		start + `<o:style hidden=""/><p o:hidden="" id="a"/></html>`:                                       `<x-style></x-style><p id="a"></p>`,
 		start + `<template shadowrootmode="open"/></html>`:                                                 `<template></template>`,
 		`<?xml version="1.0" encoding="latin1"?><?xml-stylesheet href="a.css"?><html/>`:                    `<link rel="stylesheet" href="a.css"/>`,
-		`<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg">]><svg xmlns="&ns;"><text>a</text></svg>`: `<body style="margin: 0"><svg xmlns="http://www.w3.org/2000/svg"><text>a</text></svg></body>`,
+		`<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg">]><svg xmlns="&ns;"><text>a</text></svg>`: "<style>" + drawingRules + `</style><body><svg xmlns="http://www.w3.org/2000/svg"><text>a</text></svg></body>`,
 	} {
 		root, err := ParseXHTML(t.Context(), text)
 		if err != nil {

@@ -177,6 +177,12 @@
         ),
       ),
 
+    /** Whether an inline script sets a timer, and names a way to hide text. */
+    hasHidingTimer: () =>
+      [...document.querySelectorAll("script")].some(
+        ({ text }) => /\bsetTimeout\b/.test(text) && /\.(style|hidden|class|remove|setAttribute|inner|textContent|hide|fade|slide|css|addClass)/.test(text),
+      ),
+
     nextFrame: () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
 
     finishAnimations: () => allRoots().forEach(finish),

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/visibility"
 	"example.com/plainview/internal/visibility/browser/cdp"
 )
 
@@ -52,11 +53,25 @@ func (t *tab) rest() (*driver, *scrollPass, error) {
 	if err := d.top.call("isActive", &active); err != nil || !active {
 		return d, nil, err
 	}
-	if err := t.awaitScripts(d); err != nil {
+	if err := errors.Join(t.awaitTimers(d), t.awaitScripts(d)); err != nil {
 		return nil, nil, err
 	}
 	pass, err := t.runScrollPass(d)
 	return d, pass, err
+}
+
+// awaitTimers lets the timers fire that the static engine would follow.
+func (t *tab) awaitTimers(d *driver) error {
+	var hasTimer bool
+	if err := d.top.call("hasHidingTimer", &hasTimer); err != nil || !hasTimer || !hasTime(t.ctx) {
+		return err
+	}
+	select {
+	case <-time.After(visibility.LoadingTime - quietTime):
+		return nil
+	case <-t.ctx.Done():
+		return context.Cause(t.ctx)
+	}
 }
 
 // awaitScripts gives timers their time, and then the handlers that wait for

@@ -27,7 +27,7 @@ const (
 	IgnoreScripts Scripts = iota
 	// FollowInline applies what inline scripts plainly do on loading.
 	FollowInline
-	// InspectLinked also sets [view.Document.ScriptsUnfollowed], for which it fetches the site's own scripts.
+	// InspectLinked also sets [view.Document.ScriptsUnfollowed], for which it fetches linked scripts.
 	InspectLinked
 )
 
@@ -91,25 +91,28 @@ func addOpeners(root *view.Node, openers map[*html.Node][]*html.Node) {
 	}
 }
 
-// linkedScriptsMayHide reports whether a script of the page's own site names a way to
-// hide text, or cannot be had. Those of other sites are mostly counters and advertising.
+// linkedScriptsMayHide reports whether a linked script names a way to hide text. One of the
+// page's own site that cannot be had counts as such. Another site's is often a blocked counter.
 func linkedScriptsMayHide(ctx context.Context, addresses []string, base string, opt Options) bool {
-	var own []string
-	for _, address := range addresses {
-		switch url, err := whatwg.ParseRef(base, address); {
-		case isDataURL(address):
-			return true
-		case err == nil && opt.Loader != nil && stylesheet.SiteOf(url.Href(true)) == stylesheet.SiteOf(opt.BaseURL):
-			own = append(own, url.Href(true))
-		}
+	if slices.ContainsFunc(addresses, isDataURL) {
+		return true
+	}
+	if opt.Loader == nil {
+		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, linkedScriptPatience)
 	defer cancel()
-	return len(own) > limit.LinkedScripts || slices.ContainsFunc(own, func(url string) bool {
-		response, err := opt.Loader.Load(ctx, resource.Request{Kind: resource.Subresource, URL: url})
-		if err == nil && (response.Status == http.StatusNotFound || response.Status == http.StatusGone) {
+	return len(addresses) > limit.LinkedScripts || slices.ContainsFunc(addresses, func(address string) bool {
+		url, err := whatwg.ParseRef(base, address)
+		if err != nil {
 			return false
 		}
-		return err != nil || response.Status != http.StatusOK || script.MayChangeVisibility(string(response.Body))
+		switch response, err := opt.Loader.Load(ctx, resource.Request{Kind: resource.Subresource, URL: url.Href(true)}); {
+		case err != nil || response.Status >= http.StatusBadRequest:
+			isGone := err == nil && (response.Status == http.StatusNotFound || response.Status == http.StatusGone)
+			return !isGone && stylesheet.SiteOf(url.Href(true)) == stylesheet.SiteOf(opt.BaseURL)
+		default: // a redirect is left to the browser
+			return response.Status != http.StatusOK || script.MayChangeVisibility(string(response.Body))
+		}
 	})
 }

@@ -2,6 +2,7 @@ package static_test
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
@@ -42,10 +43,11 @@ var jQueryCases = map[string]string{ // what stays seen
 	`$('.pane').parent().slideUp()`: "",
 	`$('a').click(function () { $('.pane').hide(); $(this.hash).show() }).eq(1).click()`:            "second",
 	`$('a').on('click', () => $('.pane').hide()); $(document).on('click', 'a', () => two.remove())`: "first second",
-	`$('#two').hide().fadeIn()`:                                            "first second",
-	`$('#two').delay(8000).fadeOut()`:                                      "first second",
-	`$('#two').hide(); $.ajax({url: '/', success() { $('#two').show() }})`: "first second",
-	`$('#missing').hide()`:                                                 "first second",
+	`$('#two').hide().fadeIn()`:                                                                      "first second",
+	`$('#two').delay(8000).fadeOut()`:                                                                "first second",
+	`$('#two').hide(); $.ajax({url: '/', success() { $('#two').show() }})`:                           "first second",
+	`function Q() {} Q.prototype.hide = Q; window.$ = window.jQuery = () => new Q; $('#two').hide()`: "first",
+	`$('#missing').hide()`:                                                                           "first second",
 }
 
 func seenPanes(t *testing.T, doc *view.Document) string {
@@ -153,10 +155,16 @@ func TestLinkedScriptsAreInspectedOnRequest(t *testing.T) {
 	s := &site{sheets: map[string]string{
 		"https://a.test/hide.js": "e.style.display = 'none'", "https://a.test/count.js": "send(location.href)", "https://b.test/ad.js": "e.remove()",
 	}}
-	for src, want := range map[string]bool{"/hide.js": true, "/count.js": false, "/gone.js": false, "//b.test/ad.js": false} {
+	for src, want := range map[string]bool{"/hide.js": true, "/count.js": false, "/gone.js": false, "//b.test/ad.js": true} {
 		markup := "<p>text<script src=" + src + "></script>"
 		if got := follow(t, markup, static.Options{Loader: s, Scripts: static.InspectLinked}).ScriptsUnfollowed; got != want {
 			t.Errorf("%s: unfollowed is %v", src, got)
+		}
+	}
+	down := static.Options{Loader: &site{err: errors.New("no route")}, Scripts: static.InspectLinked}
+	for src, want := range map[string]bool{"/own.js": true, "//b.test/other.js": false} {
+		if got := follow(t, "<script src="+src+"></script>", down).ScriptsUnfollowed; got != want {
+			t.Errorf("%s cannot be had: unfollowed is %v", src, got)
 		}
 	}
 	before := s.requests.Load()

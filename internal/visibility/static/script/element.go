@@ -35,6 +35,8 @@ func (e *evaluator) nodeMember(n *html.Node, name string) value {
 		return dataset{n}
 	case "tagName", "nodeName":
 		return orUnknown(strings.ToUpper(n.Data), n.Type == html.ElementNode)
+	case "nodeType":
+		return orUnknown(1.0, n.Type == html.ElementNode)
 	case "textContent":
 		return e.textOf(n)
 	case "addEventListener":
@@ -136,7 +138,9 @@ func (e *evaluator) datasetMember(n *html.Node, name string) value {
 func (e *evaluator) setNodeMember(n *html.Node, name string, v value) {
 	switch name {
 	case "hidden", "open", "disabled", "checked":
-		if n.Type == html.ElementNode {
+		if n.DataAtom == atom.Style && name == "disabled" && v == true { // which has no such attribute
+			e.remove(n)
+		} else {
 			e.setFlag(n, name, v)
 		}
 	case "id", "style", "media", "color":
@@ -145,8 +149,12 @@ func (e *evaluator) setNodeMember(n *html.Node, name string, v value) {
 		e.setAttribute(n, "class", orUnknown(toString(v)))
 	case "ariaHidden":
 		e.setAttribute(n, "aria-hidden", orUnknown(toString(v)))
-	case "textContent", "innerText", "innerHTML", "nodeValue", "data":
+	case "textContent", "innerText", "innerHTML":
 		e.setContent(n, v, name == "innerHTML")
+	case "nodeValue", "data":
+		if n.Type == html.TextNode {
+			e.setContent(n, v, false)
+		}
 	case "outerHTML", "outerText":
 		if _, known := toString(v); known {
 			e.remove(n)

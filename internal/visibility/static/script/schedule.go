@@ -4,20 +4,22 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"github.com/tdewolff/parse/v2/js"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/visibility"
 )
 
 // Moments of a page's life, in milliseconds.
 const (
-	parsedAt = 0.1
-	readyAt  = 0.2 // DOMContentLoaded
-	loadedAt = 0.3
-	frameGap = 16
-	// settledAt ends "on load". Text that a later timer hides has been there to read.
-	settledAt = 3000
+	parsedAt  = 0.1
+	readyAt   = 0.2 // DOMContentLoaded
+	loadedAt  = 0.3
+	frameGap  = 16
+	settledAt = float64(visibility.LoadingTime / time.Millisecond)
 	// Timers up to lastAt run in doubt, since they may undo what hid a page while it loaded.
 	lastAt = 10_000
 )

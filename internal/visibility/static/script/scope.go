@@ -39,10 +39,20 @@ func (e *evaluator) declare(name string, v value, in *scope) {
 }
 
 func (e *evaluator) lookUp(name string, in *scope) value {
-	if v := e.find(name, in); v != nil {
-		return v.value
+	v := e.find(name, in)
+	if v == nil || e.namesJQuery(name, v) {
+		return e.windowMember(name)
 	}
-	return e.windowMember(name)
+	return v.value
+}
+
+// namesJQuery reports whether a variable is the page's own copy of jQuery, for which ours stands in.
+func (e *evaluator) namesJQuery(name string, v *variable) bool {
+	if name != "$" && name != "jQuery" || v != e.global.variables[name] {
+		return false
+	}
+	library := e.global.variables["jQuery"]
+	return isUnknown(v.value) || library != nil && library.value == v.value && isCallable(v.value)
 }
 
 // assign sets a variable. One that was declared outside the present doubt may keep
