@@ -76,7 +76,8 @@ func (e *evaluator) runAt(at float64, callback, this value, args ...value) *task
 // args, its parameters are unknown.
 func (e *evaluator) mayRun(f *function, this value, args arguments) {
 	key := suspect{body: f.body}
-	if _, isElement := this.(*html.Node); isElement {
+	// A handler that loads the next script makes a new element each time, without end.
+	if n, isElement := this.(*html.Node); isElement && !e.created[n] {
 		key.subject = this
 	}
 	if e.control != nil || e.suspected[key] || !e.spend(stepsPerChange+len(f.parameters.List)) {
