@@ -3,6 +3,11 @@
 // the site that it reads, both on loopback, and stops by itself. It needs Linux.
 //
 //	make && go run ./bench/load
+//
+// With -memory it sends small requests in many formats to the long-running commands,
+// one at a time, and shows whether their memory levels off.
+//
+//	make && go run ./bench/load -memory mcp,pipe,wrap,serve
 package main
 
 import (
@@ -15,6 +20,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,12 +32,24 @@ var (
 	duration = flag.Duration("duration", time.Minute, "how long they start new requests")
 	sections = flag.Int("sections", 20, "the size of a page, at about 3 KB a section")
 	warmUp   = flag.Int("warm-up", 5000, "pages to read first, which fill the server's cache; they are checked but not timed")
+
+	memory   = flag.String("memory", "", "instead, watch the memory of these comma-separated `commands`: mcp, pipe, wrap, serve")
+	requests = flag.Int("requests", 20_000, "how many each gets under -memory")
+	wrapped  = flag.Bool("wrapped", false, "be the MCP server that -memory wraps")
 )
 
 func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx)
+	var err error
+	switch {
+	case *wrapped:
+		err = beWrapped()
+	case *memory != "":
+		err = watchMemory(ctx, strings.Split(*memory, ","), *requests)
+	default:
+		err = run(ctx)
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "load:", err)
@@ -47,7 +65,10 @@ func run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, server.stop()) }()
+	defer func() {
+		err = errors.Join(err, server.stop())
+		fmt.Printf("the server used %v of CPU\n", cpuTime(server.cmd).Round(100*time.Millisecond))
+	}()
 	fmt.Printf("%d clients for %v, on pages of %d KB\n", *clients, *duration, len(pages.page(0))/1000)
 
 	var lastPage atomic.Int64
@@ -77,11 +98,11 @@ func run(ctx context.Context) (err error) {
 	go func() { finished <- hold(func() bool { return time.Since(began) < *duration }) }()
 	fmt.Println("second  resident MB")
 	for tick := time.Tick(*duration / 12); ; {
-		fmt.Printf("%6.0f  %d\n", time.Since(began).Seconds(), server.megabytes("VmRSS"))
+		fmt.Printf("%6.0f  %d\n", time.Since(began).Seconds(), megabytes(server.cmd, "VmRSS"))
 		select {
 		case <-tick:
 		case results := <-finished:
-			fmt.Printf("  peak  %d\n", server.megabytes("VmHWM"))
+			fmt.Printf("  peak  %d\n", megabytes(server.cmd, "VmHWM"))
 			return results.report(time.Since(began))
 		}
 	}

@@ -51,13 +51,16 @@ func (s *server) stop() error {
 	if err := s.cmd.Wait(); err != nil {
 		return fmt.Errorf("the server: %w", err)
 	}
-	fmt.Printf("the server used %v of CPU\n", (s.cmd.ProcessState.UserTime() + s.cmd.ProcessState.SystemTime()).Round(100*time.Millisecond))
 	return nil
 }
 
+func cpuTime(ended *exec.Cmd) time.Duration {
+	return ended.ProcessState.UserTime() + ended.ProcessState.SystemTime()
+}
+
 // megabytes returns a field of the process's status, or 0 if there is none.
-func (s *server) megabytes(field string) int {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid))
+func megabytes(cmd *exec.Cmd, field string) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
 	_, value, _ := strings.Cut(string(status), field+":")
 	var kibibytes int
 	_, _ = fmt.Sscan(value, &kibibytes)
