@@ -31,11 +31,7 @@ func TestDocumented(t *testing.T) {
 	}
 
 	files := token.NewFileSet()
-	file, err := parser.ParseFile(files, "limit.go", nil, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	ast.Inspect(file, func(n ast.Node) bool {
+	takeRow := func(n ast.Node) bool {
 		spec, ok := n.(*ast.ValueSpec)
 		if !ok {
 			return true
@@ -51,7 +47,14 @@ func TestDocumented(t *testing.T) {
 			t.Errorf("docs/limits.md has no row for %s = %d", spec.Names[0], value)
 		}
 		return false
-	})
+	}
+	for _, name := range []string{"limit.go", "formats.go"} {
+		file, err := parser.ParseFile(files, name, nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ast.Inspect(file, takeRow)
+	}
 	if got := fmt.Sprint(rows); got != "[10000000 100000000]" { // --max-bytes and --max-document-bytes, which are settings
 		t.Errorf("rows without a constant: %s", got)
 	}
