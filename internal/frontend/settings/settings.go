@@ -6,6 +6,7 @@ import (
 	"iter"
 	"reflect"
 	"strings"
+	"sync"
 	"time"
 
 	"example.com/plainview"
@@ -32,9 +33,12 @@ type setting struct {
 	value reflect.Value
 }
 
+// fields is worked out once, since every command binds the settings at each start.
+var fields = sync.OnceValue(func() []reflect.StructField { return reflect.VisibleFields(reflect.TypeFor[Settings]()) })
+
 func (s *Settings) all() iter.Seq[setting] {
 	return func(yield func(setting) bool) {
-		for _, field := range reflect.VisibleFields(reflect.TypeFor[Settings]()) {
+		for _, field := range fields() {
 			if field.Tag.Get("toml") != "" && !yield(setting{field, reflect.ValueOf(s).Elem().FieldByIndex(field.Index)}) {
 				return
 			}
