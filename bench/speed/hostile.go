@@ -10,11 +10,7 @@ import (
 
 // fill repeats a format, in which # stands for the count, up to a size in bytes.
 func fill(size int, format string) string {
-	var text strings.Builder
-	for i := 0; text.Len() < size; i++ {
-		text.WriteString(strings.ReplaceAll(format, "#", fmt.Sprint(i)))
-	}
-	return text.String()
+	return repeat(size, func(i int) string { return strings.ReplaceAll(format, "#", fmt.Sprint(i)) })
 }
 
 // hostile runs the command on inputs that are built to exhaust it.

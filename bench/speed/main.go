@@ -24,14 +24,17 @@ func main() {
 	folder := flag.String("pages", "", "a folder of saved .html pages")
 	rounds := flag.Int("rounds", 3, "times to convert each page; the quickest round counts")
 	only := flag.String("only", "", "measure only the converters whose names hold one of these comma-separated words")
-	tables := flag.String("tables", "libraries,commands,scaling,hostile", "the tables to print")
+	tables := flag.String("tables", "libraries,commands,startup,large,scaling,hostile", "the tables to print; the first two need -pages")
 	profile := flag.String("cpuprofile", "", "write a profile of the conversions to this file")
 	flag.Parse()
 	log.SetFlags(0)
 
-	pages, err := readPages(*folder)
-	if err != nil || len(pages) == 0 {
-		log.Fatalf("no pages in -pages %q: %v", *folder, err)
+	var pages []page
+	if strings.Contains(*tables, "libraries") || strings.Contains(*tables, "commands") {
+		var err error
+		if pages, err = readPages(*folder); err != nil || len(pages) == 0 {
+			log.Fatalf("no pages in -pages %q: %v", *folder, err)
+		}
 	}
 	// With one thread, the collector's work is charged to whoever caused it.
 	runtime.GOMAXPROCS(1)
@@ -63,7 +66,9 @@ func processes(pages []page, rounds int, tables string) error {
 		print func() error
 	}{
 		{"commands", func() error { return w.commands(pages, rounds) }},
-		{"scaling", func() error { return w.scaling(pages, rounds) }},
+		{"startup", func() error { return w.startup(rounds) }},
+		{"large", func() error { return w.large(rounds) }},
+		{"scaling", func() error { return w.scaling(rounds) }},
 		{"hostile", w.hostile},
 	} {
 		if strings.Contains(tables, table.name) {

@@ -113,11 +113,37 @@ type usage struct {
 	stderr          string
 }
 
-// measure goes through GNU time, because Linux starts a direct child's peak at our own size.
+// quickestUsage returns each command's quickest round. It fails unless all deliver.
+func (w workshop) quickestUsage(rounds int, commands ...[]string) ([]usage, error) {
+	best := make([]usage, len(commands))
+	for round := range rounds {
+		for i, argv := range commands {
+			u, err := w.measure(argv)
+			if err != nil {
+				return nil, err
+			}
+			if u.status != 0 {
+				return nil, fmt.Errorf("exit status %d: %s", u.status, u.stderr)
+			}
+			if round == 0 || u.seconds < best[i].seconds {
+				best[i] = u
+			}
+		}
+	}
+	return best, nil
+}
+
+// measure leaves the command's output in the file "stdout". It goes through GNU time,
+// because Linux starts a direct child's peak at our own size.
 func (w workshop) measure(argv []string) (u usage, err error) {
+	stdout, err := os.Create(w.at("stdout"))
+	if err != nil {
+		return u, err
+	}
+	defer func() { _ = stdout.Close() }()
 	var stderr strings.Builder
-	cmd := exec.Command("time", append([]string{"-q", "-f", "%U %S %M", "-o", w.at("usage")}, argv...)...)
-	cmd.Stderr = &stderr
+	cmd := exec.Command("time", append([]string{"-q", "-f", "%M", "-o", w.at("usage")}, argv...)...)
+	cmd.Stdout, cmd.Stderr = stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return u, err
 	}
@@ -125,7 +151,8 @@ func (w workshop) measure(argv []string) (u usage, err error) {
 	if err != nil {
 		return u, err
 	}
-	var user, system, kib float64
-	_, err = fmt.Sscan(string(out), &user, &system, &kib)
-	return usage{user + system, kib * 1024 / 1e6, cmd.ProcessState.ExitCode(), stderr.String()}, err
+	var kib float64
+	_, err = fmt.Sscan(string(out), &kib)
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime() // which counts the command that it waited for
+	return usage{cpu.Seconds(), kib * 1024 / 1e6, cmd.ProcessState.ExitCode(), stderr.String()}, err
 }
