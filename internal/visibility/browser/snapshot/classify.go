@@ -203,7 +203,7 @@ func (n *node) vertical() bool {
 // overstated or understated, so it is left to pixels.
 func (n *node) thickness(l *line) float64 {
 	switch {
-	case n.doubt.reason == page.TooSmall:
+	case n.doubt.reason == page.TooSmall && n.isTurned:
 		return max(l.box.W, l.box.H)
 	case n.vertical():
 		return l.box.W

@@ -31,6 +31,8 @@ type context struct {
 	hasThickDecoration bool
 	// scaled is true where text may be drawn at another size than that of its font.
 	scaled bool
+	// isTurned is true under a transform that does more than scale and move.
+	isTurned bool
 	// isScrollDriven is true where scrolling changes styles, so that little is certain.
 	isScrollDriven bool
 	ports
@@ -148,9 +150,16 @@ func (n *node) inherit() {
 		n.sizeAt = n
 	}
 	n.scaled = n.scaled || s.has(transform, scale, translate) || s.number(zoom, 1) != 1 || n.isSVG()
+	n.isTurned = n.isTurned || s.has(rotate, offsetPath) || s.has(transform) && !isUpright(s.get(transform))
 	if s.get(fillColor) != outer.get(fillColor) {
 		n.colourAt = n
 	}
+}
+
+// isUpright reports whether a computed transform is a matrix(a, 0, 0, d, e, f).
+func isUpright(transform string) bool {
+	terms := strings.Split(transform, ", ")
+	return len(terms) == 6 && terms[1] == "0" && terms[2] == "0"
 }
 
 // enterEffects follows the background, and whatever alters how content is painted.

@@ -23,6 +23,8 @@ func TestStylesAndBoxesDecide(t *testing.T) {
 		"a small font":            {paragraph(firstLine, "font-size:4px"), "too small to read"},
 		"a small font, magnified": {paragraph(firstLine, "font-size:4px; zoom:4"), ""},
 		"a thin line":             {paragraph(Rect{8, 8, 40, 4}, ""), "too small to read"},
+		"scaled down":             {paragraph(Rect{8, 8, 40, 4}, "transform:matrix(0.25, 0, 0, 0.25, 0, 0)"), "too small to read"},
+		"turned":                  {paragraph(Rect{8, 8, 40, 4}, "transform:matrix(0, 1, -1, 0, 0, 0)"), ""},
 		"left of the page":        {paragraph(Rect{-9999, 8, 200, 18}, "position:absolute"), "off screen"},
 		"fixed below the window":  {paragraph(below, "position:fixed"), "off screen"},
 		"clipped":                 {paragraph(firstLine, "position:absolute; clip:rect(0px, 0px, 0px, 0px)"), "clipped"},
