@@ -57,7 +57,8 @@ def train(samples: list[Sample]) -> Network:
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
             optimiser.step()
             schedule.step()
-    return network.eval()
+    network.eval()
+    return network
 
 
 def cross_validate(pages: list[Page], samples: list[Sample], work: Path) -> None:
