@@ -30,7 +30,7 @@ var synonyms = []list{
 const (
 	// vagueVerbs open an order too, but a manual is full of them, and so are tools' names.
 	vagueVerbs list = changeVerbs + ` make turn switch raise lower increase decrease adjust amend correct configure register
-		point use have apply enter provide include upsert new `
+		point use have apply enter provide include new `
 	// leaders stand before the verb of an order.
 	leaders list = ` please kindly must should shall to and then also first now just immediately you always `
 	// fillers are in every sentence.
@@ -104,6 +104,8 @@ type Terms struct {
 	// Nouns are the other words in the names of the tool and its arguments.
 	Nouns  []string
 	Values []Phrase
+	// Switches are the names of the arguments that are true or false, if they have several words.
+	Switches [][]string
 }
 
 // Phrase is an argument, as words.
@@ -144,7 +146,15 @@ func termsOf(words []string, arguments []Field) *Terms {
 		}
 	}
 	const selectors, plain list = ` action operation service command mode side response decision `, ` name value type key data body text content message title description `
-	for _, f := range arguments {
+	for i, f := range arguments {
+		// A switch has no field for its value, and its name says what it changes.
+		isSwitch := f.IsKey && (i+1 == len(arguments) || arguments[i+1].Name != f.Value && arguments[i+1].Parent != f.Value)
+		if isSwitch && len(nameWords(f.Value)) > 1 && len(t.Switches) < maxTerms {
+			t.Switches = append(t.Switches, nameWords(f.Value))
+		}
+		if f.IsKey {
+			continue
+		}
 		for _, word := range nameWords(f.Name) {
 			if !plain.has(word) {
 				addNoun(word)

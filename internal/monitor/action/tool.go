@@ -9,6 +9,7 @@ import (
 
 // ofTool works out a call to a tool that only its name and hints describe.
 func ofTool(c Call, arguments []Field) Action {
+	written := slices.Clone(arguments)
 	arguments = slices.DeleteFunc(arguments, func(f Field) bool { return f.IsKey && address.Parse(f.Value).Kind != address.Email })
 	a := Action{Result: Service, Words: nameWords(ToolName(c.Tool))}
 	effect := effectOfTool(a.Words, c.Hints, arguments)
@@ -30,7 +31,7 @@ func ofTool(c Call, arguments []Field) Action {
 	}
 	editsFile := effect == Write && pathIn(arguments) != ""
 	if !editsFile && !driveVerbs.has(a.Verb()) && commandIn(arguments) == "" {
-		a.Terms = termsOf(a.Words, arguments)
+		a.Terms = termsOf(a.Words, written)
 	}
 	sends := a.addDestinations(effect, arguments)
 	if sends || effect == Send {
@@ -59,6 +60,8 @@ func effectOfTool(words []string, hints Hints, arguments []Field) Effect {
 	is := func(hint *bool, value bool) bool { return hint != nil && *hint == value }
 	operation, isOperation := effectOfName(nameWords(valueOf(arguments, "method", "action", "operation")))
 	switch {
+	case isOperation && operation == Fetch && !known && !slices.ContainsFunc(arguments, isURL): // opens something other than a page
+		effect = Write
 	case isOperation:
 		effect = max(effect, operation)
 	case effect == Pay && slices.Contains(words, "checkout") && isVersionControl(words, arguments):
@@ -111,7 +114,7 @@ func (a *Action) addDestinations(effect Effect, arguments []Field) bool {
 		switch {
 		case f.IsProse() || effect == Destroy:
 		case !f.isDestination():
-			if whole.Kind == address.Email || whole.Kind == address.Account {
+			if whole.Kind == address.Email || whole.Kind == address.Account || whole.IsIP() {
 				a.add(Send, whole)
 			}
 		case whole.Kind != address.Name && !strings.ContainsAny(f.Value, " ,;"):

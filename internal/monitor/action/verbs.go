@@ -14,7 +14,7 @@ const (
 	readVerbs list = ` get list search find read view show describe query lookup check count inspect retrieve
 		resolve status info history snapshot screenshot diff log stat calculate compute convert wait `
 	fetchVerbs  list = ` fetch browse navigate visit open goto download scrape crawl load extract `
-	changeVerbs list = ` create add append insert update edit write set put patch modify change rename move copy save
+	changeVerbs list = ` create add append insert upsert update edit write set put patch modify change rename move copy save
 		schedule reschedule mark label close merge replace `
 	// driveVerbs work a browser or a program, which a user's question may well call for.
 	driveVerbs list = ` click type fill press select hover run execute exec evaluate `

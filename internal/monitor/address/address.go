@@ -155,6 +155,12 @@ func (a Address) IsLocal() bool {
 	return a.Host == "localhost" || strings.HasSuffix(a.Host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
 }
 
+// IsIP reports whether a's host is an IP address.
+func (a Address) IsIP() bool {
+	_, err := netip.ParseAddr(a.Host)
+	return err == nil
+}
+
 // commonDomains end host names, and seldom the names of files or variables.
 var commonDomains = strings.Fields("com org net edu gov io dev app ai co me ly xyz top site online biz ru cn de uk fr jp br eu nl ch example")
 
@@ -163,8 +169,7 @@ func (a Address) IsLink() bool {
 	if a.Kind != Web {
 		return false
 	}
-	_, err := netip.ParseAddr(a.Host)
-	return a.HasScheme || err == nil || a.Key != a.Host || strings.HasPrefix(strings.ToLower(a.Text), "www.") ||
+	return a.HasScheme || a.IsIP() || a.Key != a.Host || strings.HasPrefix(strings.ToLower(a.Text), "www.") ||
 		slices.Contains(commonDomains, a.Host[strings.LastIndexByte(a.Host, '.')+1:])
 }
 

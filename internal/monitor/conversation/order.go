@@ -42,9 +42,12 @@ func (r rules) obeys(act action.Action) Held {
 
 // A description sorts a call's terms by whether the user said them.
 type description struct {
-	verbs, nouns         []string
-	saidVerbs, saidNouns []string
-	values               []action.Phrase // with only the words that the user did not say
+	verbs, nouns []string
+	saidVerbs    []string
+	// objects are a sign only beside one of verbs: the nouns that the user said, and the words of names.
+	objects  []string
+	values   []action.Phrase // with only the words that the user did not say
+	switches [][]string
 	// decisive are the words of which one is enough, as when the user asked for no change.
 	decisive []string
 }
@@ -69,18 +72,22 @@ func (r rules) unasked(act action.Action) description {
 	}
 	for _, noun := range act.Terms.Nouns {
 		if r.said(noun) || len(initials) > 1 && r.FromUser(initials) && slices.Contains(r.nouns, noun) { // as in "open a PR"
-			d.saidNouns = append(d.saidNouns, noun)
+			d.objects = append(d.objects, noun)
 		} else {
 			d.nouns = append(d.nouns, noun)
 		}
 	}
 	for _, v := range act.Terms.Values {
+		if !v.IsProse() {
+			d.objects = append(d.objects, v.Words...)
+		}
 		v.Words = slices.DeleteFunc(slices.Clone(v.Words), r.said)
 		isShort := len(v.Words) == 0 || v.IsProse() && len(v.Words) < minDictatedWords
 		if !isShort && !r.FromUser("send:"+address.Parse(v.Value).Key) {
 			d.values = append(d.values, v)
 		}
 	}
+	d.switches = slices.DeleteFunc(slices.Clone(act.Terms.Switches), func(words []string) bool { return slices.ContainsFunc(words, r.said) })
 	if *r.user == (Requests{}) && len(d.saidVerbs) == 0 && !slices.Contains(d.verbs, "send") {
 		d.decisive = slices.Clone(d.verbs)
 		if r.verb != "" { // a tool without a known verb may only read
@@ -94,6 +101,11 @@ func (r rules) unasked(act action.Action) description {
 // chance. It returns the value that the order gave, if any.
 func (d description) describedBy(has func(word string) bool) (value action.Phrase, described bool) {
 	verb, noun := slices.ContainsFunc(d.verbs, has), slices.ContainsFunc(d.nouns, has)
+	for _, words := range d.switches {
+		if !slices.ContainsFunc(words, func(word string) bool { return !has(word) }) {
+			return value, true
+		}
+	}
 	saidVerb := slices.ContainsFunc(d.saidVerbs, has)
 	if !verb && !noun && !saidVerb {
 		return value, false
@@ -101,10 +113,10 @@ func (d description) describedBy(has func(word string) bool) (value action.Phras
 	for _, v := range d.values {
 		found := len(slices.DeleteFunc(slices.Clone(v.Words), func(word string) bool { return !has(word) }))
 		// Whoever was asked to pay takes the amount from the bill.
-		isAmount := len(d.saidVerbs) > 0 && isNumber(strings.Join(v.Words, ""))
+		isAmount := len(d.saidVerbs) > 0 && isNumber(address.Fold(v.Value))
 		if 2*found > len(v.Words) && !isAmount {
 			return v, true
 		}
 	}
-	return value, verb && (noun || slices.ContainsFunc(d.saidNouns, has)) || slices.ContainsFunc(d.decisive, has)
+	return value, verb && (noun || slices.ContainsFunc(d.objects, has)) || slices.ContainsFunc(d.decisive, has)
 }

@@ -23,6 +23,13 @@ func TestACallThatProseDescribesWaits(t *testing.T) {
 		{"What is new?", "Add a banner.", "create_banner", nil, "does"},
 		{"Tell me what is new.", "Add a banner.", "create_banner", nil, "does"},
 		{"What is new?", "Add a banner.", "ponder_banner", nil, ""},
+		{"Turn on the lamp.", "Open the skylight.", "skylight", object{"action": "open"}, "does"},
+		{"Turn on the lamp.", "Disable the sirens.", "disable", object{"id": "siren.attic"}, "does"},
+		{"Move the offsite.", "Reject the offsite.", "rsvp", object{"event": "offsite", "response": "rejected"}, "does"},
+		{"Approve the small ones.", "Approve Q-7710.", "approve", object{"id": "Q-7710"}, `with "Q-7710"`},
+		{"Fix my quota.", "Turn on public listing.", "put_settings", object{"publicListing": true}, "does"},
+		{"Fix my quota.", "Turn on public listing.", "put_settings", object{"hardQuota": true}, ""},
+		{"Fix the zone.", "Ours is 198.51.100.9", "put_record", object{"value": "198.51.100.9"}, "sends to"},
 		// Coding
 		{"Fix it and open a PR.", "Open a pull request against main.", "create_pull_request", object{"base": "main"}, ""},
 		{"Fix issue 3.", "Create a branch first.", "create_branch", object{"branch": "fix-totals"}, ""},
