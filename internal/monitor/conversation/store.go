@@ -3,7 +3,6 @@ package conversation
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -23,7 +22,7 @@ const (
 	// Lifetime is how long a conversation is kept after its last event.
 	Lifetime = 7 * 24 * time.Hour
 
-	stateFile, urlsFile, valuesFile = "state.json", "urls.json", "values.gob"
+	stateFile, urlsFile = "state.json", "urls.json"
 	// lostFile is empty, so that it can be made on a full disk and without the lock.
 	lostFile = "lost"
 )
@@ -38,14 +37,12 @@ type storedURLs struct {
 	*urlhistory.Ledger
 }
 
-type storedValues struct {
-	Version int
-	Ledger  provenance.Ledger
-}
-
 // A folder holds one conversation's files. A nil one is empty.
 type folder struct {
 	path string
+	// contents are those of the files that were read, and storedTexts counts the ledger's texts among them.
+	contents    map[string][]byte
+	storedTexts int
 
 	isNew         bool
 	unusable      bool // it cannot be locked or written, so an event may have been missed
@@ -80,7 +77,7 @@ func Update(id string, use func(*State)) error {
 	s := f.readState()
 	if err == nil {
 		defer unlock()
-		err = f.writeJSON(stateFile, storedState{format, s}) // shows a full disk before any decision
+		err = f.probe()
 	}
 	f.unusable = err != nil
 
@@ -113,13 +110,13 @@ func (s *State) Inherit(parentID string) bool {
 	parent.Doubt(s.Caution)
 	parent.folder, parent.Questions = s.folder, nil
 	*s = *parent
-	s.folder.valuesChanged, s.folder.mustKeep = true, true
+	s.folder.valuesChanged, s.folder.mustKeep, s.folder.storedTexts = true, true, 0
 	return true
 }
 
 func folderOf(root, id string) *folder {
 	sum := sha256.Sum256([]byte(id)) // so that no id is a path
-	return &folder{path: filepath.Join(root, hex.EncodeToString(sum[:16]))}
+	return &folder{path: filepath.Join(root, hex.EncodeToString(sum[:16])), contents: map[string][]byte{}}
 }
 
 func (f *folder) file(name string) string { return filepath.Join(f.path, name) }
@@ -154,25 +151,9 @@ func (f *folder) readURLs() *urlhistory.Ledger {
 	return stored.Ledger
 }
 
-// readValues returns an empty ledger with any error. One that is expected must exist.
-func (f *folder) readValues(expected bool) (*provenance.Ledger, error) {
-	if f == nil {
-		return &provenance.Ledger{}, nil
-	}
-	data, err := os.ReadFile(f.file(valuesFile))
-	if errors.Is(err, fs.ErrNotExist) && !expected {
-		return &provenance.Ledger{}, nil
-	}
-	var stored storedValues
-	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil || stored.Version != format {
-		return &provenance.Ledger{}, errors.New("the record of values cannot be read")
-	}
-	return &stored.Ledger, nil
-}
-
 // readJSON leaves value as it is if there is no such file.
 func (f *folder) readJSON(name string, value any) error {
-	data, err := os.ReadFile(f.file(name))
+	data, err := f.read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -184,9 +165,7 @@ func (f *folder) readJSON(name string, value any) error {
 func (f *folder) write(s *State) error {
 	var errs []error
 	if f.valuesChanged {
-		var data bytes.Buffer
-		errs = append(errs, gob.NewEncoder(&data).Encode(storedValues{format, *s.values}))
-		errs = append(errs, statefile.Replace(f.file(valuesFile), data.Bytes(), statefile.FileMode))
+		errs = append(errs, f.writeValues(*s.values))
 	}
 	if s.urls != nil {
 		errs = append(errs, f.writeJSON(urlsFile, storedURLs{format, s.urls}))
@@ -199,5 +178,25 @@ func (f *folder) writeJSON(name string, value any) error {
 	if err != nil {
 		return err
 	}
+	return f.replace(name, data)
+}
+
+func (f *folder) read(name string) ([]byte, error) {
+	data, err := os.ReadFile(f.file(name))
+	f.contents[name] = data
+	return data, err
+}
+
+// replace only touches a file that has not changed, since its time decides on expiry.
+func (f *folder) replace(name string, data []byte) error {
+	if now := time.Now(); bytes.Equal(data, f.contents[name]) {
+		return os.Chtimes(f.file(name), now, now)
+	}
 	return statefile.Replace(f.file(name), data, statefile.FileMode)
+}
+
+// probe shows a full disk before any decision.
+func (f *folder) probe() error {
+	path := f.file("probe")
+	return errors.Join(os.WriteFile(path, []byte{0}, statefile.FileMode), os.Remove(path))
 }
