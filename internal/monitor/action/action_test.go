@@ -37,7 +37,7 @@ func TestEffectOfName(t *testing.T) {
 	}
 }
 
-// A panic in a hook lets the call through. And whatever is put before a command
+// No script may cause a panic. And whatever is put before a command
 // that downloads and runs, on a line of its own, must not hide it.
 func TestNoScriptHidesARun(t *testing.T) {
 	tokens := strings.Fields(`curl wget sh -c python -m pip install npm run npx git clone push remote aws cp gh api rm find -delete sudo -u
