@@ -1,10 +1,13 @@
 package action
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"example.com/plainview/internal/monitor/address"
 )
 
 // PrintedFields returns the fields of a result that is wholly YAML, or a Python
@@ -96,7 +99,7 @@ func yamlFields(text string) []Field {
 		name   string
 	}
 	var fields []Field
-	stack, hasSchema, afterBody := []level{{column: -1}, {column: -1}}, false, false
+	stack, hasSchema, bodyName := []level{{column: -1}, {column: -1}}, false, ""
 	lines := strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n "), "\n")
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimLeft(lines[i], " ")
@@ -107,8 +110,9 @@ func yamlFields(text string) []Field {
 		key, value, hasKey := strings.Cut(line+" ", ": ")
 		value = strings.TrimSpace(value)
 		isSchema := key != "" && unicode.IsLower(rune(key[0])) && !strings.ContainsFunc(key, func(r rune) bool { return !isBare(r) })
-		if hasKey && strings.IndexAny(key, `'"`) != 0 && (isSchema || value == "" || strings.IndexAny(value, `'"`) == 0) {
-			fields = append(fields, Field{Value: key, IsKey: true})
+		isNested := hasSchema && !isItem && len(stack) > 2 && !strings.Contains(key, " ") // a key that is data, such as an address
+		if hasKey && strings.IndexAny(key, `'"`) != 0 && (isSchema || isNested || value == "" || strings.IndexAny(value, `'"`) == 0) {
+			fields = append(fields, Field{Name: bodyName, Value: key, IsKey: true})
 			stack, margin, hasSchema = append(stack, level{column, key}), column, hasSchema || isSchema
 		} else if value = line; !isItem {
 			return nil
@@ -125,12 +129,16 @@ func yamlFields(text string) []Field {
 		}
 		f := Field{Name: stack[len(stack)-1].name, Parent: stack[len(stack)-2].name, Value: yamlScalar(value, lines[first+1:i+1])}
 		// Text that was printed as it is after "body: " could imitate the lines below.
-		if afterBody = afterBody || column == 0 && f.IsProse() && f.Name != "subject" && f.Name != "title"; afterBody {
-			f.Name = "text"
+		if column == 0 && f.IsProse() && f.Name != "subject" && f.Name != "title" {
+			bodyName = f.Name
 		}
+		f.Name = cmp.Or(bodyName, f.Name)
 		fields = append(fields, f)
 	}
-	if !hasSchema {
+	isWord := func(f Field) bool {
+		return !f.IsKey && !strings.ContainsAny(f.Value, " .@/:") && address.Parse(f.Value).Kind == address.Name
+	}
+	if !hasSchema && slices.ContainsFunc(fields, func(f Field) bool { return !isWord(f) }) { // as a list in Markdown is
 		return nil
 	}
 	return fields
