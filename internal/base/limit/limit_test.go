@@ -1,7 +1,6 @@
 package limit
 
 import (
-	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/parser"
@@ -9,25 +8,27 @@ import (
 	"go/types"
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 )
 
-// Each constant must have a row of its own in the users' table.
+// Each constant must have a row in the users' table, which names it in a comment.
+// The name stands with the description, so numbers cannot change places unnoticed.
 func TestDocumented(t *testing.T) {
 	doc, err := os.ReadFile("../../../docs/limits.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var rows []int64
-	for _, cell := range regexp.MustCompile(`(?m)^\|[^|]*\| ([\d,]+)( [KM]B)? \|`).FindAllStringSubmatch(string(doc), -1) {
+	rows := map[string]int64{}
+	for _, cell := range regexp.MustCompile(`(?m)^\|[^|]*\| ([\d,]+)( [KM]B)? \| (?:<!-- (\w+) -->)?(.*)`).FindAllStringSubmatch(string(doc), -1) {
 		n, err := strconv.ParseInt(strings.ReplaceAll(cell[1], ",", ""), 10, 64)
 		if err != nil {
 			t.Fatal(err)
 		}
-		rows = append(rows, n<<map[string]int{" KB": 10, " MB": 20}[cell[2]])
+		if isSetting := strings.Contains(cell[4], "(`--max-"); !isSetting {
+			rows[cell[3]] = n << map[string]int{" KB": 10, " MB": 20}[cell[2]]
+		}
 	}
 
 	files := token.NewFileSet()
@@ -41,11 +42,11 @@ func TestDocumented(t *testing.T) {
 			t.Fatal(err)
 		}
 		value, _ := constant.Int64Val(result.Value)
-		if i := slices.Index(rows, value); i >= 0 {
-			rows = slices.Delete(rows, i, i+1)
-		} else {
-			t.Errorf("docs/limits.md has no row for %s = %d", spec.Names[0], value)
+		name := spec.Names[0].Name
+		if rows[name] != value {
+			t.Errorf("docs/limits.md gives %s as %d, not %d", name, rows[name], value)
 		}
+		delete(rows, name)
 		return false
 	}
 	for _, name := range []string{"limit.go", "formats.go"} {
@@ -55,7 +56,7 @@ func TestDocumented(t *testing.T) {
 		}
 		ast.Inspect(file, takeRow)
 	}
-	if got := fmt.Sprint(rows); got != "[10000000 100000000]" { // --max-bytes and --max-document-bytes, which are settings
-		t.Errorf("rows without a constant: %s", got)
+	if len(rows) > 0 {
+		t.Errorf("rows without a constant: %v", rows)
 	}
 }
