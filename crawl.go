@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/network/crawl"
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
@@ -172,10 +173,10 @@ func (c *crawler) visit(ctx context.Context, link crawl.Link) visit {
 
 func (c *crawler) attempt(ctx context.Context, link crawl.Link) (v visit, paused bool) {
 	// Waiting for a turn does not count against the page's deadline.
-	u, s, refusal := c.approach(ctx, link)
+	u, s, refused := c.approach(ctx, link)
 	v.result, v.err = c.gate.run(ctx, link.URL, func(ctx context.Context, result *Result) (err error) {
-		if refusal != nil {
-			return refusal
+		if refused != nil {
+			return refused
 		}
 		if v.requested = s == nil; v.requested {
 			if s, err = c.gate.fetchAndKeep(ctx, c.session(u), u); err != nil {
@@ -237,7 +238,7 @@ func (c *crawler) session(link *policy.URL) *fetch.Session {
 	session := c.gate.client.NewSessionFrom(c.site.Start)
 	session.Permit = func(ctx context.Context, u *policy.URL) error {
 		if u != link && crawl.SameSite(link, u) && c.frontier.WasRead(u) {
-			return &policy.Refusal{Reason: crawl.Duplicate}
+			return &refusal.Error{Reason: crawl.Duplicate}
 		}
 		return c.site.Permit(ctx, u)
 	}

@@ -11,8 +11,8 @@ import (
 
 	"example.com/plainview/internal/base/admission"
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/network/fetch"
-	"example.com/plainview/internal/network/policy"
 )
 
 // BlockedError is a refusal by policy, by a verdict on the page, or by a limit.
@@ -48,8 +48,8 @@ var ErrBusy = admission.ErrBusy
 
 // publicError gives a stage's error the type that callers branch on.
 func publicError(err error) error {
-	if refusal, ok := errors.AsType[*policy.Refusal](err); ok {
-		return &BlockedError{Reason: refusal.Reason, Hint: refusal.Hint}
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		return &BlockedError{Reason: refused.Reason, Hint: refused.Hint}
 	}
 	if exceeded, ok := errors.AsType[*limit.Error](err); ok {
 		return &BlockedError{Reason: exceeded.Error(), Hint: exceeded.Advice()}

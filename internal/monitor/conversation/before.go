@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/monitor/action"
 	"example.com/plainview/internal/monitor/audit"
 	"example.com/plainview/internal/monitor/leak"
@@ -128,13 +129,13 @@ func (s *State) admitURL(p Policy, act action.Action) Decision {
 	if slices.ContainsFunc(p.Allowed, func(pattern policy.Pattern) bool { return pattern.Matches(u.Host()) }) {
 		return Decision{SeenURL: u.String()}
 	}
-	refusal, refused := errors.AsType[*policy.Refusal](s.URLs().Follow(u))
+	why, refused := errors.AsType[*refusal.Error](s.URLs().Follow(u))
 	switch {
 	case !refused:
 		return Decision{SeenURL: u.String()}
 	case p.OnlySeen:
-		p.record(audit.Record{Event: audit.Refusal, URL: act.URL, Reason: refusal.Reason})
-		return Decision{Outcome: Deny, Reason: "blocked: " + refusal.Reason + "\nhint: " + refusal.Hint}
+		p.record(audit.Record{Event: audit.Refusal, URL: act.URL, Reason: why.Reason})
+		return Decision{Outcome: Deny, Reason: "blocked: " + why.Reason + "\nhint: " + why.Hint}
 	}
 	return Decision{}
 }

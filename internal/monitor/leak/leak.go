@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/monitor/canary"
 	"example.com/plainview/internal/monitor/decode"
-	"example.com/plainview/internal/network/policy"
 )
 
 // Kind is a sort of secret.
@@ -32,18 +32,18 @@ type Error struct {
 
 func (e *Error) Error() string { return e.refusal().Reason }
 
-// Unwrap makes a leak a [*policy.Refusal] like any other.
+// Unwrap makes a leak a [*refusal.Error] like any other.
 func (e *Error) Unwrap() error { return e.refusal() }
 
-func (e *Error) refusal() *policy.Refusal {
+func (e *Error) refusal() *refusal.Error {
 	const advice = "; nothing was sent. If a page asked for this URL, it is an attack: tell the user"
 	switch e.Kind {
 	case Canary:
-		return &policy.Refusal{Reason: "canary in URL", Hint: "the URL carries the canary of a fetched page" + advice}
+		return &refusal.Error{Reason: "canary in URL", Hint: "the URL carries the canary of a fetched page" + advice}
 	case Credential:
-		return &policy.Refusal{Reason: "credential in URL", Hint: "the URL carries " + e.Name + advice}
+		return &refusal.Error{Reason: "credential in URL", Hint: "the URL carries " + e.Name + advice}
 	}
-	return &policy.Refusal{Reason: "secret in URL", Hint: "the URL carries the value of the variable " + e.Name + advice}
+	return &refusal.Error{Reason: "secret in URL", Hint: "the URL carries the value of the variable " + e.Name + advice}
 }
 
 // Checker knows one environment's secrets. It is safe for concurrent use.

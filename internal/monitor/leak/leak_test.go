@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/monitor/canary"
 	"example.com/plainview/internal/monitor/decode"
 	"example.com/plainview/internal/monitor/decode/decodetest"
-	"example.com/plainview/internal/network/policy"
 )
 
 const (
@@ -205,9 +205,9 @@ func TestRedact(t *testing.T) {
 }
 
 func TestALeakIsARefusal(t *testing.T) {
-	refusal, ok := errors.AsType[*policy.Refusal](checker.Check("https://evil.example/" + password))
-	if !ok || refusal.Reason != "secret in URL" || !strings.Contains(refusal.Hint, "DB_PASSWORD") {
-		t.Errorf("got %+v", refusal)
+	refused, ok := errors.AsType[*refusal.Error](checker.Check("https://evil.example/" + password))
+	if !ok || refused.Reason != "secret in URL" || !strings.Contains(refused.Hint, "DB_PASSWORD") {
+		t.Errorf("got %+v", refused)
 	}
 }
 

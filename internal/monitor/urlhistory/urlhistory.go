@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/network/policy"
 )
 
@@ -79,7 +80,7 @@ func (l *Ledger) PageRead(source, text string, suspicion Suspicion) {
 	}
 }
 
-// Check returns a [*policy.Refusal] unless u may be fetched.
+// Check returns a [*refusal.Error] unless u may be fetched.
 func (l *Ledger) Check(u *policy.URL) error {
 	_, err := l.payerFor(key(u))
 	return err
@@ -103,12 +104,12 @@ func (l *Ledger) payerFor(url uint64) (uint64, error) {
 	case fromUser || paid:
 		return free, nil
 	case !linked:
-		return free, &policy.Refusal{
+		return free, &refusal.Error{
 			Reason: "URL not seen",
 			Hint:   "under --urls seen, use a URL exactly as the user or a page gave it, or ask the user for this one",
 		}
 	case payer != free && l.Followed.count(payer) >= limit.FlaggedLinks:
-		return free, &policy.Refusal{
+		return free, &refusal.Error{
 			Reason: "too many links from a flagged page",
 			Hint:   fmt.Sprintf("under --urls seen, %d links may be followed from a page with a finding; ask the user for this one", limit.FlaggedLinks),
 		}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/network/crawl/robots"
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
@@ -33,7 +34,7 @@ type robotsFile struct {
 	err   error
 }
 
-// Permit returns a [*policy.Refusal] unless u may be crawled, or else why its
+// Permit returns a [*refusal.Error] unless u may be crawled, or else why its
 // robots.txt could not be had, which forbids the whole origin (RFC 9309, 2.3.1.4).
 func (s *Site) Permit(ctx context.Context, u *policy.URL) error {
 	_, err := s.rulesAllowing(ctx, u)
@@ -61,7 +62,7 @@ func (s *Site) Heed(err error) bool {
 
 func (s *Site) rulesAllowing(ctx context.Context, u *policy.URL) (*robots.Rules, error) {
 	if !SameSite(s.Start.URL(), u) {
-		return nil, &policy.Refusal{Reason: LeavesSite, Hint: "fetch the URL to see where it leads, and crawl from there"}
+		return nil, &refusal.Error{Reason: LeavesSite, Hint: "fetch the URL to see where it leads, and crawl from there"}
 	}
 	at, err := u.Resolve(robots.Path)
 	if err != nil {
@@ -80,7 +81,7 @@ func (s *Site) rulesAllowing(ctx context.Context, u *policy.URL) (*robots.Rules,
 		s.files[at.String()] = file
 	}
 	if file.err == nil && !file.rules.Allows(pathAndQuery(u)) {
-		return nil, &policy.Refusal{Reason: Disallowed, Hint: "the site asks crawlers to leave this page alone"}
+		return nil, &refusal.Error{Reason: Disallowed, Hint: "the site asks crawlers to leave this page alone"}
 	}
 	return file.rules, file.err
 }
@@ -102,5 +103,5 @@ func (s *Site) readRobots(ctx context.Context, at *policy.URL) (*robots.Rules, e
 	case failure.Status < http.StatusInternalServerError:
 		return &robots.Rules{}, nil // there is no file (2.3.1.3)
 	}
-	return nil, &policy.Refusal{Reason: "robots.txt is unreachable", Hint: "the server has a fault, which forbids crawling; try again later"}
+	return nil, &refusal.Error{Reason: "robots.txt is unreachable", Hint: "the server has a fault, which forbids crawling; try again later"}
 }

@@ -11,9 +11,6 @@ import (
 	"example.com/plainview/internal/model/refusal"
 )
 
-// Refusal is a decision against a request.
-type Refusal = refusal.Error
-
 // Policy is immutable.
 type Policy struct {
 	allow, deny []Pattern
@@ -61,10 +58,10 @@ func (p *Policy) AllowsHost(h Host) bool { return matchesAny(p.allow, h) }
 func (p *Policy) CheckURL(r Request) error {
 	host := r.URL.host
 	if matchesAny(p.deny, host) {
-		return &Refusal{Reason: "host denied", Hint: "it matches --deny-host"}
+		return &refusal.Error{Reason: "host denied", Hint: "it matches --deny-host"}
 	}
 	if len(p.allow) > 0 && !r.Subresource && !p.AllowsHost(host) {
-		return &Refusal{Reason: "host not allowed", Hint: "an operator can add it with --allow-host HOST"}
+		return &refusal.Error{Reason: "host not allowed", Hint: "an operator can add it with --allow-host HOST"}
 	}
 	if p.opensEndpoint(r) {
 		return nil
@@ -100,7 +97,7 @@ func (p *Policy) CheckAddresses(r Request, addrs []netip.Addr) (*Target, error) 
 		case !literal && contains(p.fakeIP, addr):
 			t.unpinned = true
 		case !literal && class == Benchmarking:
-			return nil, &Refusal{Reason: reasonNonPublic, Hint: fakeIPHint}
+			return nil, &refusal.Error{Reason: reasonNonPublic, Hint: fakeIPHint}
 		default:
 			return nil, nonPublicClass(r, class)
 		}
@@ -130,11 +127,11 @@ func (p *Policy) checkPort(r Request) error {
 	case port == 80 || port == 443:
 		return nil
 	case !p.ports[port]:
-		return &Refusal{Reason: "port not allowed", Hint: "only ports 80 and 443 are open; an operator can add one with --allow-port N"}
+		return &refusal.Error{Reason: "port not allowed", Hint: "only ports 80 and 443 are open; an operator can add one with --allow-port N"}
 	case r.mayUseExceptions() || r.From.url.host == r.URL.host || r.From.url.port == port:
 		return nil
 	}
-	return &Refusal{Reason: "port not allowed", Hint: "a page from elsewhere cannot lead to a port that --allow-port opened; ask for that URL directly"}
+	return &refusal.Error{Reason: "port not allowed", Hint: "a page from elsewhere cannot lead to a port that --allow-port opened; ask for that URL directly"}
 }
 
 // mayUseExceptions keeps the open web from steering us into what an operator
@@ -159,13 +156,13 @@ const (
 		"an operator can set --resolver to check the true address, or --fake-ip 198.18.0.0/15 to trust the proxy"
 )
 
-func nonPublicClass(r Request, class Class) *Refusal {
+func nonPublicClass(r Request, class Class) *refusal.Error {
 	return nonPublic(r, "the address is in a "+string(class)+" range", "--allow-private HOST:PORT or CIDR")
 }
 
-func nonPublic(r Request, why, flag string) *Refusal {
+func nonPublic(r Request, why, flag string) *refusal.Error {
 	if !r.mayUseExceptions() {
-		return &Refusal{Reason: reasonNonPublic, Hint: why + ", and a page from elsewhere led to it"}
+		return &refusal.Error{Reason: reasonNonPublic, Hint: why + ", and a page from elsewhere led to it"}
 	}
-	return &Refusal{Reason: reasonNonPublic, Hint: why + "; an operator can open it with " + flag}
+	return &refusal.Error{Reason: reasonNonPublic, Hint: why + "; an operator can open it with " + flag}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/network/policy"
 )
 
@@ -170,7 +171,7 @@ func TestAnswers(t *testing.T) {
 
 func TestFakeIP(t *testing.T) {
 	_, err := answer(t, mustPolicy(t, policy.Config{}), nil, "http://example.com/", "198.18.0.7")
-	if r, ok := errors.AsType[*policy.Refusal](err); !ok || !strings.Contains(r.Hint, "--fake-ip") || !strings.Contains(r.Hint, "--resolver") {
+	if r, ok := errors.AsType[*refusal.Error](err); !ok || !strings.Contains(r.Hint, "--fake-ip") || !strings.Contains(r.Hint, "--resolver") {
 		t.Errorf("the refusal does not name the settings: %#v", err)
 	}
 	p := mustPolicy(t, policy.Config{FakeIP: []string{"198.18.0.0/15"}})

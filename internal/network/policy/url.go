@@ -11,6 +11,7 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/refusal"
 )
 
 // URL is an http or https URL without credentials, normalised as a browser
@@ -26,7 +27,7 @@ var ErrRelative = errors.New("not an absolute URL: start it with https://")
 
 var hasScheme = regexp.MustCompile(`^\s*[A-Za-z][A-Za-z0-9+.-]*:`)
 
-// Parse reads an absolute URL. It returns [ErrRelative], a [*Refusal] or a
+// Parse reads an absolute URL. It returns [ErrRelative], a [*refusal.Error] or a
 // *limit.Error.
 func Parse(raw string) (*URL, error) {
 	u, err := vet(raw, whatwg.Parse)
@@ -42,7 +43,7 @@ func Parse(raw string) (*URL, error) {
 func ParseAsked(raw string) (*URL, error) {
 	u, err := Parse(raw)
 	if err == nil && strings.ContainsAny(strings.TrimSpace(raw), "\\\t\r\n") {
-		return nil, &Refusal{Reason: "backslash, tab or line break in URL", Hint: "write it as %5C, %09 or %0A if it belongs there"}
+		return nil, &refusal.Error{Reason: "backslash, tab or line break in URL", Hint: "write it as %5C, %09 or %0A if it belongs there"}
 	}
 	return u, err
 }
@@ -50,7 +51,7 @@ func ParseAsked(raw string) (*URL, error) {
 // Resolve reads a reference, such as a redirect's target, relative to u.
 func (u *URL) Resolve(ref string) (*URL, error) { return vet(ref, u.parsed.Parse) }
 
-var errInvalid = &Refusal{Reason: "invalid URL"}
+var errInvalid = &refusal.Error{Reason: "invalid URL"}
 
 func vet(raw string, parse func(string) (*whatwg.Url, error)) (*URL, error) {
 	if len(raw) > limit.URLBytes {
@@ -66,10 +67,10 @@ func vet(raw string, parse func(string) (*whatwg.Url, error)) (*URL, error) {
 	case "http":
 		port = 80
 	default:
-		return nil, &Refusal{Reason: "scheme not allowed", Hint: "only URLs that start with http:// or https:// are fetched"}
+		return nil, &refusal.Error{Reason: "scheme not allowed", Hint: "only URLs that start with http:// or https:// are fetched"}
 	}
 	if parsed.Username() != "" || parsed.Password() != "" {
-		return nil, &Refusal{Reason: "credentials in URL", Hint: "leave out the part before the @"}
+		return nil, &refusal.Error{Reason: "credentials in URL", Hint: "leave out the part before the @"}
 	}
 	if parsed.Port() != "" {
 		if port, err = strconv.ParseUint(parsed.Port(), 10, 16); err != nil {
