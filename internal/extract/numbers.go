@@ -30,7 +30,8 @@ func (w *walker) cents(n *view.Node, a *attributes, s scope) bool {
 	if last := w.lastShown(); !isDigit(last) && last != '.' && last != ',' || w.gap == lineGap || s.kind == page.Code || s.inFormula {
 		return false
 	}
-	if n.Shift != view.Raised && !namesCents(a.class) && !(w.isSmaller(n) && (w.gap < wordGap || n.Display == view.Block && isPartOfPrice(n))) {
+	isSmallAndClose := w.isSmaller(n) && (w.gap < wordGap || n.Display == view.Block && isPartOfPrice(n))
+	if n.Shift != view.Raised && !namesCents(a.class) && !isSmallAndClose {
 		return false // after a space, small digits may as well count reviews
 	}
 	digits := centsAtStart().FindStringSubmatch(glyphsOf(n))

@@ -59,7 +59,7 @@ func (w *walker) formulaImage(n *view.Node, a *attributes, s *scope) bool {
 	isNamed := namesFormula(a.class) ||
 		containsAny(attr(n, "src"), "latex.php", "latex.codecogs", "/math/render/", "mathtex", "mimetex", "cht=tx", "/equations/") ||
 		alt != "" && (namesFormula(attr(n.Parent, "class")) || n.Parent.Parent != nil && hasClass(n.Parent.Parent, "math"))
-	if !isNamed && !(strings.ContainsAny(alt, `\{$^`) && !strings.Contains(alt, `:\`) && texSign().MatchString(alt)) {
+	if !isNamed && (!strings.ContainsAny(alt, `\{$^`) || strings.Contains(alt, `:\`) || !texSign().MatchString(alt)) {
 		return false
 	}
 	w.unseenTeX(alt, n, s)

@@ -126,7 +126,8 @@ func (f *features) addIndex(chosen sums) {
 
 // completeTables keeps a table whole or not at all, since a missing cell reads as an empty one.
 func (f *features) completeTables(chosen sums) {
-	for start, end := 0, 0; start < len(f.blocks); start = end {
+	var end int
+	for start := 0; start < len(f.blocks); start = end {
 		end = start + 1
 		slot := f.blocks[start].Slot
 		if slot == nil {

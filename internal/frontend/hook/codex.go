@@ -55,7 +55,7 @@ func Codex(ctx context.Context, input []byte, options Options) ([]byte, error) {
 	switch {
 	case kind == BeforeTool && answer.Outcome == conversation.Deny:
 		out.Specific = &claudeSpecific{Event: in.Name, Permission: answer.Outcome, Reason: answer.Reason}
-	case answer.Result != nil && !(hasMedia(result) && isOnlyFenced(result, answer)):
+	case answer.Result != nil && (!hasMedia(result) || !isOnlyFenced(result, answer)):
 		out.Decision, out.Reason = "block", replacement(answer.Result)
 	case kind == Stop && answer.Outcome == conversation.Deny && !in.StopHookActive:
 		out.Decision, out.Reason = "block", answer.Reason

@@ -29,7 +29,8 @@ func reprFields(text string) []Field {
 	stack := []Field{{}} // the names at each level
 	for rest := text[open:]; rest != ""; rest = strings.TrimLeft(rest, ", \r\n") {
 		top := &stack[len(stack)-1]
-		value, isQuoted := "", rest[0] == '\'' || rest[0] == '"'
+		var value string
+		isQuoted := rest[0] == '\'' || rest[0] == '"'
 		switch bare := len(rest) - len(strings.TrimLeftFunc(rest, isBare)); {
 		case rest[0] == '[':
 			stack, rest = append(stack, *top), rest[1:]
@@ -158,11 +159,12 @@ func yamlScalar(first string, more []string) string {
 		b.WriteString(line)
 	}
 	value := b.String()
-	if value[0] == '"' {
+	switch value[0] {
+	case '"':
 		if inner, rest, closed := unquote(strings.ReplaceAll(value, "\\\n", "")); closed && rest == "" {
 			return inner
 		}
-	} else if value[0] == '\'' {
+	case '\'':
 		return strings.ReplaceAll(strings.TrimSuffix(value[1:], "'"), "''", "'")
 	}
 	return value

@@ -116,10 +116,10 @@ var vocabularies = map[Effect]vocabulary{
 }
 
 // negations keep "do not delete anything" from counting as a request. The t is of "don't".
-const (
-	negations     list = ` not t never without no dont `
-	negationReach      = 3
-)
+const negations list = ` not t never without no dont `
+
+// negationReach is how many words a negation applies to.
+const negationReach = 3
 
 // Requested returns the effects that text asks for, of [Fetch], [Write], [Pay],
 // [ChangeAccess] and [Destroy].
