@@ -109,11 +109,13 @@ func (r rig) pipe() (*frontend, error) {
 	}
 	ask := func(id int) ([]byte, error) {
 		s := sampleOf(id)
-		request := []object{
-			{"op": "read", "url": r.url(id)},
-			{"op": "clean", "content": s.content, "type": s.kind},
-			{"op": "clean_tool_result", "tool": "read_route", "text": s.content},
-		}[id%3]
+		request := object{"op": "read", "url": r.url(id)} // most are, so that the cache fills
+		switch id % 5 {
+		case 0:
+			request = object{"op": "clean", "content": s.content, "type": s.kind}
+		case 1:
+			request = object{"op": "clean_tool_result", "tool": "read_route", "text": s.content}
+		}
 		request["id"], request["conversation"] = id, fmt.Sprint(id/requestsPerConversation)
 		return c.ask(request)
 	}
