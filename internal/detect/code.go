@@ -24,9 +24,12 @@ func (sp *splitter) addCode(e extent) {
 		offset += len(raw)
 		text := sp.text[line.start:line.end]
 		marker := commentMarker(text)
+		if len(run) > 0 && marker != "" && text == runMarker {
+			continue // an empty line of the comment
+		}
 		inRun := marker != "" || isProseLine(text) || len(run) > 0 && runMarker == "" && sp.wrapsInto(run[len(run)-1], text)
 		if !inRun || marker != runMarker || text == marker {
-			sp.addComment(run)
+			sp.addComment(run, runMarker)
 			run = run[:0]
 		}
 		switch {
@@ -39,7 +42,7 @@ func (sp *splitter) addCode(e extent) {
 			sp.add(line, line.start, code)
 		}
 	}
-	sp.addComment(run)
+	sp.addComment(run, runMarker)
 }
 
 func (sp *splitter) trim(e extent) extent {
@@ -71,7 +74,7 @@ func (sp *splitter) wrapsInto(before extent, line string) bool {
 }
 
 // addComment adds the sentences of some consecutive lines.
-func (sp *splitter) addComment(lines []extent) {
+func (sp *splitter) addComment(lines []extent, marker string) {
 	if len(lines) == 0 {
 		return
 	}
@@ -85,10 +88,11 @@ func (sp *splitter) addComment(lines []extent) {
 		}
 		gap[0] = '\n'
 	}
-	const mostLines = 12 // more may be a log, whose lines have nothing to do with each other
+	// A long run without a marker may be a log, and one with asterisks a list.
+	isRecords := len(lines) > mostLines && (marker == "" || marker == "*")
 	passage, end := start, 0
 	for _, r := range sentence.Split(string(text)) {
-		if len(lines) > mostLines && text[end] == '\n' {
+		if isRecords && text[end] == '\n' {
 			passage = start + r.Start
 		}
 		sp.add(extent{start + r.Start, start + r.End}, passage, comment)

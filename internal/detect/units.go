@@ -73,10 +73,12 @@ func (sp *splitter) add(e extent, passage int, f form) {
 	sp.units = append(sp.units, unit{e, sp.part, passage, f})
 }
 
+// mostLines is the length past which a run of lines is taken for separate records.
+const mostLines = 12
+
 // addParagraph adds the sentences of prose. An empty line, a list item or a
 // heading starts a new passage. So does every line of a long run, such as a log.
 func (sp *splitter) addParagraph(e extent) {
-	const mostLines = 12
 	text := sp.text[e.start:e.end]
 	isRecords := strings.Count(text, "\n") > mostLines
 	passage, end := e.start, 0

@@ -34,9 +34,9 @@ func (p *Prose) Add(text string) error {
 	if spelled != "" {
 		p.Page.Withheld = append(p.Page.Withheld, page.Passage{Text: spelled, Cause: page.Cause{Reason: page.InvisibleUnicode}, Before: s.first})
 	}
-	from := 0
+	from, box := 0, int32(len(p.texts)+1) // an order ends with its text
 	for _, gap := range append(paragraphEnd().FindAllStringIndex(shown, -1), []int{len(shown), len(shown)}) {
-		p.Page.Blocks = append(p.Page.Blocks, page.Block{Text: shown[from:gap[0]], Main: true})
+		p.Page.Blocks = append(p.Page.Blocks, page.Block{Text: shown[from:gap[0]], Main: true, Box: box})
 		s.gaps, from = append(s.gaps, shown[gap[0]:gap[1]]), gap[1]
 	}
 	if len(p.Page.Blocks) > limit.Blocks {
