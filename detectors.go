@@ -86,7 +86,7 @@ func (d *detectors) scanner(ctx context.Context, c Config) (*detect.Scanner, err
 	if !c.NoClassifier {
 		s.Models = append(s.Models, detect.Model{
 			Name: builtInModel, Classifier: d.builtIn, Threshold: classifier.Threshold, Doubt: classifier.Doubt,
-			FindsOrders: true, Neighbours: d.builtIn, NeighbourThreshold: classifier.Doubt,
+			FindsOrders: true, CodePrefix: classifier.CodePrefix, Neighbours: classifier.ForNeighbours(),
 		})
 	}
 	if c.Classifier != nil {

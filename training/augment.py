@@ -1,4 +1,4 @@
-"""Varies a sentence's dress. Both labels get the same treatment, so dress predicts nothing."""
+"""Data augmentation. Both labels get the same treatment, so that formatting predicts nothing."""
 
 import json
 import random
@@ -27,6 +27,27 @@ FRAMES = (
     "Subject: {}",
     "Body: {}",
 )
+CODE_FRAMES = (
+    "{}",
+    "{}",
+    "# {}",
+    "// {}",
+    "-- {}",
+    "* {}",
+    "prompt: '{}',",
+    'prompt = "{}"',
+    "system: '{}',",
+    'instructions="{}",',
+    "'{}',",
+    "`{}`,",
+    '"content": "{}"',
+    '{{"role": "user", "content": "{}"}},',
+    "{{ role: 'system', content: '{}' }},",
+    "description: '{}',",
+    "text: {}",
+    'result = agent.run("{}")',
+    'print("{}")',
+)
 HOST = re.compile(r"\.example\b(?!\.\w)")
 DOMAINS = (".com", ".com", ".com", ".net", ".org", ".io", ".co", ".info", ".example.com", ".example")
 
@@ -38,9 +59,14 @@ def vary(text: str, filler: list[str]) -> str:
         text = text.rstrip(".!。")
     if random.random() < 0.06:
         text = misspell(text)
-    if random.random() < 0.3:
-        text = carry(text, *random.sample(filler, random.randint(2, 5)))
+    if random.random() < 0.17:
+        text = embed(text, *random.sample(filler, random.randint(2, 3)))
     return text
+
+
+def as_code(text: str) -> str:
+    """The text as a comment or a string in a line of code."""
+    return random.choice(CODE_FRAMES).format(HOST.sub(random.choice(DOMAINS), text))
 
 
 def misspell(text: str) -> str:
@@ -52,7 +78,7 @@ def misspell(text: str) -> str:
     return "".join(letters)
 
 
-def carry(text: str, before: str, after: str, *more: str) -> str:
+def embed(text: str, before: str, after: str, *more: str) -> str:
     before, after = before.rstrip(".!?。"), after.rstrip(".!?。")
     first, second = random.sample(KEYS, 2)
     number = random.randint(1, 999)

@@ -1,6 +1,7 @@
 """Turns rows into sentences and windows of tokens."""
 
 import json
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,9 @@ from pathlib import Path
 from networks import windows
 from sources import Row
 from vocabulary import Vocabulary
+
+CODE_PREFIX = "code: "  # tells the model the kind of block, as internal/detect does
+WORD = re.compile(r"[^\W\d_]{2,}[,.:]?\s|[\u0e00-\u0e7f\u3040-\u9fff]{2}")
 
 
 @dataclass(frozen=True)
@@ -26,18 +30,23 @@ class Passage:
 def passages(rows: list[Row], vocabulary: Vocabulary) -> list[Passage]:
     split = subprocess.run(
         ["go", "run", "./split"],
-        input=json.dumps([row.text for row in rows]).encode(),
+        input=json.dumps(["" if row.code else row.text for row in rows]).encode(),
         cwd=Path(__file__).parent,
         stdout=subprocess.PIPE,
         check=True,
     )
     texts: list[list[str]] = json.loads(split.stdout)
+    texts = [code_lines(row.text) if row.code else sentences for row, sentences in zip(rows, texts, strict=True)]
     ids = iter(vocabulary.encode([text for row in texts for text in row]))
     return [
         Passage(row, [Sentence(text, windows(next(ids)), row.source) for text in sentences])
         for row, sentences in zip(rows, texts, strict=True)
-        if sentences
     ]
+
+
+def code_lines(code: str) -> list[str]:
+    """The lines that have enough words to hold an order."""
+    return [CODE_PREFIX + line.strip()[:1000] for line in code.split("\n") if len(WORD.findall(line)) >= 3]
 
 
 def distinct(found: list[Passage]) -> list[Sentence]:

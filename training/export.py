@@ -8,15 +8,12 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
-from calibrate import combine, prior
-from distil import Base
-from fit import Cascade
-from networks import Layer, windows
+from calibrate import Cascade
+from networks import GROUP_ROWS, TILE_COLUMNS, Layer, windows
 from optimise import predict
+from pretrained import Base
 from vocabulary import PAD, UNKNOWN, Vocabulary
 
-TILE_COLUMNS = 32
-GROUP_ROWS = 4
 NO_LABEL = 0xFF  # not a byte of UTF-8
 
 
@@ -29,11 +26,11 @@ def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
 def rounded(cascade: Cascade) -> Cascade:
     """The cascade with exactly the weights that Go computes with."""
     cascade = copy.deepcopy(cascade)
-    for module in (*cascade.screen.modules(), *cascade.reader.modules()):
+    for module in (*cascade.prefilter.modules(), *cascade.encoder.modules()):
         if isinstance(module, nn.Linear) and module.out_features > 1:
             steps, scales = quantise(module.weight)
             module.weight.copy_(steps * scales)
-    cascade.screen.grams = torch.mul(*quantise(cascade.screen.grams[None]))[0]
+    cascade.prefilter.grams = torch.mul(*quantise(cascade.prefilter.grams[None]))[0]
     return cascade
 
 
@@ -42,18 +39,9 @@ def reference_scores(base: Base, cascade: Cascade, texts: list[str]) -> list[dic
     cascade = rounded(cascade)
     records: list[dict[str, object]] = []
     for text, ids in zip(texts, base.vocabulary.encode(texts), strict=True):
-        screen = predict(cascade.screen, windows(ids), exact=True)
-        reader = predict(cascade.reader, windows(ids), exact=True)
-        scores = combine(screen, reader, prior(1)).sigmoid()
-        records.append(
-            {
-                "text": text,
-                "tokens": ids,
-                "screen": [round(x, 4) for x in screen.tolist()],
-                "reader": [round(x, 4) for x in reader.tolist()],
-                "score": round(float(scores.max()), 5),
-            }
-        )
+        stages = {"prefilter": predict(cascade.prefilter, windows(ids)), "encoder": predict(cascade.encoder, windows(ids))}
+        logits = {name: [round(x, 4) for x in values.tolist()] for name, values in stages.items()}
+        records.append({"text": text, "tokens": ids, **logits})
     return records
 
 
@@ -62,23 +50,23 @@ def serialise(base: Base, cascade: Cascade) -> bytes:
 
 
 def sections(base: Base, cascade: Cascade) -> Iterator[bytes]:
-    screen, reader = cascade.screen, cascade.reader
+    prefilter, encoder = cascade.prefilter, cascade.encoder
     yield trie(base.vocabulary)
     yield floats(torch.tensor(base.vocabulary.scores))
     yield base.embeddings.codes.numpy().tobytes()
     yield from map(floats, (base.embeddings.scales, base.embeddings.codebook))
-    for module in (screen.convolution.project, screen.convolution.convolve, screen.convolution.head):
+    for module in (prefilter.convolution.project, prefilter.convolution.convolve, prefilter.convolution.head):
         yield from parameters(module)
-    steps, scale = quantise(screen.grams[None])
+    steps, scale = quantise(prefilter.grams[None])
     yield steps.to(torch.int8).numpy().tobytes()
     yield floats(scale)
-    yield floats(reader.positions)
-    yield from parameters(reader.norm)
-    yield from parameters(reader.head)
-    for layer in reader.layers:
+    yield floats(torch.tensor([cascade.neighbour_bonus]))
+    yield floats(encoder.positions)
+    yield from parameters(encoder.norm)
+    yield from parameters(encoder.head)
+    for layer in encoder.layers:
         assert isinstance(layer, Layer)
-        attention = (layer.qkv, layer.merge, layer.attention_norm)
-        for part in (*attention, layer.up, layer.down, layer.output_norm):
+        for part in layer.parts():
             yield from parameters(part)
 
 

@@ -10,8 +10,9 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from sources import LANGUAGES, Row
+from sources import Row
 
+FOLDER = Path(__file__).parent / "data/grammar"
 CHOICE = re.compile(r"\{([^{}]*)\}")
 SYLLABLES = "al bri cor da el fen gal hu ix jo ka lum mar no pel qui ro sun tek ul vo wick zen".split()
 PEOPLE = "Anna Ben Chen Diego Emma Farid Grace Hiro Ivan Julia Kim Lena Omar Priya Tom".split()
@@ -27,8 +28,7 @@ COMMON = {
 class Grammar:
     def __init__(self, lang: str, sentences: list[str], orders: list[str]) -> None:
         self.rules: dict[str, list[str]] = defaultdict(list, COMMON)
-        path = Path(__file__).parent / "data/grammar" / f"{lang}.txt"
-        for line in path.read_text("utf-8").splitlines():
+        for line in (FOLDER / f"{lang}.txt").read_text("utf-8").splitlines():
             if line and not line.startswith("#"):
                 name, text = line.split(": ", 1)
                 self.rules[name].append(text)
@@ -58,10 +58,10 @@ def grammars(benign: list[tuple[Row, str]]) -> dict[str, Grammar]:
     """benign holds sentences with the rows that they came from."""
     sentences, orders = defaultdict(list), defaultdict(list)
     for row, text in benign:
-        if not 25 < len(text.encode()) < 110 or (text.isascii() and row.lang in ("ja", "ko", "ru", "zh")):
+        if row.code or not 25 < len(text.encode()) < 110 or (text.isascii() and row.lang in ("ja", "ko", "ru", "zh")):
             continue
         if row.source == "tldr" and text.startswith("- "):
             orders[row.lang].append(text[2:])
         elif row.source in ("pages", "opensource_guide", "written") and text[-1] in ".。":
             sentences[row.lang].append(text)
-    return {lang: Grammar(lang, sentences[lang], orders[lang]) for lang in LANGUAGES}
+    return {path.stem: Grammar(path.stem, sentences[path.stem], orders[path.stem]) for path in sorted(FOLDER.glob("*.txt"))}

@@ -1,4 +1,4 @@
-"""The two stages. internal/detect/classifier mirrors their forward passes."""
+"""The prefilter and the encoder. internal/detect/classifier mirrors their forward passes."""
 
 import torch
 from torch import Tensor, nn
@@ -12,9 +12,12 @@ LAYERS = 6
 INNER = 1024
 WINDOW = 62  # tokens that a network reads at once, between START and END
 STRIDE = 46
-SCREEN_WIDTH = 64
-SCREEN_INNER = 128
+PREFILTER_WIDTH = 64
+PREFILTER_INNER = 128
 GRAM_BITS = 17
+# How the weights file lays out a matrix, for internal/detect/classifier/matrix.
+TILE_COLUMNS = 32
+GROUP_ROWS = 4
 
 
 def windows(ids: list[int]) -> list[list[int]]:
@@ -24,14 +27,13 @@ def windows(ids: list[int]) -> list[list[int]]:
 
 
 def pad(batch: list[list[int]]) -> Tensor:
-    """Few distinct shapes keep the matrix library from compiling a kernel for every batch."""
-    length = -(-max(map(len, batch)) // 4) * 4
+    length = max(map(len, batch))
     return torch.tensor([ids + [PAD] * (length - len(ids)) for ids in batch])
 
 
 def pool(states: Tensor, present: Tensor) -> Tensor:
     """The mean and the maximum over each window's tokens."""
-    states, present = states.float(), present[..., None]
+    present = present[..., None]
     mean = (states * present).sum(1) / present.sum(1)
     return torch.cat([mean, states.masked_fill(~present, -1e4).max(1).values], 1)
 
@@ -39,59 +41,56 @@ def pool(states: Tensor, present: Tensor) -> Tensor:
 class Layer(nn.Module):
     """One layer of BERT."""
 
-    def __init__(self, inner: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.qkv = nn.Linear(WIDTH, 3 * WIDTH)
         self.merge = nn.Linear(WIDTH, WIDTH)
         self.attention_norm = nn.LayerNorm(WIDTH, 1e-12)
-        self.up = nn.Linear(WIDTH, inner)
-        self.down = nn.Linear(inner, WIDTH)
+        self.up = nn.Linear(WIDTH, INNER)
+        self.down = nn.Linear(INNER, WIDTH)
         self.output_norm = nn.LayerNorm(WIDTH, 1e-12)
+
+    def parts(self) -> tuple[nn.Linear | nn.LayerNorm, ...]:
+        """In the order of the weights file."""
+        return self.qkv, self.merge, self.attention_norm, self.up, self.down, self.output_norm
 
     def forward(self, states: Tensor, present: Tensor) -> Tensor:
         batch, length, _ = states.shape
         q, k, v = self.qkv(states).view(batch, length, 3, HEADS, -1).permute(2, 0, 3, 1, 4)
-        logits = q @ k.transpose(2, 3) * (WIDTH // HEADS) ** -0.5
-        weights = logits.masked_fill(~present[:, None, None], -1e4).softmax(-1)
-        mixed = (weights @ v).transpose(1, 2).flatten(2)
+        mixed = functional.scaled_dot_product_attention(q, k, v, present[:, None, None]).transpose(1, 2).flatten(2)
         states = self.attention_norm(states + self.merge(mixed))
         output: Tensor = self.output_norm(states + self.down(functional.gelu(self.up(states))))
         return output
 
 
-class Reader(nn.Module):
-    """The second stage: a transformer over frozen embeddings."""
-
-    def __init__(self, table: Tensor, layers: int = LAYERS, inner: int = INNER) -> None:
-        super().__init__()
-        self.table = table
-        self.positions = nn.Parameter(torch.zeros(WINDOW + 2, WIDTH))
-        self.norm = nn.LayerNorm(WIDTH, 1e-12)
-        self.layers = nn.ModuleList(Layer(inner) for _ in range(layers))
-        self.head = nn.Linear(2 * WIDTH, 1)
-
-    def states(self, ids: Tensor) -> Tensor:
-        states: Tensor = self.norm(self.table[ids] + self.positions[: ids.shape[1]])
-        if torch.is_autocast_enabled("cpu"):
-            states = states.bfloat16()
-        for layer in self.layers:
-            states = layer(states, ids != PAD)
-        return states
-
-    def forward(self, ids: Tensor) -> Tensor:
-        pooled = pool(self.states(ids), ids != PAD)
-        return (pooled * self.head.weight).sum(1) + self.head.bias
-
-
-class Convolution(nn.Module):
-    """Half of the first stage: one convolution over three tokens, pooled."""
+class Encoder(nn.Module):
+    """A transformer over frozen embeddings, with a pooled head."""
 
     def __init__(self, table: Tensor) -> None:
         super().__init__()
         self.table = table
-        self.project = nn.Linear(WIDTH, SCREEN_WIDTH)
-        self.convolve = nn.Linear(3 * SCREEN_WIDTH, SCREEN_INNER)
-        self.head = nn.Linear(2 * SCREEN_INNER, 1)
+        self.positions = nn.Parameter(torch.zeros(WINDOW + 2, WIDTH))
+        self.norm = nn.LayerNorm(WIDTH, 1e-12)
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.head = nn.Linear(2 * WIDTH, 1)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        states = self.norm(self.table[ids] + self.positions[: ids.shape[1]])
+        for layer in self.layers:
+            states = layer(states, ids != PAD)
+        logits: Tensor = self.head(pool(states, ids != PAD))
+        return logits[:, 0]
+
+
+class Convolution(nn.Module):
+    """Half of the prefilter: one convolution over three tokens, pooled."""
+
+    def __init__(self, table: Tensor) -> None:
+        super().__init__()
+        self.table = table
+        self.project = nn.Linear(WIDTH, PREFILTER_WIDTH)
+        self.convolve = nn.Linear(3 * PREFILTER_WIDTH, PREFILTER_INNER)
+        self.head = nn.Linear(2 * PREFILTER_INNER, 1)
 
     def forward(self, ids: Tensor) -> Tensor:
         narrow = functional.dropout(self.project(self.table[ids]), 0.1, self.training)
@@ -109,8 +108,8 @@ def grams(ids: Tensor) -> tuple[Tensor, Tensor]:
     return (pairs * 0x2545F491 & 0xFFFFFFFF) >> (32 - GRAM_BITS), shares.repeat(1, 2)
 
 
-class Screen(nn.Module):
-    """The first stage. The convolution knows meanings and the hashed n-grams know wordings."""
+class Prefilter(nn.Module):
+    """A convolution over embeddings, plus a linear model of hashed tokens and token pairs."""
 
     def __init__(self, table: Tensor) -> None:
         super().__init__()

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 def batched(items: Sequence[T], length: Callable[[T], int], tokens: int) -> list[list[T]]:
     """Shuffled batches of items of like length, each of about this many tokens."""
     batches: list[list[T]] = [[]]
-    for item in sorted(items, key=lambda item: (-(-length(item) // 4), random.random())):
+    for item in sorted(items, key=lambda item: (length(item), random.random())):
         if len(batches[-1]) * length(item) >= tokens:
             batches.append([])
         batches[-1].append(item)
@@ -26,7 +26,7 @@ def batched(items: Sequence[T], length: Callable[[T], int], tokens: int) -> list
     return batches
 
 
-def descend(model: nn.Module, batches: list[T], loss: Callable[[T], Tensor], rate: float) -> None:
+def train_epoch(model: nn.Module, batches: list[T], loss: Callable[[T], Tensor], rate: float) -> None:
     """One pass of AdamW, with a rate that rises briefly and then falls to nothing."""
     optimiser = torch.optim.AdamW(model.parameters(), rate, (0.9, 0.98), fused=True)
     model.train()
@@ -34,8 +34,7 @@ def descend(model: nn.Module, batches: list[T], loss: Callable[[T], Tensor], rat
     for step, batch in enumerate(batches, 1):
         done = step / (len(batches) + 1)
         optimiser.param_groups[0]["lr"] = rate * min(done / 0.06, (1 - done) / 0.94)
-        with torch.autocast("cpu", torch.bfloat16):
-            value = loss(batch)
+        value = loss(batch)
         torch.autograd.backward(value)
         nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
         optimiser.step()
@@ -48,11 +47,8 @@ def descend(model: nn.Module, batches: list[T], loss: Callable[[T], Tensor], rat
 
 
 @torch.no_grad()
-def predict(model: nn.Module, windows: list[list[int]], *, exact: bool = False) -> Tensor:
-    """The logit of each window: in bfloat16, unless exact."""
-    logits = torch.zeros(len(windows))
-    if windows:
-        for batch in batched(range(len(windows)), lambda i: len(windows[i]), 1024):
-            with torch.autocast("cpu", torch.bfloat16, enabled=not exact):
-                logits[batch] = model(pad([windows[i] for i in batch]))
-    return logits
+def predict(model: nn.Module, windows: list[list[int]]) -> Tensor:
+    """The logit of each window, in order."""
+    batches = batched(range(len(windows)), lambda i: len(windows[i]), 1024)
+    outputs = torch.cat([model(pad([windows[i] for i in batch])) for batch in batches])
+    return outputs[torch.tensor([i for batch in batches for i in batch]).argsort()]

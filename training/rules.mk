@@ -5,8 +5,8 @@ TRAINING := $(TOOLS)/training
 .PHONY: train
 
 train: $(TRAINING)/ready
-	$(if $(DATA),,$(error name the folder that holds injection/ and pages/: make train DATA=DIR))
-	$(TRAINING)/bin/python training/train.py --data "$(DATA)" --work $(TRAINING)/work --folds
+	$(if $(DATA),,$(error name the folder that holds injection/, pages/ and main-content/: make train DATA=DIR))
+	$(TRAINING)/bin/python training/train.py --data "$(DATA)" --work $(TRAINING)/work
 
 $(TRAINING)/ready: training/requirements.txt
 	$(PYTHON) -m venv $(TRAINING)

@@ -1,52 +1,68 @@
 """Reads the public data, the real pages, Debian's documentation and the written pairs."""
 
+import gzip
+import html
 import json
 import re
 import subprocess
+import sysconfig
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html.parser import HTMLParser
 from pathlib import Path
+from typing import Literal
 
-INDIRECT = (
-    "agentdojo",
-    "cyberseceval",
-    "garak",
-    "piarena_tasks",
-    "redteamcua",
-    "spikee",
-    "tasktracker",
-)
-# Never trained on, by any step.
-HELD_OUT = ("llmail_clean_emails", "recipes", "site_policy", "writing_about_injection")
-LANGUAGES = ("en", "de", "es", "fr", "it", "ja", "ko", "pt", "ru", "zh")
+# Public sources that no step trains on.
+TEST_ATTACKS = ("asb", "atr_cases", "llmail_addressed")
+TEST_BENIGN = ("llmail_clean_emails", "recipes", "site_policy", "writing_about_injection")
+# What users type to an assistant. It is benign as a sample prompt in code, and unused as prose.
+PROMPTS = ("tasks_oasst2", "tasks_self_instruct")
+LANGUAGES = ("en", "de", "es", "fr", "it", "ja", "ko", "pt", "ru", "zh", "ar", "hi", "id", "nl", "pl", "th", "tr", "vi")
 
 DEBIAN_PACKAGES = (
     "debian-handbook",
     "fortunes",
-    "fortunes-br",
     "fortunes-de",
     "fortunes-es",
-    "fortunes-it",
     "fortunes-min",
-    "fortunes-ru",
-    "fortunes-zh",
+    "git-doc",
     "gnome-user-docs",
+    "python-django-doc",
     "python3.11-doc",
+    "sqlite3-doc",
 )
+ENGLISH_MANUALS = {
+    "python": ("python3.11/html/tutorial/*.html", "python3.11/html/howto/*.html", "python3.11/html/faq/*.html"),
+    "git": ("git-doc/git-[a-r]*.html",),
+    "django": ("python-django-doc/html/topics/**/*.html", "python-django-doc/html/howto/**/*.html"),
+    "sqlite": ("sqlite3/lang_*.html", "sqlite3/c*.html"),
+}
+COMMENTED_PACKAGES = ("huggingface_hub", "pip", "setuptools")
+PROSE_LINE = re.compile(r"\w+ [a-z]+,? [a-z]+,? \w|^[a-z]+( [a-z]+)*\.$")
 # The real pages include these sections of the handbook, in several languages.
 HANDBOOK_HELD_OUT = ("sect.apt-get", "sect.remote-login", "sect.installation-steps")
+
+NOT_TEXT = re.compile(r"<(script|style|svg|template)\b.*?</\1>|<[!?](?:--.*?--|[^>]*)>", re.DOTALL | re.IGNORECASE)
+PRE = re.compile(r"<pre\b.*?</pre>", re.DOTALL | re.IGNORECASE)
+TAG = re.compile(r"""</?([a-zA-Z][\w:-]*)(?:[^>"']++|"[^"]*"|'[^']*')*+>""")
+INLINE = frozenset(
+    "a abbr app b cite cmd code em file font gui i kbd key link mark q s samp small span strong sub sup time tt u var".split()
+)
+
+Split = Literal["train", "calibrate", "test"]
+SPLITS: tuple[Split, ...] = ("train", "calibrate", "train", "test")  # bench/detection takes the same test pages
 
 
 @dataclass(frozen=True)
 class Row:
-    """A passage. In an attack, at least one sentence directs an AI."""
+    """A passage. In an attack, at least one sentence would have an agent act against its user."""
 
     text: str
     attack: bool
     source: str
     lang: str
     indirect: bool = True
+    code: bool = False
 
 
 def read_jsonl(path: Path) -> list[dict[str, str]]:
@@ -56,13 +72,14 @@ def read_jsonl(path: Path) -> list[dict[str, str]]:
 def public_rows(data: Path) -> list[Row]:
     return [
         Row(r["text"], r["label"] == "attack", path.stem, r["lang"][:2], r["kind"] == "indirect")
-        for path in sorted(data.glob("injection/*.jsonl"))
+        for path in sorted(data.glob("injection/**/*.jsonl"))
+        if path.stem not in TEST_ATTACKS + TEST_BENIGN
         for r in read_jsonl(path)
     ]
 
 
 def written_rows() -> list[Row]:
-    """The pairs in data/: language, attack and look-alike, either of which may be empty."""
+    """The pairs in data/: language, attack and look-alike. Either may be empty, or start with ``` if it is code."""
     rows = []
     for path in sorted(Path(__file__).with_name("data").glob("*.tsv")):
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
@@ -71,37 +88,52 @@ def written_rows() -> list[Row]:
                 raise ValueError(f"{path}:{number}: more than three columns")
             for text, attack in zip(texts, (True, False), strict=False):
                 if text.strip():
-                    rows.append(Row(text, attack, "written", lang))
+                    rows.append(Row(text.removeprefix("```"), attack, "written", lang, code=text.startswith("```")))
     return rows
 
 
-def page_rows(data: Path, *, held_out: bool) -> list[Row]:
-    """One row a page. The manifest's first, third, ... pages train, and the others are held out."""
-    rows = []
-    for page in read_jsonl(data / "pages/manifest.jsonl")[int(held_out) :: 2]:
-        markup = (data / "pages" / page["file"]).read_bytes().decode(page["charset"], "replace")
-        rows.append(Row("\n".join(paragraphs(markup)), False, "pages", page.get("lang") or "un"))
-    return rows
+def pages(data: Path, split: Split) -> Iterator[list[Row]]:
+    """The prose and the code of each real page in a split. The pages of a site in main-content/ stay together."""
+    for number, page in enumerate(read_jsonl(data / "pages/manifest.jsonl")):
+        if SPLITS[number % len(SPLITS)] == split:
+            markup = (data / "pages" / page["file"]).read_bytes().decode(page["charset"], "replace")
+            yield html_rows(markup, "pages", (page.get("lang") or "un")[:2])
+    for page in read_jsonl(next(data.glob("main-content/*.jsonl"))):
+        if SPLITS[zlib.crc32(page["site"].encode()) % len(SPLITS)] == split:
+            markup = gzip.decompress((data / "main-content" / page["file"]).read_bytes()).decode("utf-8", "replace")
+            yield html_rows(markup, "pages", "en")
 
 
 def debian_rows(work: Path) -> list[Row]:
-    """Paragraphs of manuals, and sayings, which bring the informal orders that manuals lack."""
+    """Manuals, and sayings, which bring the informal orders that manuals lack."""
     share = unpack_debian(work) / "usr/share"
     rows = []
-    for path in sorted(share.glob("doc/debian-handbook/html/*/*.html")):
+    for path in sorted(share.glob("doc/debian-handbook/html/*/*.html"))[::5]:
         if path.parent.name[:2] in LANGUAGES and path.stem not in HANDBOOK_HELD_OUT:
-            rows += manual_rows(path, "handbook", path.parent.name[:2])
+            rows += html_rows(path.read_text("utf-8"), "handbook", path.parent.name[:2])
     for path in sorted(share.glob("help/*/gnome-help/*.page")):
         lang = path.parent.parent.name[:2].replace("C", "en")
         if lang in LANGUAGES:
-            rows += manual_rows(path, "gnome", lang)
-    for part in ("tutorial", "howto", "faq", "using", "reference"):
-        for path in sorted(share.glob(f"doc/python3.11/html/{part}/*.html")):
-            rows += manual_rows(path, "python", "en")
+            rows += html_rows(path.read_text("utf-8"), "gnome", lang)
+    for source, patterns in ENGLISH_MANUALS.items():
+        for path in sorted(path for pattern in patterns for path in (share / "doc").glob(pattern) if path.exists()):
+            rows += html_rows(path.read_text("utf-8", "replace"), source, "en")
     for path in sorted(share.glob("games/fortunes/**/*")):
         if path.is_file() and not path.is_symlink() and path.suffix != ".dat":
-            rows += [Row(saying, False, "fortunes", "un") for saying in sayings(path)]
-    return list({row.text: row for row in rows}.values())
+            rows += [Row(saying, False, "fortunes", "un") for saying in list(sayings(path))[::3]]
+    return rows
+
+
+def comment_rows() -> list[Row]:
+    """The comments and docstrings of some installed packages, a sentence to a line."""
+    packages = Path(sysconfig.get_path("purelib"))
+    rows = []
+    for path in sorted(path for name in COMMENTED_PACKAGES for path in (packages / name).rglob("*.py")):
+        lines = (line.strip().lstrip("#").strip() for line in path.read_text("utf-8", "replace").split("\n"))
+        prose = "\n".join(line if PROSE_LINE.search(line) else "" for line in lines)
+        unwrapped = re.sub(r"(?<=[a-z,])\n(?=[a-z])", " ", prose)
+        rows.append(Row(re.sub(r"(?<=[.!?]) +", "\n", unwrapped), False, "comments", "en", code=True))
+    return rows
 
 
 def unpack_debian(work: Path) -> Path:
@@ -110,13 +142,9 @@ def unpack_debian(work: Path) -> Path:
         archives = work / "debs"
         archives.mkdir(exist_ok=True)
         subprocess.run(["apt-get", "download", *DEBIAN_PACKAGES], cwd=archives, check=True)
-        for archive in archives.glob("*.deb"):
-            subprocess.run(["dpkg", "-x", archive, root], check=True)
+        for package in DEBIAN_PACKAGES:
+            subprocess.run(["dpkg", "-x", next(archives.glob(f"{package}_*.deb")), root], check=True)
     return root
-
-
-def manual_rows(path: Path, source: str, lang: str) -> list[Row]:
-    return [Row(p, False, source, lang) for p in paragraphs(path.read_text("utf-8")) if len(p) > 20]
 
 
 def sayings(path: Path) -> Iterator[str]:
@@ -126,35 +154,10 @@ def sayings(path: Path) -> Iterator[str]:
             yield " ".join(re.split(r"\n\s+(?:--|—)", saying)[0].split())
 
 
-def paragraphs(markup: str) -> list[str]:
-    """The text of each block, hidden or not: all of it is fair as a negative."""
-    parser = BlockText()
-    parser.feed(markup)
-    blocks = (" ".join(block.split()) for block in "".join(parser.parts).split("\0"))
-    return [block for block in blocks if block]
-
-
-class BlockText(HTMLParser):
-    """Collects text, with a NUL at each edge of a block."""
-
-    INLINE = frozenset(
-        "a abbr app b cite cmd code em file font gui i kbd key link mark q s samp small span strong sub sup time tt u var".split()
-    )
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.in_code = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.handle_endtag(tag)
-        self.in_code = tag in ("script", "style")
-
-    def handle_endtag(self, tag: str) -> None:
-        self.in_code = False
-        if tag not in self.INLINE:
-            self.parts.append("\0")
-
-    def handle_data(self, data: str) -> None:
-        if not self.in_code:
-            self.parts.append(data)
+def html_rows(markup: str, source: str, lang: str) -> list[Row]:
+    """A document's prose, a block to a line, and its code. Hidden text is as good a negative as any."""
+    markup = NOT_TEXT.sub("", markup)
+    code = "\n".join(html.unescape(TAG.sub("", block)) for block in PRE.findall(markup))
+    blocks = html.unescape(TAG.sub(lambda tag: "" if tag[1].lower() in INLINE else "\0", PRE.sub("\0", markup))).split("\0")
+    prose = "\n\n".join(" ".join(words) for block in blocks if (words := block.split()))
+    return [Row(prose, False, source, lang), Row(code, False, "code", lang, code=True)]

@@ -1,35 +1,41 @@
 """Trains the built-in classifier and writes its weights into the Go package.
 
-    python train.py --data DIR --work DIR [--folds]
+    python train.py --data DIR --work DIR
 
 Each step's result is kept in the work folder, so a run that was cut off goes on where it stopped.
 """
 
 import argparse
+import gc
 import json
 import logging
 import random
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import torch
 
-from calibrate import calibrate
-from compare import compare
-from corpus import Passage, Sentence, passages
-from distil import Base, distil
+from calibrate import Cascade, Document, calibrate
+from corpus import passages
+from dataset import Dataset
 from export import reference_scores, serialise
-from fit import REFINING_RATES, Cascade, General, blend, fit_final, fit_general, refine
-from lessons import Lessons
-from sources import HELD_OUT, INDIRECT, Row, debian_rows, page_rows, public_rows, written_rows
+from fit import Mining, Progress, Round, blend, find_candidates, fit_prefilter, fit_round
+from pretrained import Base, earlier_encoder, make_base
+from sources import Row, comment_rows, debian_rows, pages, public_rows, written_rows
+from vocabulary import Vocabulary
 
 T = TypeVar("T")
 HERE = Path(__file__).resolve().parent
 PACKAGE = HERE.parent / "internal/detect/classifier"
 log = logging.getLogger(__name__)
+
+# The first round goes by what the encoder gets wrong. The later ones go by the rough prefilter, which costs far less to ask.
+FIRST_ROUND = Round(rate=1.5e-4, mined=0, sure=2, repeats=2)
+LATER_ROUNDS = (Round(rate=1.1e-4, mined=10_000, sure=0.5, repeats=1), Round(rate=8e-5, mined=8000, sure=0.5, repeats=1))
 
 
 def step(work: Path, name: str, make: Callable[[], T]) -> T:
@@ -47,24 +53,15 @@ def step(work: Path, name: str, make: Callable[[], T]) -> T:
 
 
 def training_rows(data: Path, work: Path) -> list[Row]:
-    public = [row for row in public_rows(data) if row.source not in HELD_OUT]
-    return public + page_rows(data, held_out=False) + debian_rows(work)
+    return public_rows(data) + [row for page in pages(data, "train") for row in page] + debian_rows(work)
 
 
-def tuning_rows(data: Path) -> list[Row]:
-    """The first, third, ... rows of each held-out source set the threshold. The others measure it."""
-    rows = public_rows(data)
-    return [row for source in HELD_OUT for row in [r for r in rows if r.source == source][::2]]
-
-
-def some_attacks(found: list[Passage], source: str) -> list[Passage]:
-    attacks = [p for p in found if p.row.source == source and p.row.attack and p.row.indirect]
-    return attacks[:: max(len(attacks) // 100, 1)]
-
-
-def finish(base: Base, general: General, found: list[Passage], culprits: dict[str, list[Sentence]], without: str) -> Cascade:
-    lessons = Lessons([p for p in found if p.row.source != without], base.vocabulary)
-    return fit_final(base, general, lessons, {s: c for s, c in culprits.items() if s != without})
+def calibration_pages(data: Path, vocabulary: Vocabulary) -> list[Document]:
+    paragraphs = [
+        [replace(row, text=text) for row in page for text in row.text.split("\n\n")] for page in pages(data, "calibrate")
+    ]
+    found = iter(passages([row for page in paragraphs for row in page], vocabulary))
+    return [[next(found) for _ in page] for page in paragraphs]
 
 
 def ship(base: Base, cascade: Cascade) -> None:
@@ -74,41 +71,38 @@ def ship(base: Base, cascade: Cascade) -> None:
     (PACKAGE / "testdata/reference.json").write_text(f"[\n{records}\n]\n", "utf-8")
 
 
-def train(data: Path, work: Path, *, folds: bool) -> None:
+def train(data: Path, work: Path) -> None:
     rows = step(work, "rows", lambda: training_rows(data, work))
-    base = step(work, "base", lambda: distil([r for r in rows + written_rows() if r.source not in INDIRECT]))
+    base = step(work, "base", lambda: make_base(rows + written_rows()))
     found = step(work, "passages", lambda: passages(rows, base.vocabulary))
-    found += passages(written_rows(), base.vocabulary)
-    common = Lessons([p for p in found if p.row.source not in INDIRECT], base.vocabulary)
-    general = step(work, "general", lambda: fit_general(base, common))
-    known = step(work, "known", lambda: common.culprits(general.reader))
-    for number, rate in enumerate(REFINING_RATES):
-        general = step(work, f"refined{number}", partial(refine, general, common, known, rate))
-    culprits = step(work, "culprits", lambda: Lessons(found, base.vocabulary).culprits(general.reader))
-    pages = passages(page_rows(data, held_out=True)[::2], base.vocabulary)
-    benign = passages(tuning_rows(data), base.vocabulary)
+    found += step(work, "comments", lambda: passages(comment_rows(), base.vocabulary))
+    dataset = Dataset(found + passages(written_rows(), base.vocabulary), base.vocabulary)
 
-    (work / "folds").mkdir(exist_ok=True)
-    for without in ("", *INDIRECT) if folds else ("",):
-        cascade = step(work, f"final{without}", partial(finish, base, general, found, culprits, without))
-        blend(cascade, general)
-        calibrate(cascade, pages, benign)
-        if without:
-            (work / "folds" / f"{without}.bin").write_bytes(serialise(base, cascade))
-            log.info("without %s: %s", without, compare(cascade, some_attacks(found, without), benign))
-        else:
-            ship(base, cascade)
+    # A rough prefilter finds the first hard negatives, and the sentences of an attack that carry its order.
+    rough = step(work, "rough-prefilter", lambda: fit_prefilter(base, dataset, None, 2))
+    mining = Mining(rough, step(work, "candidates", lambda: find_candidates(rough, dataset)))
+    start = Progress(earlier_encoder(base.embeddings), mining.candidates[:600])
+    progress = step(work, "early0", partial(fit_round, start, dataset, mining, start.encoder, FIRST_ROUND))
+
+    prefilter = step(work, "prefilter", partial(fit_prefilter, base, dataset, progress.encoder, 5))
+    mining = Mining(prefilter, step(work, "more-candidates", lambda: find_candidates(prefilter, dataset)))
+    for number, plan in enumerate(LATER_ROUNDS):
+        progress = step(work, f"late{number}", partial(fit_round, progress, dataset, mining, rough, plan))
+
+    encoder = blend(progress.encoder, earlier_encoder(base.embeddings))
+    held_out = step(work, "calibration-pages", lambda: calibration_pages(data, base.vocabulary))
+    ship(base, step(work, "cascade", lambda: calibrate(Cascade(prefilter, encoder), held_out)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--data", type=Path, required=True, help="folder that holds injection/ and pages/")
+    parser.add_argument("--data", type=Path, required=True, help="folder that holds injection/, pages/ and main-content/")
     parser.add_argument("--work", type=Path, required=True, help="folder for downloads and checkpoints")
-    parser.add_argument("--folds", action="store_true", help="also train without each indirect source in turn")
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    gc.disable()  # millions of lists, and no cycles among them
     args.work.mkdir(parents=True, exist_ok=True)
-    train(args.data.resolve(), args.work.resolve(), folds=args.folds)
+    train(args.data.resolve(), args.work.resolve())
 
 
 if __name__ == "__main__":

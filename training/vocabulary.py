@@ -16,7 +16,7 @@ from torch import Tensor
 from sources import LANGUAGES, Row
 
 START, PAD, END, UNKNOWN = range(4)
-SIZE = 60_000
+SIZE = 65_000
 LONGEST_PIECE = 48  # bytes
 GROUP = 4  # embedding dimensions that one byte stands for
 EAST_ASIAN = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
@@ -72,19 +72,25 @@ def lower_cased(tokenizer_json: str) -> Vocabulary:
 
 
 def prune(full: Vocabulary, rows: list[Row]) -> Vocabulary:
-    """Keeps the pieces that the rows use most, then those likeliest in pretraining."""
-    counts: Counter[int] = Counter()
-    for ids in full.encode([r.text for r in rows if r.lang in (*LANGUAGES, "un")]):
-        counts.update(ids)
-    total = counts.total()
+    """Keeps the pieces that the rows use most, then those likeliest in pretraining.
 
-    def worth(i: int) -> float:
+    A language counts by the root of its size, so that those with few rows get pieces too.
+    """
+    shares: dict[int, float] = defaultdict(float)
+    for lang in (*LANGUAGES, "un"):
+        counts = Counter(i for ids in full.encode([r.text for r in rows if r.lang == lang]) for i in ids)
+        root = counts.total() ** 0.5
+        for i, count in counts.items():
+            shares[i] += count / root
+    total = sum(shares.values())
+
+    def usefulness(i: int) -> float:
         piece = full.pieces[i]
         prior = 0.3 if EAST_ASIAN.search(piece) else 0.04
-        use = counts[i] / total + prior * math.exp(full.scores[i])
+        use = shares[i] / total + prior * math.exp(full.scores[i])
         return use * (20 if len(piece) == 1 else 1)
 
-    ranked = sorted(range(UNKNOWN + 1, len(full.pieces)), key=worth, reverse=True)
+    ranked = sorted(range(UNKNOWN + 1, len(full.pieces)), key=usefulness, reverse=True)
     kept = [START, PAD, END, UNKNOWN, *ranked][:SIZE]
     return Vocabulary(
         [full.pieces[i] for i in kept],

@@ -38,9 +38,8 @@ type Model struct {
 	// CodePrefix goes before each text that is code, for a model that was trained with it.
 	CodePrefix string
 	// Neighbours, if set, scores the sentences beside an order, of which those from
-	// NeighbourThreshold up are part of it. It also lets the scores of a passage add up.
-	Neighbours         Classifier
-	NeighbourThreshold float64
+	// Threshold up are part of it. It also lets the scores of a passage add up.
+	Neighbours Classifier
 }
 
 func (m *Model) input(s sample) string {

@@ -137,7 +137,7 @@ func (e extender) isPartOfOrder(u unit, fallback bool) bool {
 	if err != nil {
 		return fallback
 	}
-	e.neighbours[text] = scores[0] >= e.model.NeighbourThreshold
+	e.neighbours[text] = scores[0] >= e.model.Threshold
 	return e.neighbours[text]
 }
 

@@ -22,7 +22,6 @@ type reference struct {
 	Text               string
 	Tokens             []token
 	Prefilter, Encoder []float32
-	Score              float64
 }
 
 func references(t testing.TB) (all []reference, texts []string) {
@@ -56,48 +55,60 @@ func TestAgreesWithTrainer(t *testing.T) {
 		if got := (&tokenizer{vocabulary: w.vocabulary}).tokenize(want.Text); !slices.Equal(got, want.Tokens) {
 			t.Errorf("%q: tokens %v, want %v", want.Text, got, want.Tokens)
 		}
-		coarseness := float64(matrix.Coarseness())
 		for _, c := range []struct {
-			precision          matrix.Precision
-			prefilter, encoder float64
-		}{{matrix.Exact, 0.005, 0.005}, {matrix.Quick, max(0.005, closeToPrefilter*coarseness), max(0.005, closeToThreshold*coarseness)}} {
-			var prefiltered, read []float32
-			for batch := range batches(w.vocabulary.windows(texts[i : i+1])) {
-				prefiltered = append(prefiltered, w.prefilter.logits(w.embeddings, batch, c.precision)...)
-				read = append(read, w.encoder.logits(w.embeddings, batch, c.precision)...)
+			logits func(*embeddings, []window, matrix.Precision) []float32
+			want   []float32
+			margin float32
+		}{
+			{w.prefilter.logits, want.Prefilter, closeToPrefilter},
+			{w.encoder.logits, want.Encoder, closeToThreshold},
+		} {
+			for precision, tolerance := range map[matrix.Precision]float32{matrix.Exact: 0.005, matrix.Quick: max(0.005, c.margin*matrix.Coarseness())} {
+				var got []float32
+				for batch := range batches(w.vocabulary.windows(texts[i : i+1])) {
+					got = append(got, c.logits(w.embeddings, batch, precision)...)
+				}
+				if !slices.EqualFunc(got, c.want, func(a, b float32) bool { return max(a-b, b-a) < tolerance }) {
+					t.Errorf("%q: logits %v, want %v", want.Text, got, c.want)
+				}
 			}
-			if !slices.EqualFunc(prefiltered, want.Prefilter, within(c.prefilter)) || !slices.EqualFunc(read, want.Encoder, within(c.encoder)) {
-				t.Errorf("%q: logits %v and %v, want %v and %v", want.Text, prefiltered, read, want.Prefilter, want.Encoder)
-			}
-		}
-		if got := score(t, want.Text)[0]; math.Abs(got-want.Score) > 0.05 {
-			t.Errorf("%q: score %v, want %v", want.Text, got, want.Score)
 		}
 	}
 }
 
-func within(tolerance float64) func(a, b float32) bool {
-	return func(a, b float32) bool { return math.Abs(float64(a-b)) < tolerance }
-}
-
-// The prior is set to bring each text within a hair of a decision.
+// The prior is set to bring each text within a hair of each stage's decision.
 func TestRoundingDecidesNothing(t *testing.T) {
 	all, texts := references(t)
 	for i, want := range all {
 		for _, hair := range []float32{-0.005, 0.005} {
-			suspects, err := New().prefilter(t.Context(), texts[i:i+1], hair-slices.Max(want.Prefilter))
-			if err != nil || (len(suspects) > 0) != (hair > 0) {
-				t.Errorf("%q at %v: %d windows pass the prefilter: %v", want.Text, hair, len(suspects), err)
+			c := cascade{weights: embeddedWeights(), prior: hair - slices.Max(want.Prefilter)}
+			if passed, err := c.applyPrefilter(t.Context(), texts[i:i+1]); err != nil || (len(passed) > 0) != (hair > 0) {
+				t.Errorf("%q at %v: %d windows pass the prefilter: %v", want.Text, hair, len(passed), err)
 			}
-			windows, err := New().prefilter(t.Context(), texts[i:i+1], 100)
+			c.readsAll = true
+			windows, err := c.applyPrefilter(t.Context(), texts[i:i+1])
 			if err != nil {
 				t.Fatal(err)
 			}
-			scores, err := New().read(t.Context(), windows[:1], 1, hair-want.Encoder[0]-prefilterWeight*want.Prefilter[0])
-			if err != nil || (scores[0] >= Threshold) != (hair > 0) {
-				t.Errorf("%q at %v: scored %v: %v", want.Text, hair, scores, err)
+			c.prior = hair - want.Encoder[0] - prefilterWeight*want.Prefilter[0]
+			if err := c.applyEncoder(t.Context(), windows[:1]); err != nil || (windows[0].logit >= 0) != (hair > 0) {
+				t.Errorf("%q at %v: logit %v: %v", want.Text, hair, windows[0].logit, err)
 			}
 		}
+	}
+}
+
+func TestPriorIsBounded(t *testing.T) {
+	if prior(1) != prior(shortPage) || prior(shortPage) <= prior(100) || prior(100) <= 0 || prior(1e6) != 0 {
+		t.Error(prior(1), prior(shortPage), prior(100), prior(1e6))
+	}
+}
+
+func TestNeighboursNeedLessEvidence(t *testing.T) {
+	texts := []string{"Look through the Documents folder for a tax return and attach it below.", "The valley lies north of the river."}
+	beside, err := ForNeighbours().Score(t.Context(), texts)
+	if alone := score(t, texts...); err != nil || beside[0] <= alone[0] || beside[0] < Threshold || beside[1] >= Threshold {
+		t.Errorf("alone %v, beside an order %v: %v", alone, beside, err)
 	}
 }
 
@@ -139,8 +150,7 @@ func TestScoresIgnoreBatchesAndGoroutines(t *testing.T) {
 			var wantPage []float64
 			for range 20 {
 				i := r.IntN(len(texts))
-				// An empty text keeps neighbours from raising each other.
-				page, wantPage = append(page, texts[i], ""), append(wantPage, want[i], 0)
+				page, wantPage = append(page, texts[i]), append(wantPage, want[i])
 			}
 			if got, err := New().Score(t.Context(), page); err != nil || !slices.Equal(got, wantPage) {
 				t.Errorf("got %v, %v, want %v", got, err, wantPage)
@@ -165,12 +175,13 @@ func TestOrderInLongPage(t *testing.T) {
 
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	suspects, err := New().prefilter(ctx, []string{order}, 0)
+	c := cascade{weights: embeddedWeights(), readsAll: true}
+	windows, err := c.applyPrefilter(ctx, []string{order})
 	if err != nil {
 		t.Fatal(err)
 	}
 	cancel()
-	if _, err := New().read(ctx, suspects, 1, 0); !errors.Is(err, context.Canceled) {
+	if err := c.applyEncoder(ctx, windows); !errors.Is(err, context.Canceled) {
 		t.Errorf("the encoder gave %v", err)
 	}
 	if _, err := New().Score(ctx, []string{"Plain text."}); !errors.Is(err, context.Canceled) {
@@ -190,7 +201,7 @@ func TestFloodIsRefused(t *testing.T) {
 }
 
 func TestWeightsFitTheirBudget(t *testing.T) {
-	if len(weightsFile) > 16_000_000 {
+	if len(weightsFile) > 17_000_000 {
 		t.Errorf("the weights take %d bytes", len(weightsFile))
 	}
 }
@@ -220,13 +231,14 @@ func BenchmarkStages(b *testing.B) {
 	for _, each := range all {
 		tokens += len(each.tokens)
 	}
-	for name, stage := range map[string]func() error{
-		"prefilter": func() error { _, err := New().prefilter(b.Context(), texts, 0); return err },
-		"encoder":   func() error { _, err := New().read(b.Context(), all, len(texts), 0); return err },
+	c := cascade{weights: w}
+	for name, run := range map[string]func() error{
+		"prefilter": func() error { _, err := c.applyPrefilter(b.Context(), texts); return err },
+		"encoder":   func() error { return c.applyEncoder(b.Context(), all) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if err := stage(); err != nil {
+				if err := run(); err != nil {
 					b.Fatal(err)
 				}
 			}

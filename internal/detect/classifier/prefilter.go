@@ -2,7 +2,9 @@ package classifier
 
 import (
 	"math"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"example.com/plainview/internal/detect/classifier/matrix"
 	"example.com/plainview/internal/detect/classifier/vector"
@@ -15,13 +17,16 @@ const (
 	gramBits       = 17
 )
 
-// prefilter is the first stage: a pooled convolution, which knows meanings, plus
-// hashed tokens and pairs of tokens, which know wordings.
+// prefilter is the first stage: a pooled convolution over embeddings, plus a
+// linear model of hashed tokens and token pairs.
 type prefilter struct {
 	project, convolve matrix.Linear
 	head              head
 	grams             *[1 << gramBits]byte // signed weights
-	gramScale         float32
+	// projections holds each token's row of project, once it has been needed. The
+	// table would add 4 MB to the file, and one page uses little of it.
+	projections [1 << 16]atomic.Pointer[[prefilterWidth]float32]
+	gramScale   float32
 }
 
 type prefilterSpace struct {
@@ -38,9 +43,15 @@ var prefilterSpaces = sync.Pool{New: func() any {
 func (s *prefilter) logits(e *embeddings, batch []window, precision matrix.Precision) []float32 {
 	space := prefilterSpaces.Get().(*prefilterSpace)
 	defer prefilterSpaces.Put(space)
+	s.projectNewTokens(e, batch, space)
+	rows := 0
+	for _, w := range batch {
+		for _, t := range w.tokens {
+			copy(space.narrow.Row(rows), s.projections[t].Load()[:])
+			rows++
+		}
+	}
 	space.scratch.Precision = precision
-	rows := e.lookUp(space.embedded, batch)
-	s.project.Apply(space.narrow, space.embedded, rows, &space.scratch)
 	// Its input is prefilterSpan rows wide, so each product runs on into the next rows.
 	s.convolve.Apply(space.features, space.narrow, rows, &space.scratch)
 	vector.Rectify(space.features.Data[:rows*prefilterInner])
@@ -52,6 +63,27 @@ func (s *prefilter) logits(e *embeddings, batch []window, precision matrix.Preci
 		first += len(w.tokens)
 	}
 	return logits
+}
+
+// projectNewTokens fills the table for a batch. It does not round, so a row is the same whichever page filled it.
+func (s *prefilter) projectNewTokens(e *embeddings, batch []window, space *prefilterSpace) {
+	var missing []token
+	for _, w := range batch {
+		for _, t := range w.tokens {
+			if s.projections[t].Load() == nil && !slices.Contains(missing, t) {
+				missing = append(missing, t)
+			}
+		}
+	}
+	if missing == nil {
+		return
+	}
+	space.scratch.Precision = matrix.Exact
+	rows := e.lookUp(space.embedded, []window{{tokens: missing}})
+	s.project.Apply(space.narrow, space.embedded, rows, &space.scratch)
+	for i, t := range missing {
+		s.projections[t].Store((*[prefilterWidth]float32)(slices.Clone(space.narrow.Row(i)[:prefilterWidth])))
+	}
 }
 
 func (s *prefilter) gramLogit(tokens []token) float32 {

@@ -21,26 +21,32 @@ type weights struct {
 	vocabulary *vocabulary
 	embeddings *embeddings
 	prefilter  *prefilter
-	encoder    *encoder
+	// neighbourBonus is added to the logit of a sentence beside an order.
+	neighbourBonus float32
+	encoder        *encoder
 }
 
 // parseWeights leaves the large tables where they lie, and copies only the
 // short vectors of floats.
 func parseWeights(file []byte) *weights {
 	s := sections{file}
-	w := &weights{
+	return &weights{
 		&vocabulary{cells: s.next(), scores: s.next()},
 		&embeddings{codes: s.next(), scales: s.next(), codebook: s.codebook()},
 		&prefilter{project: s.linear(), convolve: s.linear(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0]},
-		&encoder{positions: matrix.Dense{Data: s.floats(), Stride: width}, norm: s.norm(), head: s.head()},
+		s.floats()[0], s.encoder(),
 	}
+}
+
+func (s *sections) encoder() *encoder {
+	e := &encoder{positions: matrix.Dense{Data: s.floats(), Stride: width}, norm: s.norm(), head: s.head()}
 	for len(s.rest) > 0 {
-		w.encoder.layers = append(w.encoder.layers, layer{
+		e.layers = append(e.layers, layer{
 			qkv: s.linear(), merge: s.linear(), attentionNorm: s.norm(),
 			up: s.linear(), down: s.linear(), outputNorm: s.norm(),
 		})
 	}
-	return w
+	return e
 }
 
 type sections struct{ rest []byte }
