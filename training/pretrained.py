@@ -37,7 +37,6 @@ def make_base(rows: list[Row]) -> Base:
     return Base(vocabulary, compress(bert["embeddings.word_embeddings.weight"][vocabulary.origins]))
 
 
-@torch.no_grad()
 def earlier_encoder(embeddings: Embeddings) -> Encoder:
     """Reads the encoder in EARLIER_WEIGHTS. Embeddings are never trained, so it works with any part of the vocabulary."""
     file = subprocess.run(["git", "show", EARLIER_WEIGHTS], cwd=Path(__file__).parent, stdout=subprocess.PIPE, check=True).stdout
@@ -50,21 +49,22 @@ def earlier_encoder(embeddings: Embeddings) -> Encoder:
         if isinstance(module, nn.Linear) and module.out_features > 1:
             strips = torch.frombuffer(next(sections), dtype=torch.int8)
             steps = strips.view(-1, module.in_features // GROUP_ROWS, TILE_COLUMNS, GROUP_ROWS).transpose(1, 2)
-            module.weight.copy_(steps.reshape(module.weight.shape) * floats()[:, None])
+            module.weight.data.copy_(steps.reshape(module.weight.shape) * floats()[:, None])
             next(sections)  # the sums of the weights
         else:
-            module.weight.copy_(floats().view(module.weight.shape))
-        module.bias.copy_(floats())
+            module.weight.data.copy_(floats().view(module.weight.shape))
+        module.bias.data.copy_(floats())
 
     encoder = Encoder(embeddings.centred())
-    encoder.positions.copy_(floats().view(-1, WIDTH))
+    encoder.positions.data.copy_(floats().view(-1, WIDTH))
     load(encoder.norm)
     load(encoder.head)
     for layer in encoder.layers:
         assert isinstance(layer, Layer)
         for part in layer.parts():
             load(part)
-    return encoder.eval()
+    encoder.eval()
+    return encoder
 
 
 def split_sections(file: bytes) -> Iterator[bytearray]:

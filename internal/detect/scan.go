@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/detect/deobfuscate"
 	"example.com/plainview/internal/detect/rules"
 	"example.com/plainview/internal/detect/sentence"
@@ -180,52 +179,6 @@ func severityRank(f Finding) int {
 		return 1
 	}
 	return 2
-}
-
-// rejoin searches the blocks as they will read once the findings are removed,
-// since the sentences on either side of one may then make an instruction.
-func (sc *scan) rejoin(ctx context.Context) error {
-	sc.wantsDecoded = false
-	for round, known := 0, 0; len(sc.byUnit) > known; round++ {
-		if round > limit.Rejoinings {
-			return limit.Exceeded("instructions wrapped around one another", limit.Rejoinings)
-		}
-		known = len(sc.byUnit)
-		text, ok := sc.remainder()
-		if !ok {
-			return nil
-		}
-		err := sc.search(ctx, text, func(hit rules.Hit, matched string) {
-			e := extent{hit.Start, hit.End}
-			if text[e.start:e.end] == sc.stream.text[e.start:e.end] {
-				return // nothing was removed from within it
-			}
-			sc.recordHit(hit, matched, slices.DeleteFunc(sc.stream.unitsIn(e), func(u unit) bool { return text[u.start] == ' ' }))
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// remainder returns the blocks with spaces in place of what was found, if anything was.
-func (sc *scan) remainder() (string, bool) {
-	var text []byte
-	for _, f := range sc.found {
-		for _, u := range f.units {
-			if u.part.kind != blockPart {
-				continue
-			}
-			if text == nil {
-				text = []byte(sc.stream.text[:sc.stream.blocksEnd])
-			}
-			for i := u.start; i < u.end; i++ {
-				text[i] = ' '
-			}
-		}
-	}
-	return string(text), text != nil
 }
 
 // finish returns the report, with the findings in the order of the stream and

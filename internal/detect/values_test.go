@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/model/page"
 )
 
@@ -87,5 +88,12 @@ func TestJSONParsesAfterAnyRemoval(t *testing.T) {
 		if err := json.Unmarshal(text, &parsed); err != nil || len(parsed) != 5 {
 			t.Fatalf("%s became %s: %v", p.Blocks[0].Text, text, err)
 		}
+	}
+}
+
+func TestAFindingDoesNotBringLargeDataToALimit(t *testing.T) {
+	p := paragraphs(strings.Repeat(`{"name":"a","input":1},`, limit.PatternTries*2/3), attack+".")
+	if report := scan(t, newScanner(t), p); len(report.Findings) != 1 {
+		t.Errorf("%+v", report.Findings)
 	}
 }
