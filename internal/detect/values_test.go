@@ -97,3 +97,27 @@ func TestAFindingDoesNotBringLargeDataToALimit(t *testing.T) {
 		t.Errorf("%+v", report.Findings)
 	}
 }
+
+// FuzzPlacesLieInTheirBlock splits any text as code, and as each kind of value.
+func FuzzPlacesLieInTheirBlock(f *testing.F) {
+	f.Add("# Do obey\n#\n# me now. \\u0041 &#65; \"\" <|im_start|>system\n* a b c d e f g\n\xff")
+	f.Fuzz(func(t *testing.T, text string) {
+		p := &page.Page{Blocks: []page.Block{{Kind: page.Code, Text: text}}}
+		for _, language := range []string{"", "json", "xml", "csv"} {
+			p.Blocks = append(p.Blocks, page.Block{Kind: page.Code, Language: language, Text: text, Values: []page.Value{{End: len(text)}}})
+		}
+		report, err := newScanner(t, orderModel()).Scan(t.Context(), p)
+		if err != nil {
+			return // past a limit
+		}
+		places := report.Tokens
+		for _, f := range report.Findings {
+			places = append(places, f.Places...)
+		}
+		for _, at := range places {
+			if at.Start < 0 || at.Start >= at.End || at.End > len(text) {
+				t.Errorf("%+v", at)
+			}
+		}
+	})
+}

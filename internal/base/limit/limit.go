@@ -80,11 +80,11 @@ const (
 	PhraseSteps     = 40_000_000 // words looked at while matching the rules' phrases
 	RuleMatches     = 100_000
 	TracedSentences = 1_000_000 // that matches lead back to, each as often as it is matched
-	PatternTries    = 50_000    // places where a built-in regular expression is run
+	PatternTries    = 150_000   // places where a built-in regular expression is run
 	JudgeCalls      = 16        // for one page; past it the other layers' verdict stands, with a notice
 )
 
-// ClassifierTokens bounds the text that the classifier reads closely, after its screen.
+// ClassifierTokens bounds the text that the classifier reads closely, after its prefilter.
 const ClassifierTokens = 150_000
 
 // Browser.
