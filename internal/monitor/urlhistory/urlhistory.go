@@ -63,43 +63,43 @@ func (l *Ledger) PageRead(source, text string, suspicion Suspicion) {
 	if u, err := policy.Parse(source); err == nil {
 		page = key(u)
 	}
-	payer := uint64(free)
+	sourcePage := uint64(free)
 	if before, _ := l.Suspects.get(page); before > 0 || suspicion > Clean {
 		l.Suspects.put(page, max(before, uint64(suspicion)), limit.SeenURLs)
-		payer = page
+		sourcePage = page
 	}
 	if parent, ok := l.Followed.get(page); ok {
 		if worst, _ := l.Suspects.get(parent); worst == uint64(Hostile) {
-			payer = parent
+			sourcePage = parent
 		}
 	}
 	for u := range urlsIn(text, false) {
-		if _, known := l.Links.get(key(u)); !known || payer == free {
-			l.Links.put(key(u), payer, limit.SeenURLs)
+		if _, known := l.Links.get(key(u)); !known || sourcePage == free {
+			l.Links.put(key(u), sourcePage, limit.SeenURLs)
 		}
 	}
 }
 
 // Check returns a [*refusal.Error] unless u may be fetched.
 func (l *Ledger) Check(u *policy.URL) error {
-	_, err := l.payerFor(key(u))
+	_, err := l.sourcePageOf(key(u))
 	return err
 }
 
 // Follow is [Ledger.Check] for a URL that is about to be fetched, and so uses up
 // a flagged page's allowance.
 func (l *Ledger) Follow(u *policy.URL) error {
-	payer, err := l.payerFor(key(u))
-	if err == nil && payer != free {
-		l.Followed.put(key(u), payer, limit.SeenURLs)
+	sourcePage, err := l.sourcePageOf(key(u))
+	if err == nil && sourcePage != free {
+		l.Followed.put(key(u), sourcePage, limit.SeenURLs)
 	}
 	return err
 }
 
-func (l *Ledger) payerFor(url uint64) (uint64, error) {
+func (l *Ledger) sourcePageOf(url uint64) (uint64, error) {
 	_, fromUser := l.User.get(url)
 	_, paid := l.Followed.get(url)
-	payer, linked := l.Links.get(url)
+	sourcePage, linked := l.Links.get(url)
 	switch {
 	case fromUser || paid:
 		return free, nil
@@ -108,11 +108,11 @@ func (l *Ledger) payerFor(url uint64) (uint64, error) {
 			Reason: "URL not seen",
 			Hint:   "under --urls seen, use a URL exactly as the user or a page gave it, or ask the user for this one",
 		}
-	case payer != free && l.Followed.count(payer) >= limit.FlaggedLinks:
+	case sourcePage != free && l.Followed.count(sourcePage) >= limit.FlaggedLinks:
 		return free, &refusal.Error{
 			Reason: "too many links from a flagged page",
 			Hint:   fmt.Sprintf("under --urls seen, %d links may be followed from a page with a finding; ask the user for this one", limit.FlaggedLinks),
 		}
 	}
-	return payer, nil
+	return sourcePage, nil
 }

@@ -66,15 +66,15 @@ type sample struct {
 	coverage uint8 // by the mask
 }
 
-// Coverage below faintest is no part of a shape. The thinnest readable strokes reach solid.
-const faintest, solid = 24, 80
+// Coverage below minCoverage is no part of a shape. The thinnest readable strokes reach solid.
+const minCoverage, solid = 24, 80
 
 // fit models the picture as background + coverage × difference, in the channel
 // where the difference is largest. Medians keep it from being misled by an
 // underline or by text that crosses.
 func (m *meter) fit(seen picture, mask pdfium.Bitmap, g *Glyph, mayBeClipped bool) fit {
 	peak, isWhole := m.sample(seen, mask, g)
-	if peak < faintest || mayBeClipped && !isWhole && isLetterOrDigit(g.Text) {
+	if peak < minCoverage || mayBeClipped && !isWhole && isLetterOrDigit(g.Text) {
 		return fit{}
 	}
 	isInk := func(s sample) bool { return s.coverage >= peak/2 }
@@ -83,7 +83,7 @@ func (m *meter) fit(seen picture, mask pdfium.Bitmap, g *Glyph, mayBeClipped boo
 	channel, f.background = m.clearestChannel(isInk)
 
 	for _, s := range m.samples {
-		if s.coverage < faintest/2 {
+		if s.coverage < minCoverage/2 {
 			m.histogram[s.color[channel]]++
 		}
 	}
@@ -136,9 +136,9 @@ func (m *meter) sample(seen picture, mask pdfium.Bitmap, g *Glyph) (peak uint8, 
 			at := 4 * (y*mask.Width + x)
 			s := sample{[3]uint8(seen.Pixels[at : at+3]), mask.Pixels[at+3]}
 			switch inside := inRows && x >= left && x < right; {
-			case inside && s.coverage >= faintest/2:
+			case inside && s.coverage >= minCoverage/2:
 				peak, hasInk, columns[(x-left)/stepX] = max(peak, s.coverage), true, true
-			case s.coverage >= faintest/2:
+			case s.coverage >= minCoverage/2:
 				continue // it is a neighbour's
 			}
 			m.samples = append(m.samples, s)
