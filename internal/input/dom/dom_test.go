@@ -55,7 +55,10 @@ func numbered(format string, count int) string {
 }
 
 func TestParseRefusesPastLimits(t *testing.T) {
-	reopen := strings.Repeat("<p>x", 6000)
+	if testing.Short() {
+		t.Skip("it builds millions of nodes")
+	}
+	reopen := strings.Repeat("<p>x", 2*limit.Nodes/400)
 	for name, text := range map[string]string{
 		"deep":                            strings.Repeat("<div>", 2_000_000),
 		"deep for long":                   strings.Repeat("<span>", 500) + strings.Repeat("</x>", 400_000),
