@@ -56,10 +56,10 @@ func TestAPagePastALimitIsMarkedAndTheRestIsRead(t *testing.T) {
 	}
 }
 
-// Each of these pages would take many minutes to render.
+// Each of these pages would take minutes to render, in little memory.
 func endless() pdftest.File {
 	file := withXObject(form("/Group << /S /Transparency >>", "0 0 612 792 re f"))
-	file.Pages = []string{prose + "/Half gs " + strings.Repeat("/X Do ", 100_000)}
+	file.Pages = []string{prose + "/Half gs " + strings.Repeat("/X Do ", 20_000)}
 	return file
 }
 
