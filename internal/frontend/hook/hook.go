@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/base/statefile"
@@ -175,10 +176,21 @@ func (t *turn) catchUp(s *conversation.State) {
 	if !found && (t.Kind == Start || t.Kind == Prompt) {
 		return
 	}
-	if certain && !found {
+	if certain && !found && !t.awaitRecord(s) {
 		s.Doubt(conversation.LostMemory)
 	}
 	s.History = ""
+}
+
+// awaitRecord reads the host's record again for a moment, since a quick first call
+// can come before the host has written it.
+func (t *turn) awaitRecord(s *conversation.State) (found bool) {
+	const tries, pause = 10, 100 * time.Millisecond
+	for i := 0; i < tries && t.Recall != nil && !found; i++ {
+		time.Sleep(pause)
+		found = t.Recall(s, t.Policy)
+	}
+	return found
 }
 
 func (t *turn) beforeTool(s *conversation.State) {
