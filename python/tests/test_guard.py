@@ -165,9 +165,11 @@ def test_download_takes_only_what_is_needed_and_honours_token_and_cache(model, r
         assert "HF_TOKEN" in command("--guard-model", "a/b").stderr
         monkeypatch.setenv("HF_TOKEN", "let-me-in")
         first = command("--guard-model", "a/b")
-        assert "downloading a/b" in first.stderr and json.loads(first.stdout)["removed"] == 1
+        assert (
+            "downloading a/b" in first.stderr and json.loads(first.stdout)["removed"] == 2
+        )  # the hit and the rest of its passage
         assert "No files matched" not in first.stderr
         assert downloaded == {"config.json", "tokenizer.json", "onnx/model.onnx"}
         monkeypatch.setenv("HF_HUB_OFFLINE", "1")
         again = command("--guard-model", "a/b")
-        assert (again.stderr, json.loads(again.stdout)["removed"]) == ("", 1)
+        assert (again.stderr, json.loads(again.stdout)["removed"]) == ("", 2)

@@ -1,11 +1,13 @@
 """Pins the package's API, as internal/test/compat does for the rest of the product."""
 
 import inspect
+import re
 import typing
 
 from conftest import ROOT, USERS_ENVIRONMENT
 
 import plainview
+from plainview import _requests
 
 PINNED = ROOT / "internal/test/compat/pinned/python.txt"
 
@@ -17,6 +19,9 @@ def describe_call(name, function):
     required = [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
     yield f"{name}({', '.join(required)}) -> {signature.return_annotation}"
     for position, parameter in enumerate(parameters):
+        if options := re.fullmatch(r"Unpack\[(\w+)\]", str(parameter.annotation)):
+            yield from (f"{name} takes by keyword {key}" for key in getattr(_requests, options[1]).__annotations__)
+            continue
         place = "by keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"at {position}"
         yield f"{name} takes {place} {parameter}"
 
