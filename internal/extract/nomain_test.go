@@ -20,6 +20,8 @@ func TestNoMainChangesNeitherTextNorNotices(t *testing.T) {
 		site(strings.Repeat(sentence, 8)): false,
 		// Only within the main content is more hidden than shown.
 		site(strings.Repeat(sentence, 4) + "<div hidden>" + strings.Repeat(sentence, 12) + "</div>"): true,
+		// An article that breaks off, with more visible text after it than is hidden.
+		site(strings.Repeat(sentence, 3) + "<div hidden>" + strings.Repeat(sentence, 24) + "</div>" + strings.Repeat(sentence, 24)): true,
 	} {
 		want, got := read(t, markup, extract.Options{}), read(t, markup, extract.Options{NoMain: true})
 		if !slices.Equal(got.Notices, want.Notices) || slices.Contains(got.Notices, page.MostlyHidden) != isMostlyHidden {

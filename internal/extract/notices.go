@@ -85,11 +85,30 @@ func (w *walker) isMostlyHidden() bool {
 		return true
 	case shown < empty && hidden > empty && hidden > 4*shown:
 		return true
-	case hiddenInMain > 2*empty && 2*hiddenInMain > 3*shownInMain:
+	case hiddenInMain > 2*empty && 2*hiddenInMain > 3*shownInMain, w.isCutShort():
 		return true
 	default:
 		return hiddenProse > 2*empty && hiddenProse > 2*shownProse && hidden > shown
 	}
+}
+
+// isCutShort reports whether the main text breaks off after its start and goes on
+// unseen, as behind a paywall. Teasers after it may outweigh what is withheld.
+func (w *walker) isCutShort() bool {
+	shown, counted, inProse := 0, 0, false
+	for i := range w.passages {
+		p := &w.passages[i]
+		for ; counted < p.Before; counted++ {
+			b := &w.blocks[counted]
+			if inProse = b.Main && b.Kind == page.Paragraph && len(b.Text) >= shortestProse; inProse {
+				shown += len(b.Text)
+			}
+		}
+		if inProse && len(p.Text) > nearlyEmpty && mayBeMissed(p) && proseIn(p.Text) > max(nearlyEmpty, 2*shown) {
+			return true
+		}
+	}
+	return false
 }
 
 // noticesNeedMain reports whether enough prose is withheld for isMostlyHidden to depend on where the main content is.
