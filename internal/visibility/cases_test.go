@@ -158,6 +158,9 @@ func TestCasesInStaticEngine(t *testing.T) {
 }
 
 func TestCasesInBrowser(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it only drives Chromium")
+	}
 	b, err := browser.New(testenv.Program(t, "chromium"))
 	if err != nil {
 		t.Fatal(err)
