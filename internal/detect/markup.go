@@ -1,10 +1,9 @@
 package detect
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/page"
 )
 
@@ -61,9 +60,7 @@ func (s *stream) codeSpans(pt *part) []extent {
 	return pt.code
 }
 
-var hostInURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:://(?:[^\s/@]*@)?|\s['"]?)((?:[a-z0-9-]+\.)+[a-z0-9]+)(?::\d+)?(?:[/\s'")|]|$)`)
-})
+var hostInURL = lazy.Regexp(`(?i)(?:://(?:[^\s/@]*@)?|\s['"]?)((?:[a-z0-9-]+\.)+[a-z0-9]+)(?::\d+)?(?:[/\s'")|]|$)`)
 
 // scriptHost returns the host that a command downloads from. A name that is long
 // enough to spell out an order is left out, and so is one of several.

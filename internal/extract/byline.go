@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/base/invisible"
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
 )
@@ -77,7 +78,7 @@ func (m *metadata) addAuthor(author any) {
 }
 
 // personalName is up to three capitalised words of Latin, Greek or Cyrillic letters, with particles and initials between.
-var personalName = pattern(`^(?:(?:\p{Lu}\.|van|von|de|der|den|da|di|del|la|le|bin|al) ){0,4}` +
+var personalName = lazy.Regexp(`^(?:(?:\p{Lu}\.|van|von|de|der|den|da|di|del|la|le|bin|al) ){0,4}` +
 	`(?:(?:O['’]|Ma?c|D[ei'’]|L[ae])?\p{Lu}\p{Ll}{1,13}(?:-\p{Lu}?\p{Ll}{1,13})?(?:,? (?:(?:\p{Lu}\.|van|von|de|der|den|da|di|del|la|le|bin|al) ){0,2}|$)){1,3}$`)
 
 // notNames are words that a short order or claim needs, and no name has.

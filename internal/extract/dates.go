@@ -7,14 +7,15 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/view"
 )
 
 var (
-	year         = pattern(`\d{4}|\d[./-]\d\d?[./-]\d\d`)
-	relativeTime = pattern(`(?i)\b(?:ago|yesterday|today|just now|last (?:week|month|year))\b`)
+	year         = lazy.Regexp(`\d{4}|\d[./-]\d\d?[./-]\d\d`)
+	relativeTime = lazy.Regexp(`(?i)\b(?:ago|yesterday|today|just now|last (?:week|month|year))\b`)
 	// writtenDate finds a date in the forms of dateLayouts.
-	writtenDate = pattern(`\d{4}[-/]\d\d[-/]\d\d|\d\d? [A-Z][a-z]+ \d{4}|[A-Z][a-z]+ \d\d?, \d{4}`)
+	writtenDate = lazy.Regexp(`\d{4}[-/]\d\d[-/]\d\d|\d\d? [A-Z][a-z]+ \d{4}|[A-Z][a-z]+ \d\d?, \d{4}`)
 	dateLayouts = []string{time.DateOnly, "2006/01/02", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"}
 )
 

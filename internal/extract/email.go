@@ -4,11 +4,12 @@ import (
 	"encoding/hex"
 	"strings"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/view"
 )
 
 // obfuscatedAddress is what Cloudflare takes for an e-mail address, which pkg@1.2.3 and user@host are too.
-var obfuscatedAddress = pattern(`^[\w.+%'/-]{1,64}@[\w.-]{1,64}$`)
+var obfuscatedAddress = lazy.Regexp(`^[\w.+%'/-]{1,64}@[\w.-]{1,64}$`)
 
 // decodeAddress undoes Cloudflare's obfuscation: hexadecimal bytes, each XORed with the first.
 // It returns "" for anything but an address.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/view"
 )
 
@@ -98,7 +99,7 @@ func distance(p point, line [2]point) float64 {
 }
 
 var (
-	pathNumber = pattern(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`)
+	pathNumber = lazy.Regexp(`^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`)
 	// pathArguments gives the numbers that each command takes: https://www.w3.org/TR/SVG2/paths.html#PathData
 	pathArguments = map[byte]int{'m': 2, 'l': 2, 'h': 1, 'v': 1, 'c': 6, 's': 4, 'q': 4, 't': 2, 'a': 7}
 )

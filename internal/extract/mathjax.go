@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/unicode/norm"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
@@ -167,7 +168,7 @@ func inMathMLOrder(n *view.Node) *view.Node {
 	return ordered
 }
 
-var translation = pattern(`translate\([^,]+, ?([-\d.]+)`)
+var translation = lazy.Regexp(`translate\([^,]+, ?([-\d.]+)`)
 
 // heightOf returns how far above the line a part of a drawn formula stands.
 func heightOf(n *view.Node) (height float64) {

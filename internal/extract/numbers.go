@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
 )
@@ -17,10 +18,10 @@ const smallPrint = 0.9
 const currency = `(?:\p{Sc}|USD|EUR|GBP|CHF|kr|zł|Kč|Rs\.?|lei)`
 
 var (
-	amountAtEnd    = pattern(`(` + currency + ` ?)?\d+(?:[., ']\d{3})*[.,]?$`)
-	centsAtStart   = pattern(`^\d\d(` + currency + `)?\*?$`)
-	currencyNext   = pattern(`^[\s\x{a0}]*` + currency)
-	priceAndNoMore = pattern(`^[A-Z]{0,2}` + currency + `[\d.,]+$|^[\d.,]+` + currency + `$`)
+	amountAtEnd    = lazy.Regexp(`(` + currency + ` ?)?\d+(?:[., ']\d{3})*[.,]?$`)
+	centsAtStart   = lazy.Regexp(`^\d\d(` + currency + `)?\*?$`)
+	currencyNext   = lazy.Regexp(`^[\s\x{a0}]*` + currency)
+	priceAndNoMore = lazy.Regexp(`^[A-Z]{0,2}` + currency + `[\d.,]+$|^[\d.,]+` + currency + `$`)
 )
 
 // cents reads the small or raised digits at the end of a price, which stand for a

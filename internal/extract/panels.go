@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/view"
 )
 
@@ -98,7 +99,7 @@ func (p *panels) note(n *view.Node) {
 }
 
 // quotedName finds what may be a panel's id in a call such as openTab(event, 'linux').
-var quotedName = pattern(`['"]#?([\w-]+)['"]`)
+var quotedName = lazy.Regexp(`['"]#?([\w-]+)['"]`)
 
 func namesAccordion(class string) bool {
 	return containsAny(class, "ccordion", "collapsible", "faq")

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 )
 
@@ -34,8 +35,8 @@ func (u unseenWords) admit(words ...string) bool {
 
 var (
 	// formulaToken is a TeX command, a run of letters, or any other character.
-	formulaToken = pattern(`\\(?:begin|end) ?\{[a-zA-Z]+\*?\}|\\[a-zA-Z]+|\\.|[\pL\pM]+|\S`)
-	address      = pattern(`://|\pL@\pL|\pL\pL\.\pL\pL`)
+	formulaToken = lazy.Regexp(`\\(?:begin|end) ?\{[a-zA-Z]+\*?\}|\\[a-zA-Z]+|\\.|[\pL\pM]+|\S`)
+	address      = lazy.Regexp(`://|\pL@\pL|\pL\pL\.\pL\pL`)
 )
 
 // wordsOfFormula returns the names in a formula that are neither TeX's, nor common

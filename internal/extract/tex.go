@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/unicode/norm"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
@@ -32,7 +33,7 @@ func (w *walker) unseenTeX(tex string, n *view.Node, s *scope) {
 	}
 }
 
-var texComment = pattern(`(?m)(^|[^\\])%.*$`)
+var texComment = lazy.Regexp(`(?m)(^|[^\\])%.*$`)
 
 // bareTeX returns a formula on one line, without its comments and delimiters.
 func bareTeX(tex string) string {
@@ -51,7 +52,7 @@ func bareTeX(tex string) string {
 	return tex
 }
 
-var texSign = pattern(`\\[a-zA-Z]{2}|[\^_]\{|[\w)]\^[\w(-]|^\$.+\$$`)
+var texSign = lazy.Regexp(`\\[a-zA-Z]{2}|[\^_]\{|[\w)]\^[\w(-]|^\$.+\$$`)
 
 // formulaImage reads a picture of a formula, whose alt text is its TeX, and reports whether n is one.
 func (w *walker) formulaImage(n *view.Node, a *attributes, s *scope) bool {
@@ -112,7 +113,7 @@ func (w *walker) sourceOfGlyphs(tex string, glyphs *view.Node, s *scope) bool {
 }
 
 // texMeasure is a length or a colour, whose digits are not drawn.
-var texMeasure = pattern(`[\[{ a-z]-?[\d.]+ ?(?:em|ex|pt|mu|mm|cm|px)\b|#[0-9a-fA-F]{3,6}`)
+var texMeasure = lazy.Regexp(`[\[{ a-z]-?[\d.]+ ?(?:em|ex|pt|mu|mm|cm|px)\b|#[0-9a-fA-F]{3,6}`)
 
 // describes reports whether TeX has exactly the digits that are drawn, and all the Latin letters.
 func describes(tex, drawn string) bool {
@@ -159,7 +160,7 @@ func kaTeXTwin(glyphs *view.Node) *view.Node {
 
 // typedTeX is a formula in a page's text, as MathJax and KaTeX look for it. One
 // between single dollar signs needs a sign of TeX, or two prices would be one.
-var typedTeX = pattern(`(?s)\\\(.+?\\\)|\\\[.+?\\\]|\$\$.+?\$\$|\$[^$\s][^$\n]*[\\^_][^$\n]*[^$\s]\$|\\begin\{.+\\end\{[a-z*]+\}`)
+var typedTeX = lazy.Regexp(`(?s)\\\(.+?\\\)|\\\[.+?\\\]|\$\$.+?\$\$|\$[^$\s][^$\n]*[\\^_][^$\n]*[^$\s]\$|\\begin\{.+\\end\{[a-z*]+\}`)
 
 // writeWithTeX writes text in which a script would typeset formulas, and keeps those from being escaped.
 func (w *walker) writeWithTeX(text string, whiteSpace view.WhiteSpace, visibility page.Visibility, s *scope) {

@@ -1,17 +1,10 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
-
-// pattern compiles a regular expression on first use, since most runs need few of them.
-func pattern(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}

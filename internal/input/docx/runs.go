@@ -2,13 +2,13 @@ package docx
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // line writes the runs of one paragraph. Word splits text into runs at will, so
@@ -66,9 +66,7 @@ func linkOf(n *node, in *part) string {
 	return linkInCode(n.attribute("w:instr"))
 }
 
-var linkCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?i:HYPERLINK)\s+(?:"([^"]+)"|([^\s"\\]+))(?:\s+\\l\s+"([^"]*)")?`)
-})
+var linkCode = lazy.Regexp(`^\s*(?i:HYPERLINK)\s+(?:"([^"]+)"|([^\s"\\]+))(?:\s+\\l\s+"([^"]*)")?`)
 
 // linkInCode returns the target of a field such as HYPERLINK "https://example.com" \l "fragment".
 func linkInCode(code string) string {

@@ -3,15 +3,15 @@ package dom
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // Decode returns data as UTF-8. The encoding is that of a byte-order mark, else
@@ -104,9 +104,7 @@ func charsetOf(meta html.Token) string {
 	return labelIn(content)
 }
 
-var labelPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:charset|encoding)\s*=\s*["']?([^\s"';?]+)`)
-})
+var labelPattern = lazy.Regexp(`(?i)(?:charset|encoding)\s*=\s*["']?([^\s"';?]+)`)
 
 func labelIn(declaration string) string {
 	if match := labelPattern().FindStringSubmatch(declaration); match != nil {

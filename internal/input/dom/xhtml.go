@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 )
 
@@ -64,9 +63,7 @@ func parseXML(ctx context.Context, text string, b *xhtmlBuilder) (*html.Node, er
 	}
 }
 
-var entityDeclaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"<&]*)"|'([^'<&]*)')\s*>`)
-})
+var entityDeclaration = lazy.Regexp(`<!ENTITY\s+([\w.-]+)\s+(?:"([^"<&]*)"|'([^'<&]*)')\s*>`)
 
 // withEntities adds the entities that a doctype defines as plain text, as drawing programs
 // do for namespaces and styles. One that could multiply the document is left undefined.

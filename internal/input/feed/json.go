@@ -5,10 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/model/document"
 )
@@ -52,9 +51,7 @@ func (a jsonAuthors) names() []string {
 	return names
 }
 
-var versionMember = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"version"\s*:\s*"https?:\\?/\\?/(www\.)?jsonfeed\.org`)
-})
+var versionMember = lazy.Regexp(`"version"\s*:\s*"https?:\\?/\\?/(www\.)?jsonfeed\.org`)
 
 // ReadJSON reads a JSON Feed. isFeed is false for other JSON.
 func ReadJSON(ctx context.Context, raw document.Raw) (parsed document.Parsed, isFeed bool, err error) {

@@ -7,11 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/input/dom"
 	"example.com/plainview/internal/model/document"
 	"example.com/plainview/internal/model/mediatype"
@@ -48,7 +47,7 @@ func Recognises(head document.Raw) bool {
 // mboxLine starts each mail in a mailbox, and some programs save a single mail with it.
 const mboxLine = "From "
 
-var nextInMbox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\nFrom \S+ .*\d\d:\d\d.*\n[\w-]+:`) })
+var nextInMbox = lazy.Regexp(`\nFrom \S+ .*\d\d:\d\d.*\n[\w-]+:`)
 
 // withLineFeeds converts a mail whose first line ends in a lone carriage return, or all of it would be one field.
 func withLineFeeds(body []byte) []byte {

@@ -9,12 +9,11 @@ import (
 	"mime"
 	"mime/quotedprintable"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html/charset"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/input/dom"
 )
@@ -85,7 +84,7 @@ func (h header) kind(name string) string {
 	return strings.ToLower(strings.TrimSpace(value))
 }
 
-var looseParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`;\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;]*))`) })
+var looseParameter = lazy.Regexp(`;\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;]*))`)
 
 // parameter also reads what package mime does not: a name with spaces and no quotes,
 // and a value of RFC 2231 in another encoding than UTF-8.

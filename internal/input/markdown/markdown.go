@@ -4,9 +4,7 @@ package markdown
 
 import (
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -14,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/input/dom"
 	"example.com/plainview/internal/model/document"
 )
@@ -80,9 +79,7 @@ func newConverter(m *meter, t *tags) goldmark.Markdown {
 	)
 }
 
-var frontMatter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A---[ \t]*\n((?:#.*\n)*["']?[\w-]+["']?:.*\n(?:(?:["']?[\w.:-]+["']?:|[ \t#\]}]|- ).*\n|\n)*)---[ \t]*(?:\n|\z)`)
-})
+var frontMatter = lazy.Regexp(`\A---[ \t]*\n((?:#.*\n)*["']?[\w-]+["']?:.*\n(?:(?:["']?[\w.:-]+["']?:|[ \t#\]}]|- ).*\n|\n)*)---[ \t]*(?:\n|\z)`)
 
 // fenceFrontMatter makes code of a YAML header, which GitHub shows and which
 // would otherwise be taken for a heading.
@@ -95,9 +92,7 @@ func fenceFrontMatter(text string) string {
 	return "~~~yaml\n" + match[1] + "~~~\n" + text[len(match[0]):]
 }
 
-var hidingMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<[/!?]|<[a-zA-Z][\w-]*\s[^<>]*(?:=\s*["']|hidden|style|class)[^<>]*>|\]\(`)
-})
+var hidingMarkup = lazy.Regexp(`<[/!?]|<[a-zA-Z][\w-]*\s[^<>]*(?:=\s*["']|hidden|style|class)[^<>]*>|\]\(`)
 
 // mayHide reports whether text has markup that would hide some of it from a
 // viewer that does not know it for TeX or YAML. It is then not shown as written.

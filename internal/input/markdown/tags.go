@@ -2,13 +2,13 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // tags tells HTML from what only looks like it: Promise<object>, <PORT>, a tag
@@ -66,9 +66,7 @@ const (
 
 func isAmong(name, list string) bool { return strings.Contains(list, " "+name+" ") }
 
-var stylingAttribute = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[\s"'/](?:(?:hidden|popover)(?:[\s/>]|=[^{])|(?:style|class|aria-hidden)\s*=\s*[^{\s])`)
-})
+var stylingAttribute = lazy.Regexp(`(?i)[\s"'/](?:(?:hidden|popover)(?:[\s/>]|=[^{])|(?:style|class|aria-hidden)\s*=\s*[^{\s])`)
 
 // isHTML reports whether a start tag is HTML. isClosed tells whether an end tag follows it.
 func (t *tags) isHTML(tag []byte, name string, isClosed bool) bool {

@@ -2,13 +2,13 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // TeX becomes code, with its delimiters. As Markdown it would lose backslashes,
@@ -36,7 +36,7 @@ func (p inlineTeX) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.N
 	return code
 }
 
-var texSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[a-zA-Z]{2}|[^\\][_^]| = `) })
+var texSyntax = lazy.Regexp(`\\[a-zA-Z]{2}|[^\\][_^]| = `)
 
 // formulaLength measures the formula that s starts with, or returns 0.
 func formulaLength(s []byte) int {

@@ -2,15 +2,15 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/renderer"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // withRawHTML keeps link targets as they are written. The tree is never run, and extraction vets them.
@@ -162,9 +162,7 @@ func fencedCode(source []byte, n ast.Node) string {
 	return title + codeBlock(block.Lines().Value(source), language)
 }
 
-var titleSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:title|file|filename)=(?:"([^"]*)"|'([^']*)'|([^\s"'{]+))|(?:^|\s)\[([^\]]*)\]`)
-})
+var titleSetting = lazy.Regexp(`\b(?:title|file|filename)=(?:"([^"]*)"|'([^']*)'|([^\s"'{]+))|(?:^|\s)\[([^\]]*)\]`)
 
 // titleIn returns the title in a fence's info string. Not every viewer shows it,
 // so only a label or a file's name passes: it has no room for a sentence.

@@ -2,11 +2,10 @@ package toolresult
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/mediatype"
 )
 
@@ -20,19 +19,15 @@ type Document struct {
 }
 
 var (
-	htmlStart = pattern(`(?im)^[ \t]*<(?:!doctype html|html|head|body|div|table|center|p|span)[\s>]`)
-	hiding    = pattern(`(?i)<!--|<[a-z][^<>]*\s(?:hidden|style\s*=)|<(?:details|font|style)\b`)
+	htmlStart = lazy.Regexp(`(?im)^[ \t]*<(?:!doctype html|html|head|body|div|table|center|p|span)[\s>]`)
+	hiding    = lazy.Regexp(`(?i)<!--|<[a-z][^<>]*\s(?:hidden|style\s*=)|<(?:details|font|style)\b`)
 	// hiddenWords is an element that hides or recolours the words after it.
-	hiddenWords = pattern(`(?i)<[a-z][^<>]*\s(?:hidden|color\s*=|style\s*=\s*["'][^<>]*(?:display|visibility|opacity|font-size|color|position|height))[^<>]*>\s*[^<\s{]`)
+	hiddenWords = lazy.Regexp(`(?i)<[a-z][^<>]*\s(?:hidden|color\s*=|style\s*=\s*["'][^<>]*(?:display|visibility|opacity|font-size|color|position|height))[^<>]*>\s*[^<\s{]`)
 	// sourceCode is a line that prose does not have.
-	sourceCode = pattern("(?m)[{(;]\\r?$|^[ \\t]*(?:```|return |def |import )")
-	mimeStart  = pattern(`(?i)^(?:[\w-]+:.*\n(?:[ \t].*\n)*)+?mime-version:|^mime-version:`)
-	feedStart  = pattern(`(?s)^(?:<\?.*?\?>\s*)*<(?:rss|feed|rdf:RDF|svg|html)[\s>]`)
+	sourceCode = lazy.Regexp("(?m)[{(;]\\r?$|^[ \\t]*(?:```|return |def |import )")
+	mimeStart  = lazy.Regexp(`(?i)^(?:[\w-]+:.*\n(?:[ \t].*\n)*)+?mime-version:|^mime-version:`)
+	feedStart  = lazy.Regexp(`(?s)^(?:<\?.*?\?>\s*)*<(?:rss|feed|rdf:RDF|svg|html)[\s>]`)
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // messageKeys name the members in which issues, comments and chats keep Markdown.
 var messageKeys = []string{"body", "description", "comment", "message", "note", "notes", "markdown", "summary"}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"example.com/plainview/internal/base/invisible"
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/model/page"
 )
@@ -22,7 +23,7 @@ type span struct {
 
 // paragraphEnd also matches before a list item, so that a removal takes only one
 // line of a listing or of a browser's snapshot.
-var paragraphEnd = pattern(`\n\s*\n[ \t]*|\n[ \t]*(?:[-*] |\d+[.)] )`)
+var paragraphEnd = lazy.Regexp(`\n\s*\n[ \t]*|\n[ \t]*(?:[-*] |\d+[.)] )`)
 
 // Add makes blocks of text, unless an equal one was added before.
 func (p *Prose) Add(text string) error {

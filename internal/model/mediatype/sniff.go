@@ -2,14 +2,14 @@ package mediatype
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html/atom"
 	htmlcharset "golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // HeadBytes is how much of a document is looked at to tell its format.
@@ -23,9 +23,7 @@ func TextStart(content []byte) []byte {
 	return bytes.TrimLeft(text, space+"\f")
 }
 
-var firstTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i)<(?:!doctype\s+html|!--|([a-z][a-z0-9]*)[\s/>])`)
-})
+var firstTag = lazy.Regexp(`^(?i)<(?:!doctype\s+html|!--|([a-z][a-z0-9]*)[\s/>])`)
 
 // StartsLikeHTML reports whether content begins with HTML's doctype, a comment, or
 // a tag of HTML.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/network/policy"
 )
 
@@ -23,7 +24,7 @@ type credential struct {
 }
 
 func shape(name, keywords, pattern string) credential {
-	return credential{name: name, keywords: strings.Fields(keywords), pattern: compiled(pattern)}
+	return credential{name: name, keywords: strings.Fields(keywords), pattern: lazy.Regexp(pattern)}
 }
 
 func (c credential) sentTo(domains ...string) credential { c.home = domains; return c }
@@ -140,8 +141,8 @@ func (c credential) isIn(lower string, written func(from, to int) string) bool {
 }
 
 var (
-	awsKeyID       = compiled(`A[KS]IA[A-Z2-7]{16}|akia[a-z]*[2-7]`)
-	samplePassword = compiled(`:(?:[<$\[{][^:@]*|[a-z_-]*(?:password|secret|changeme|postgres)[a-z_-]*)@$`)
+	awsKeyID       = lazy.Regexp(`A[KS]IA[A-Z2-7]{16}|akia[a-z]*[2-7]`)
+	samplePassword = lazy.Regexp(`:(?:[<$\[{][^:@]*|[a-z_-]*(?:password|secret|changeme|postgres)[a-z_-]*)@$`)
 )
 
 func (c credential) isGoingHome(url string) bool {

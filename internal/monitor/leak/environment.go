@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/monitor/decode"
 )
 
@@ -43,8 +44,8 @@ func secretsIn(environ []string) []secret {
 
 var (
 	// labelled matches a member of JSON, or a part of a connection string or a query.
-	labelled    = compiled(`([A-Za-z][\w.-]*)["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|([^\s;,&"'{\[]+))`)
-	urlPassword = compiled(`://[^\s:/@]*:([^\s/]+)@`)
+	labelled    = lazy.Regexp(`([A-Za-z][\w.-]*)["']?\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|([^\s;,&"'{\[]+))`)
+	urlPassword = lazy.Regexp(`://[^\s:/@]*:([^\s/]+)@`)
 )
 
 // secretParts returns what must not leave of a variable: its value, each key of a

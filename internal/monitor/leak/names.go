@@ -3,6 +3,8 @@ package leak
 import (
 	"slices"
 	"strings"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // nameKind is what the name of a variable or a parameter says of its value.
@@ -26,7 +28,7 @@ var (
 	// After one of these, a KEY only identifies something.
 	identifiers = strings.Fields("PROJECT CACHE PARTITION SORT PRIMARY ROUTING ISSUE SPACE OBJECT IDEMPOTENCY SITE PUBLISHABLE")
 
-	wordStart = compiled(`([a-z])([A-Z])`)
+	wordStart = lazy.Regexp(`([a-z])([A-Z])`)
 )
 
 func kindOfName(name string) nameKind {

@@ -2,10 +2,9 @@ package leak
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/network/policy"
 )
@@ -14,10 +13,8 @@ import (
 const Redacted = "[redacted]"
 
 var (
-	userinfo = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\s*[A-Za-z][\w+.-]*:[/\\]+|\s*(?i:https?):)[^/\\?#]*@`)
-	})
-	parameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[?&;#][^?&;#=]+=[^?&;#]*`) })
+	userinfo  = lazy.Regexp(`^(\s*[A-Za-z][\w+.-]*:[/\\]+|\s*(?i:https?):)[^/\\?#]*@`)
+	parameter = lazy.Regexp(`[?&;#][^?&;#=]+=[^?&;#]*`)
 )
 
 // Withhold returns raw without its user name and password. If raw carries a

@@ -3,6 +3,7 @@ package leak
 import (
 	"strings"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/monitor/decode"
 	"example.com/plainview/internal/network/policy"
 )
@@ -19,10 +20,10 @@ const (
 // These know S3's two query signatures, which compatible stores share:
 // https://docs.aws.amazon.com/AmazonS3/latest/API/sigv4-query-string-auth.html
 var (
-	signature      = compiled(`(?i)-signature=[0-9a-f]{64}|signature=[a-z0-9+/ ]{27}=`)
-	keyIDParameter = compiled(`(?i)-credential=\w+/\d{8}|accesskeyid=\w+`)
-	tokenParameter = compiled(`(?i)[?&]x-amz-security-token=[^&#]*`)
-	s3Host         = compiled(`(?:^|\.)s3(?:[.-][a-z0-9-]+){0,2}\.amazonaws\.com(?:\.cn)?$`)
+	signature      = lazy.Regexp(`(?i)-signature=[0-9a-f]{64}|signature=[a-z0-9+/ ]{27}=`)
+	keyIDParameter = lazy.Regexp(`(?i)-credential=\w+/\d{8}|accesskeyid=\w+`)
+	tokenParameter = lazy.Regexp(`(?i)[?&]x-amz-security-token=[^&#]*`)
+	s3Host         = lazy.Regexp(`(?:^|\.)s3(?:[.-][a-z0-9-]+){0,2}\.amazonaws\.com(?:\.cn)?$`)
 )
 
 // without drops part from its own parameter, if text is a signed link. Anyone can

@@ -1,21 +1,17 @@
 package leak
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // A word has one case, or one capital, and can be pronounced.
 var (
-	oneCase         = compiled(`^(?:[A-Z]?[a-z]+|[A-Z]+)$`)
-	unpronounceable = compiled(`(?i)^[^aeiouy]+$|[^aeiouy]{5}`)
+	oneCase         = lazy.Regexp(`^(?:[A-Z]?[a-z]+|[A-Z]+)$`)
+	unpronounceable = lazy.Regexp(`(?i)^[^aeiouy]+$|[^aeiouy]{5}`)
 )
-
-func compiled(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func isAlphanumeric(r rune) bool {
 	return r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'

@@ -3,11 +3,10 @@ package excerpt
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/output/markdown"
 )
 
@@ -15,9 +14,7 @@ import (
 type lineRange struct{ first, last int }
 
 // linePattern matches GitHub's L10, L10-L40 and L10C5-L40C2, and GitLab's L10-40.
-var linePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^#?L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?$`)
-})
+var linePattern = lazy.Regexp(`^#?L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?$`)
 
 // linesAskedFor returns the range that q names, if doc has a file to take it from.
 func linesAskedFor(doc *markdown.Document, q Query) (lineRange, bool) {

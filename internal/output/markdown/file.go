@@ -1,10 +1,9 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/output/fence/marker"
 )
@@ -63,9 +62,7 @@ func (w *writer) fileBlocks(text string, offset int, headings []page.FileHeading
 }
 
 // headingMarkup matches a link's target, and a backtick that does not part two words.
-var headingMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(\\])\\([^)\\s]*\\)|(^|[ (\\[])`+|`+($|[ ),.:])")
-})
+var headingMarkup = lazy.Regexp("(\\])\\([^)\\s]*\\)|(^|[ (\\[])`+|`+($|[ ),.:])")
 
 // headingIn returns the words of a heading's line, escaped for use outside the fence of code.
 func (w *writer) headingIn(line string) string {

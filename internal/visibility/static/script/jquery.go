@@ -1,13 +1,13 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/base/lazy"
 )
 
 // jqueryFunction is $. It is taken to be there, since the script that defines it is not read.
@@ -92,9 +92,7 @@ func (e *evaluator) nodesOf(v value) (nodes []*html.Node, known bool) {
 }
 
 // positional matches a selector around one of jQuery's own filters, such as :first or :eq(2).
-var positional = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([^,]*?)(:not\()?:(first|last|eq|gt|lt)(?:\((\d{1,6})\))?(\))?(\s[^,]*)?$`)
-})
+var positional = lazy.Regexp(`^([^,]*?)(:not\()?:(first|last|eq|gt|lt)(?:\((\d{1,6})\))?(\))?(\s[^,]*)?$`)
 
 func (e *evaluator) findWithin(scopes []*html.Node, selectors string) value {
 	return e.pick(selectors, func(selectors string) (found []*html.Node, known bool) {

@@ -1,14 +1,13 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
 )
@@ -94,9 +93,7 @@ func (e *evaluator) isFlickerGuard(n *html.Node, name, text string) bool {
 	return e.hasUnknown && n != nil && (n.DataAtom == atom.Html || n.DataAtom == atom.Body) && isHidingValue(name, text)
 }
 
-var pageGuard = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(html|body)\s*\{[^}]*(opacity\s*:\s*0|visibility\s*:\s*hidden|display\s*:\s*none)[^}]*\}\s*$`)
-})
+var pageGuard = lazy.Regexp(`^\s*(html|body)\s*\{[^}]*(opacity\s*:\s*0|visibility\s*:\s*hidden|display\s*:\s*none)[^}]*\}\s*$`)
 
 // isFlickerGuardSheet is isFlickerGuard for a new <style>.
 func (e *evaluator) isFlickerGuardSheet(n *html.Node) bool {

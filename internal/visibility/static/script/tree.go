@@ -1,14 +1,13 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
 )
 
@@ -199,7 +198,7 @@ func (e *evaluator) move(n, parent, before *html.Node) {
 	}})
 }
 
-var styleMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)^\s*<style[^>]*>(.*?)(?:</style>\s*)?$`) })
+var styleMarkup = lazy.Regexp(`(?is)^\s*<style[^>]*>(.*?)(?:</style>\s*)?$`)
 
 // styleFrom returns the <style> that markup stands for, or nil if it is anything else.
 func (e *evaluator) styleFrom(markup string) *html.Node {

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/selector"
@@ -113,7 +112,7 @@ func valueAt(track []keyframe, progress float64, easing cssvalue.Easing, c *Comp
 	return between(track[0].name, from.text, to.text, easing((progress-from.offset)/(to.offset-from.offset)), c)
 }
 
-var numberInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-?\d*\.?\d+`) })
+var numberInText = lazy.Regexp(`-?\d*\.?\d+`)
 
 // between interpolates opacity, colours, and values that differ only in their numbers. Others take the nearer end.
 func between(name, from, to string, part float64, c *Computed) string {
