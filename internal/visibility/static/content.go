@@ -8,6 +8,7 @@ import (
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cascade"
 	"example.com/plainview/internal/visibility/static/css/property"
+	"example.com/plainview/internal/visibility/static/css/selector"
 	"example.com/plainview/internal/visibility/static/layout"
 	"example.com/plainview/internal/visibility/static/paint"
 )
@@ -64,12 +65,12 @@ func (b *builder) listContent(p *parent, n *html.Node) {
 		list = list.Parent
 	}
 	b.budget.Spend(len(list.Attr))
-	size := attribute(list, "size")
-	dropsDown := !hasAttribute(list, "multiple") && (size == "" || size == "0" || size == "1")
+	size := selector.AttributeValue(list, "size")
+	dropsDown := !selector.HasAttribute(list, "multiple") && (size == "" || size == "0" || size == "1")
 	for child := range n.ChildNodes() {
 		isChosen := dropsDown && list.DataAtom == atom.Select && child.DataAtom == atom.Option && b.styler.Matcher().Checked(child)
 		p.notRendered = list.DataAtom == atom.Select && (child.Type == html.TextNode && !isBlank(child.Data) ||
-			child.DataAtom == atom.Option && (dropsDown && !isChosen || attribute(child, "label") != ""))
+			child.DataAtom == atom.Option && (dropsDown && !isChosen || selector.AttributeValue(child, "label") != ""))
 		if isChosen { // its text is drawn by the list, whatever its own style
 			option := parent{box: b.addElement(p, child, b.styler.Inheriting(nil), layout.Element), tree: p.tree}
 			option.box.Node.Display = view.Block
@@ -100,7 +101,7 @@ func (b *builder) detailsContent(p *parent, details *html.Node, style *cascade.C
 // addSummary adds what a <details> is opened by, and notes it if that is closed.
 func (b *builder) addSummary(p *parent, details, summary *html.Node) {
 	disclosure, outer := paint.Disclosure{Details: p.box.Node}, b.disclosure
-	isClosed := !hasAttribute(details, "open")
+	isClosed := !selector.HasAttribute(details, "open")
 	b.disclosure = &disclosure
 	if summary != nil {
 		b.child(p, summary)

@@ -18,6 +18,7 @@ import (
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
+	"example.com/plainview/internal/visibility/static/css/selector"
 )
 
 const (
@@ -96,14 +97,14 @@ func (p *pictures) drawingColor(data []byte) (c cssvalue.Color, plain bool) {
 		tag := tags.Token()
 		n := &html.Node{Attr: tag.Attr}
 		switch {
-		case hasAttribute(n, "style"):
+		case selector.HasAttribute(n, "style"):
 			return c, false
 		case tag.Data == "svg":
-			size = [2]string{attribute(n, "width"), attribute(n, "height")}
+			size = [2]string{selector.AttributeValue(n, "width"), selector.AttributeValue(n, "height")}
 			if !bytes.Contains(data, []byte("http://www.w3.org/2000/svg")) {
 				return cssvalue.Color{}, true
 			}
-			if view := strings.Fields(attribute(n, "viewbox")); len(view) == 4 {
+			if view := strings.Fields(selector.AttributeValue(n, "viewbox")); len(view) == 4 {
 				size = [2]string(view[2:])
 			}
 		case tag.Data == "rect":
@@ -121,7 +122,7 @@ func (p *pictures) drawingColor(data []byte) (c cssvalue.Color, plain bool) {
 
 func (p *pictures) rectangleColor(n *html.Node, size [2]string) (c cssvalue.Color, fills bool) {
 	c = cssvalue.Gray(0)
-	fills = hasAttribute(n, "width") && hasAttribute(n, "height")
+	fills = selector.HasAttribute(n, "width") && selector.HasAttribute(n, "height")
 	for _, a := range n.Attr {
 		switch a.Key {
 		case "width":

@@ -78,7 +78,7 @@ func (s *prescan) children(parent, shadow *html.Node) {
 			}
 		case atom.Base:
 			if s.base == "" && shadow == nil {
-				s.base = attribute(n, "href")
+				s.base = selector.AttributeValue(n, "href")
 			}
 		case atom.Meta:
 			s.meta(n)
@@ -99,22 +99,22 @@ func (s *prescan) children(parent, shadow *html.Node) {
 
 func (s *prescan) meta(n *html.Node) {
 	switch {
-	case s.colorScheme == "" && css.EqualFold(attribute(n, "name"), "color-scheme"):
-		s.colorScheme = attribute(n, "content")
-	case css.EqualFold(attribute(n, "http-equiv"), "default-style"):
-		s.preferred = cmp.Or(s.preferred, attribute(n, "content"))
-	case css.EqualFold(attribute(n, "http-equiv"), "content-language"):
-		s.matcher.Language = strings.TrimSpace(attribute(n, "content"))
-	case n.Parent.DataAtom == atom.Head && css.EqualFold(attribute(n, "http-equiv"), "content-security-policy"):
+	case s.colorScheme == "" && css.EqualFold(selector.AttributeValue(n, "name"), "color-scheme"):
+		s.colorScheme = selector.AttributeValue(n, "content")
+	case css.EqualFold(selector.AttributeValue(n, "http-equiv"), "default-style"):
+		s.preferred = cmp.Or(s.preferred, selector.AttributeValue(n, "content"))
+	case css.EqualFold(selector.AttributeValue(n, "http-equiv"), "content-language"):
+		s.matcher.Language = strings.TrimSpace(selector.AttributeValue(n, "content"))
+	case n.Parent.DataAtom == atom.Head && css.EqualFold(selector.AttributeValue(n, "http-equiv"), "content-security-policy"):
 		s.policyInMeta = s.policyInMeta || s.policy.size == 0
-		s.policy, s.scriptPolicy = s.policy.with(attribute(n, "content"), "style-src"), s.scriptPolicy.with(attribute(n, "content"), "script-src")
+		s.policy, s.scriptPolicy = s.policy.with(selector.AttributeValue(n, "content"), "style-src"), s.scriptPolicy.with(selector.AttributeValue(n, "content"), "script-src")
 	}
 }
 
 // details closes all but the first open one of a group, as a browser does while parsing.
 func (s *prescan) details(n, shadow *html.Node) {
-	group := detailsGroup{shadow, attribute(n, "name")}
-	if group.name == "" || !hasAttribute(n, "open") {
+	group := detailsGroup{shadow, selector.AttributeValue(n, "name")}
+	if group.name == "" || !selector.HasAttribute(n, "open") {
 		return
 	}
 	if s.openDetails[group] {
@@ -123,19 +123,9 @@ func (s *prescan) details(n, shadow *html.Node) {
 	s.openDetails[group] = true
 }
 
-func attribute(n *html.Node, name string) string {
-	value, _ := selector.Attribute(n, name)
-	return value
-}
-
-func hasAttribute(n *html.Node, name string) bool {
-	_, ok := selector.Attribute(n, name)
-	return ok
-}
-
 // isProgram tells a script that runs from a block of data.
 func isProgram(script *html.Node) bool {
-	kind := css.Lower(attribute(script, "type"))
+	kind := css.Lower(selector.AttributeValue(script, "type"))
 	return kind == "" || kind == "module" || strings.Contains(kind, "script")
 }
 
@@ -146,7 +136,7 @@ func isQuirky(document *html.Node) bool {
 		if n.Type != html.DoctypeNode {
 			continue
 		}
-		public := css.Lower(attribute(n, "public"))
+		public := css.Lower(selector.AttributeValue(n, "public"))
 		hasPrefix := func(prefixes ...string) bool {
 			for _, prefix := range prefixes {
 				if strings.HasPrefix(public, prefix) {
@@ -156,7 +146,7 @@ func isQuirky(document *html.Node) bool {
 			return false
 		}
 		if hasPrefix("-//w3c//dtd html 4.01 transitional//", "-//w3c//dtd html 4.01 frameset//") {
-			return !hasAttribute(n, "system")
+			return !selector.HasAttribute(n, "system")
 		}
 		return n.Data != "html" || public == "html" || hasPrefix("-//ietf//", "-//w3c//dtd html 3", "-//w3c//dtd w3 html",
 			"-//w3c//dtd html 4.0 transitional//", "-//w3c//dtd html 4.0 frameset//", "-//w3c//dtd html experimental",

@@ -14,6 +14,7 @@ import (
 	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/model/view"
 	"example.com/plainview/internal/visibility/static/css"
+	"example.com/plainview/internal/visibility/static/css/selector"
 	"example.com/plainview/internal/visibility/static/script"
 	"example.com/plainview/internal/visibility/stylesheet"
 )
@@ -49,7 +50,7 @@ func followScripts(ctx context.Context, root *html.Node, found *prescan, budget 
 		case !budget.Spend(stepsPerPolicyByte * (policy.size + len(code))):
 			return false
 		case owner.DataAtom == atom.Script:
-			return policy.allowsElement(code, attribute(owner, "nonce"))
+			return policy.allowsElement(code, selector.AttributeValue(owner, "nonce"))
 		}
 		return policy.allowsAttribute(code)
 	}

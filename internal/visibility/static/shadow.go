@@ -4,6 +4,7 @@ import (
 	"golang.org/x/net/html"
 
 	"example.com/plainview/internal/visibility/static/css/cascade"
+	"example.com/plainview/internal/visibility/static/css/selector"
 )
 
 // assignment is the children of a host that no slot has yet taken, by slot name.
@@ -14,7 +15,7 @@ func (b *builder) shadowContent(p *parent, host *cascade.Element) {
 	waiting := assignment{}
 	for n := range host.Node.ChildNodes() {
 		if n != host.Shadow.Root && n.Type != html.CommentNode {
-			name := attribute(n, "slot")
+			name := selector.AttributeValue(n, "slot")
 			waiting[name] = append(waiting[name], n)
 		}
 	}
@@ -27,7 +28,7 @@ func (b *builder) shadowContent(p *parent, host *cascade.Element) {
 
 	p.tree, p.notRendered = host.Tree, true
 	for n := range host.Node.ChildNodes() {
-		if n != host.Shadow.Root && waiting[attribute(n, "slot")] != nil {
+		if n != host.Shadow.Root && waiting[selector.AttributeValue(n, "slot")] != nil {
 			b.child(p, n)
 		}
 	}
@@ -35,7 +36,7 @@ func (b *builder) shadowContent(p *parent, host *cascade.Element) {
 
 // slotContent adds the nodes assigned to a slot, which take the place of its own.
 func (b *builder) slotContent(p *parent, slot *cascade.Element) {
-	waiting, name := b.slots[slot.Tree], attribute(slot.Node, "name")
+	waiting, name := b.slots[slot.Tree], selector.AttributeValue(slot.Node, "name")
 	if assigned := waiting[name]; assigned != nil {
 		delete(waiting, name)
 		p.tree, p.slot = slot.Tree.Outer, new(*slot)

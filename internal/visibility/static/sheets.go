@@ -64,7 +64,7 @@ func (s *sheetSet) load(ctx context.Context, owners map[*html.Node][]*html.Node)
 	for shadow, elements := range owners {
 		for _, n := range s.enabled(elements, shadow == nil) {
 			if n.DataAtom == atom.Link {
-				s.applied[n] = s.refer(&source{url: s.base, policy: s.policies[n]}, attribute(n, "href"), n, &level)
+				s.applied[n] = s.refer(&source{url: s.base, policy: s.policies[n]}, selector.AttributeValue(n, "href"), n, &level)
 			} else {
 				s.applied[n] = s.embed(n, &level)
 			}
@@ -103,14 +103,14 @@ func (s *sheetSet) enabled(elements []*html.Node, inDocument bool) (enabled []*h
 		if isStylesheet(n) {
 			candidates = append(candidates, n)
 			if preferred == "" && !isAlternate(n) {
-				preferred = attribute(n, "title")
+				preferred = selector.AttributeValue(n, "title")
 			}
 		}
 	}
 	for _, n := range candidates {
-		title := attribute(n, "title")
+		title := selector.AttributeValue(n, "title")
 		chosen := title == preferred && title != "" || (title == "" || !inDocument) && !isAlternate(n)
-		if chosen && (swapsOnLoad(n, "media") || cascade.MediaHolds(attribute(n, "media"), s.budget)) {
+		if chosen && (swapsOnLoad(n, "media") || cascade.MediaHolds(selector.AttributeValue(n, "media"), s.budget)) {
 			enabled = append(enabled, n)
 		}
 	}
@@ -118,18 +118,18 @@ func (s *sheetSet) enabled(elements []*html.Node, inDocument bool) (enabled []*h
 }
 
 func isStylesheet(n *html.Node) bool {
-	kind := attribute(n, "type")
+	kind := selector.AttributeValue(n, "type")
 	if n.DataAtom == atom.Style {
 		return kind == "" || css.EqualFold(kind, "text/css")
 	}
 	kind, _, _ = strings.Cut(kind, ";")
 	return (hasRelation(n, "stylesheet") || hasRelation(n, "preload") && swapsOnLoad(n, "rel")) &&
 		(kind == "" || css.EqualFold(strings.TrimSpace(kind), "text/css")) &&
-		!hasAttribute(n, "disabled") && strings.TrimSpace(attribute(n, "href")) != ""
+		!selector.HasAttribute(n, "disabled") && strings.TrimSpace(selector.AttributeValue(n, "href")) != ""
 }
 
 func hasRelation(n *html.Node, relation string) bool {
-	return selector.HasWord(css.Lower(attribute(n, "rel")), relation)
+	return selector.HasWord(css.Lower(selector.AttributeValue(n, "rel")), relation)
 }
 
 func isAlternate(n *html.Node) bool { return n.DataAtom == atom.Link && hasRelation(n, "alternate") }
@@ -137,7 +137,7 @@ func isAlternate(n *html.Node) bool { return n.DataAtom == atom.Link && hasRelat
 // swapsOnLoad knows the idiom that loads a sheet without blocking the page:
 // onload="this.media='all'", or onload="this.rel='stylesheet'".
 func swapsOnLoad(n *html.Node, property string) bool {
-	return strings.Contains(attribute(n, "onload"), "this."+property)
+	return strings.Contains(selector.AttributeValue(n, "onload"), "this."+property)
 }
 
 func (s *sheetSet) embed(n *html.Node, pending *[]*source) *source {
@@ -149,7 +149,7 @@ func (s *sheetSet) embed(n *html.Node, pending *[]*source) *source {
 	}
 	text := strings.Join(parts, "")
 	policy := s.policies[n]
-	if policy.size > 0 && (!s.budget.Spend(stepsPerPolicyByte*(policy.size+len(text))) || !policy.allowsElement(text, attribute(n, "nonce"))) {
+	if policy.size > 0 && (!s.budget.Spend(stepsPerPolicyByte*(policy.size+len(text))) || !policy.allowsElement(text, selector.AttributeValue(n, "nonce"))) {
 		return nil
 	}
 	src := s.inline[text]
@@ -179,10 +179,10 @@ func (s *sheetSet) refer(from *source, address string, owner *html.Node, pending
 		}
 		address = url.Href(true)
 	}
-	if !s.budget.Spend(stepsPerSourceByte*from.policy.size) || !from.policy.allowsURL(address, attribute(owner, "nonce"), s.page) {
+	if !s.budget.Spend(stepsPerSourceByte*from.policy.size) || !from.policy.allowsURL(address, selector.AttributeValue(owner, "nonce"), s.page) {
 		return nil
 	}
-	key := link{address, attribute(owner, "integrity")}
+	key := link{address, selector.AttributeValue(owner, "integrity")}
 	src := s.external[key]
 	if src == nil {
 		src = &source{url: address, integrity: key.integrity, policy: from.policy, isLinked: true}

@@ -18,7 +18,7 @@ import (
 
 // svgContent adds the children of an SVG element: https://www.w3.org/TR/SVG2/struct.html
 func (b *builder) svgContent(p *parent, n *html.Node) {
-	if id := attribute(n, "id"); id != "" && len(b.using) == 0 && b.resources[id] == nil {
+	if id := selector.AttributeValue(n, "id"); id != "" && len(b.using) == 0 && b.resources[id] == nil {
 		b.resources[id] = p.box
 	}
 	if p.box.Kind == layout.Drawing && !b.mayShowText(n) && !mayCover(p.box) {
@@ -93,10 +93,10 @@ func (b *builder) definesPaint(n *html.Node) bool {
 func (b *builder) startsOnPath(n *html.Node) bool {
 	data, ok := selector.Attribute(n, "path")
 	if target := b.target(n); !ok && target != nil {
-		data, ok = attribute(target, "d"), target.Data == "path"
+		data, ok = selector.AttributeValue(target, "d"), target.Data == "path"
 	}
-	offset := b.budget.Tokenize(attribute(n, "startOffset"))
-	if len(offset) != 1 || !b.budget.Spend(css.StepsPerPoint*len(data)) || attribute(n, "text-anchor")+attribute(n.Parent, "text-anchor") != "" {
+	offset := b.budget.Tokenize(selector.AttributeValue(n, "startOffset"))
+	if len(offset) != 1 || !b.budget.Spend(css.StepsPerPoint*len(data)) || selector.AttributeValue(n, "text-anchor")+selector.AttributeValue(n.Parent, "text-anchor") != "" {
 		return ok
 	}
 	if offset[0].Kind == css.Percentage {
@@ -182,7 +182,7 @@ func (b *builder) use(p *parent, n *html.Node) {
 
 // target returns the element of this page that n's href names, or nil.
 func (b *builder) target(n *html.Node) *html.Node {
-	address := attribute(n, "href")
+	address := selector.AttributeValue(n, "href")
 	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "href" && a.Namespace == "" }); i >= 0 {
 		address = n.Attr[i].Val // and not xlink:href
 	}
@@ -197,7 +197,7 @@ func (b *builder) svgElement(id string) *html.Node {
 	if b.ids == nil {
 		b.ids = map[string]*html.Node{}
 		for n := range b.top.Descendants() {
-			if id := attribute(n, "id"); n.Namespace == "svg" && id != "" && b.ids[id] == nil {
+			if id := selector.AttributeValue(n, "id"); n.Namespace == "svg" && id != "" && b.ids[id] == nil {
 				b.ids[id] = n
 			}
 		}

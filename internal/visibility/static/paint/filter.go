@@ -86,9 +86,9 @@ func isErosion(morphology *html.Node) bool {
 func isConstant(function *html.Node) bool {
 	switch kind, _ := selector.Attribute(function, "type"); kind {
 	case "linear":
-		return hasAttribute(function, "slope") && math.Abs(number(function, "slope")) < visibility.MinContrast
+		return selector.HasAttribute(function, "slope") && math.Abs(number(function, "slope")) < visibility.MinContrast
 	case "gamma":
-		return hasAttribute(function, "amplitude") && math.Abs(number(function, "amplitude")) < visibility.MinContrast
+		return selector.HasAttribute(function, "amplitude") && math.Abs(number(function, "amplitude")) < visibility.MinContrast
 	case "table", "discrete":
 		table := numbers(function, "tableValues")
 		return len(table) > 0 && slices.Max(table)-slices.Min(table) < visibility.MinContrast
@@ -167,9 +167,4 @@ func (a *analysis) spendOn(n *html.Node) bool {
 		steps += 8 + 4*len(a.Val)
 	}
 	return a.Budget.Spend(steps)
-}
-
-func hasAttribute(n *html.Node, name string) bool {
-	_, ok := selector.Attribute(n, name)
-	return ok
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/plainview/internal/visibility/static/css/cssvalue"
 	"example.com/plainview/internal/visibility/static/css/property"
+	"example.com/plainview/internal/visibility/static/css/selector"
 	"example.com/plainview/internal/visibility/static/layout"
 )
 
@@ -64,7 +65,7 @@ func (s *scene) backdropOf(b *layout.Box) (backdrop *property.Background, fills 
 		return s.shapeBackdrop(b)
 	case b.Node.Source.DataAtom == atom.Img && !style.HasBackground():
 		address, _ := b.Node.Attr("src")
-		if image := s.Picture(address); !image.Unknown && !hasAttribute(b.Node.Source, "srcset") {
+		if image := s.Picture(address); !image.Unknown && !selector.HasAttribute(b.Node.Source, "srcset") {
 			return &property.Background{Color: image.Colors[0]}, true
 		}
 		return &picture, false

@@ -59,7 +59,7 @@ func (a *analysis) svgColors(p property.Paint, style *property.Inherited, opacit
 	case server == nil:
 		colors = []cssvalue.Color{p.Resolve(style.Color)}
 	case server.Node.Source.Data == "pattern":
-		if number(server.Node.Source, "width") != 0 || hasAttribute(server.Node.Source, "href") {
+		if number(server.Node.Source, "width") != 0 || selector.HasAttribute(server.Node.Source, "href") {
 			colors = a.shapeColors(a.partsOf(server), nil)
 		}
 	default:
@@ -151,7 +151,7 @@ func (a *analysis) resolveShape(shape *cssvalue.Shape) *cssvalue.Shape {
 	var bounds layout.Rect
 	for i, part := range parts {
 		r, known := part.PlainBounds(a.Budget)
-		if !known || hasAttribute(path.Node.Source, "transform") {
+		if !known || selector.HasAttribute(path.Node.Source, "transform") {
 			return shape
 		}
 		bounds = bounds.Union(r)

@@ -87,14 +87,14 @@ func (e *evaluator) relative(n *html.Node, name string) value {
 func (e *evaluator) attributeMember(n *html.Node, name string) value {
 	switch name {
 	case "id", "name":
-		return attribute(n, name)
+		return selector.AttributeValue(n, name)
 	case "className":
-		return attribute(n, "class")
+		return selector.AttributeValue(n, "class")
 	case "hidden", "open", "disabled", "checked":
 		_, has := selector.Attribute(n, name)
 		return has
 	case "hash":
-		_, fragment, found := strings.Cut(attribute(n, "href"), "#")
+		_, fragment, found := strings.Cut(selector.AttributeValue(n, "href"), "#")
 		return orUnknown("#"+fragment, found)
 	case "getAttribute", "hasAttribute", "setAttribute", "removeAttribute", "toggleAttribute":
 		return method(func(args arguments) value {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"example.com/plainview/internal/visibility/static/css/selector"
 )
 
 // inspect stands for the methods of a selection that read from it.
@@ -190,7 +192,7 @@ func (e *evaluator) toggledTo(n *html.Node, force value) value {
 	if _, isForced := force.(bool); isForced {
 		return force
 	}
-	display, _ := e.splitStyle(attribute(n, "style"), "display")
+	display, _ := e.splitStyle(selector.AttributeValue(n, "style"), "display")
 	return orUnknown(display == "none", display != "" && !isUnknown(force))
 }
 

@@ -80,11 +80,11 @@ func (e *evaluator) byID(id string) (found *html.Node) {
 	switch first, exists := e.ids[id]; {
 	case !exists || id == "" || e.running != nil && first.scriptsBefore >= e.reached:
 		return nil
-	case first.element != nil && attribute(first.element, "id") == id && e.isAttached(first.element):
+	case first.element != nil && selector.AttributeValue(first.element, "id") == id && e.isAttached(first.element):
 		return first.element
 	}
 	e.walk(e.Document, func(n *html.Node) bool {
-		if attribute(n, "id") == id {
+		if selector.AttributeValue(n, "id") == id {
 			found = n
 		}
 		return found == nil

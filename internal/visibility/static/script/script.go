@@ -105,7 +105,7 @@ func Follow(ctx context.Context, page Page) Result {
 	var modules []*html.Node
 	for _, n := range e.findScripts() {
 		e.reached++
-		if css.EqualFold(attribute(n, "type"), "module") {
+		if css.EqualFold(selector.AttributeValue(n, "type"), "module") {
 			modules = append(modules, n)
 		} else {
 			e.runScript(n, e.global)
@@ -154,7 +154,7 @@ func (e *evaluator) findScripts() (inline []*html.Node) {
 
 // runs follows https://html.spec.whatwg.org/#prepare-the-script-element
 func runs(script *html.Node) bool {
-	kind := css.Lower(strings.TrimSpace(attribute(script, "type")))
+	kind := css.Lower(strings.TrimSpace(selector.AttributeValue(script, "type")))
 	_, isFallback := selector.Attribute(script, "nomodule")
 	family, language, _ := strings.Cut(kind, "/")
 	isClassic := kind == "" || (family == "text" || family == "application") &&
@@ -248,9 +248,4 @@ func (e *evaluator) inDoubt(run func()) {
 	e.doubt = e.newDoubt()
 	run()
 	e.doubt, e.thrown = outer, false
-}
-
-func attribute(n *html.Node, name string) string {
-	text, _ := selector.Attribute(n, name)
-	return text
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
+	"example.com/plainview/internal/visibility/static/css/selector"
 )
 
 // inlineStyle and classList belong to an element, which is nil if it is not known.
@@ -50,9 +51,9 @@ func (e *evaluator) styleMember(n *html.Node, name string) value {
 		return unknown{}
 	}
 	if name == "cssText" {
-		return attribute(n, "style")
+		return selector.AttributeValue(n, "style")
 	}
-	text, _ := e.splitStyle(attribute(n, "style"), hyphenated(name))
+	text, _ := e.splitStyle(selector.AttributeValue(n, "style"), hyphenated(name))
 	return text
 }
 
@@ -106,7 +107,7 @@ func isHidingValue(name, text string) bool {
 }
 
 func (e *evaluator) replaceDeclaration(n *html.Node, name, text string) (old string) {
-	old, style := e.splitStyle(attribute(n, "style"), name)
+	old, style := e.splitStyle(selector.AttributeValue(n, "style"), name)
 	// The old value stays in force if the new one proves invalid.
 	if text != "" && old != "" && !strings.Contains(old, "!") {
 		style += name + ":" + old + ";"
@@ -148,8 +149,8 @@ func (e *evaluator) classListMember(n *html.Node, name string) value {
 }
 
 func (e *evaluator) classes(n *html.Node) []string {
-	e.spend(len(attribute(n, "class")))
-	return strings.Fields(attribute(n, "class"))
+	e.spend(len(selector.AttributeValue(n, "class")))
+	return strings.Fields(selector.AttributeValue(n, "class"))
 }
 
 func (e *evaluator) hasClass(n *html.Node, class value) value {

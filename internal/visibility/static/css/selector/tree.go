@@ -22,6 +22,18 @@ func Attribute(n *html.Node, name string) (string, bool) {
 	return "", false
 }
 
+// AttributeValue is [Attribute] for callers to whom an absent attribute is an empty one.
+func AttributeValue(n *html.Node, name string) string {
+	value, _ := Attribute(n, name)
+	return value
+}
+
+// HasAttribute reports whether n has an attribute.
+func HasAttribute(n *html.Node, name string) bool {
+	_, has := Attribute(n, name)
+	return has
+}
+
 // attribute is [Attribute] for a name in lower case, paid from the budget.
 func (m *Matcher) attribute(n *html.Node, name string) (value string, ok bool) {
 	value, ok = Attribute(n, name)
