@@ -62,10 +62,7 @@ func (q Query) followsUp() bool {
 // deliver fills result with the part of s that query selects. asked is the
 // caller's name for the source.
 func (g *Gate) deliver(s *scanned, asked string, query Query, fragment string, result *Result) error {
-	s.describe(result)
-	if g.config.Excerpts {
-		s.quoteFindings(result)
-	}
+	s.describe(result, g.config.Excerpts)
 	if s.verdict.Blocked != "" {
 		return &refusal.Error{
 			Reason: s.verdict.Blocked,
@@ -129,8 +126,9 @@ func (g *Gate) render(s *scanned, query Query) *markdown.Document {
 	})
 }
 
-// describe fills in what a result tells even of a blocked page.
-func (s *scanned) describe(r *Result) {
+// describe fills in what a result tells even of a blocked page. Without allExcerpts,
+// findings quote only text that is delivered.
+func (s *scanned) describe(r *Result, allExcerpts bool) {
 	if s.url != nil {
 		r.URL, r.finalURL = s.shownURL, s.url.String()
 	}
@@ -147,17 +145,10 @@ func (s *scanned) describe(r *Result) {
 		if f.Hidden {
 			finding.Where = "hidden"
 		}
-		if f.Delivered && s.verdict.Blocked == "" {
+		if allExcerpts || f.Delivered && s.verdict.Blocked == "" {
 			finding.Excerpt = f.Excerpt
 		}
 		r.Findings = append(r.Findings, finding)
-	}
-}
-
-// quoteFindings fills in the excerpts that describe left empty.
-func (s *scanned) quoteFindings(r *Result) {
-	for i, f := range s.verdict.Findings {
-		r.Findings[i].Excerpt = f.Excerpt
 	}
 }
 

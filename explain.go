@@ -89,8 +89,9 @@ func (g *Gate) explain(ctx context.Context, url, label string, scan func(context
 			return err
 		}
 		e.Passages = s.passages()
-		defer s.quoteFindings(result)
-		return g.deliver(s, label, Query{}, "", result)
+		quoting := *g
+		quoting.config.Excerpts = true
+		return quoting.deliver(s, label, Query{}, "", result)
 	})
 	return e, err
 }

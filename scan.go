@@ -113,9 +113,7 @@ func (g *Gate) decide(ctx context.Context, p *page.Page, s *scanned, host HostCo
 	if report.Unavailable {
 		s.notice(page.DetectorUnavailable)
 	}
-	if report.GuardScore != nil && (s.guardScore == nil || *report.GuardScore > *s.guardScore) {
-		s.guardScore = report.GuardScore
-	}
+	s.noteGuardScore(report.GuardScore)
 	v := verdict.Decide(report, verdict.Options{
 		FlagOnly: host.OnInjection == OnInjectionFlag, PageBlock: max(g.config.PageBlock, 0), Keep: host.KeepRules,
 	})
@@ -152,6 +150,13 @@ func (g *Gate) stateProvenance(ctx context.Context, s *scanned, asked *policy.UR
 		s.from += ", after " + plural.Count(s.redirects, "redirect")
 	}
 	return nil
+}
+
+// noteGuardScore keeps the highest score. nil means that no guard ran.
+func (s *scanned) noteGuardScore(score *float64) {
+	if score != nil && (s.guardScore == nil || *score > *s.guardScore) {
+		s.guardScore = score
+	}
 }
 
 func (s *scanned) notice(n page.Notice) {

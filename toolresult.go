@@ -35,10 +35,7 @@ func (g *Gate) CleanToolResult(ctx context.Context, tool, content string) (*Resu
 		if err != nil {
 			return err
 		}
-		c.whole.describe(result)
-		if g.config.Excerpts {
-			c.whole.quoteFindings(result)
-		}
+		c.whole.describe(result, g.config.Excerpts)
 		result.Text, result.Removed, result.TotalChars = text, c.whole.verdict.Removed, utf8.RuneCountInString(text)
 		result.report, result.envelope, result.body = c.whole.report(excerpt.Window{}), fence.NewForTool(tool, canary.New()), text
 		return nil
@@ -119,9 +116,7 @@ func (s *scanned) add(part *scanned) {
 	s.verdict.Findings = append(s.verdict.Findings, part.verdict.Findings...)
 	s.verdict.Removed += part.verdict.Removed
 	s.hiddenChars += part.hiddenChars
-	if part.guardScore != nil && (s.guardScore == nil || *part.guardScore > *s.guardScore) {
-		s.guardScore = part.guardScore
-	}
+	s.noteGuardScore(part.guardScore)
 	for _, n := range part.notices {
 		s.notice(n)
 	}
