@@ -40,7 +40,7 @@ const callTool, readResource, getPrompt = "tools/call", "resources/read", "promp
 
 type relay struct {
 	Options
-	conversation   string
+	conversation   *conversation.Store
 	client, server *peer
 	tools          *toolList
 	// canary is in all of this server's fences. One for each would make the conversation's
@@ -113,9 +113,9 @@ func isClosed(c <-chan struct{}) bool {
 	}
 }
 
-func newRelay(o Options, conversation string, client, server *peer) *relay {
+func newRelay(o Options, id string, client, server *peer) *relay {
 	return &relay{
-		Options: o, conversation: conversation, client: client, server: server, tools: newToolList(o), canary: canary.New(),
+		Options: o, conversation: &conversation.Store{ID: id}, client: client, server: server, tools: newToolList(o), canary: canary.New(),
 		pending: map[string]message{}, tasks: newRecent[message](), questions: newRecent[question](),
 	}
 }
@@ -132,7 +132,7 @@ func (r *relay) remember(use func(*conversation.State)) {
 	r.writing.RLock()
 	go func() {
 		defer r.writing.RUnlock()
-		err := conversation.Update(r.conversation, func(s *conversation.State) {
+		err := r.conversation.Update(func(s *conversation.State) {
 			defer close(used)
 			use(s)
 		})

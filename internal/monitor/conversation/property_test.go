@@ -10,6 +10,7 @@ import (
 
 	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/monitor/decode/decodetest"
+	"example.com/plainview/internal/monitor/provenance"
 )
 
 func randomWord(r *rand.Rand, shortest int) string {
@@ -92,10 +93,7 @@ func TestAFloodBringsCautionAndNoGrowth(t *testing.T) {
 	for !s.values.Overflowed {
 		s.readPage(flood)
 	}
-	size := 0
-	for _, text := range s.values.Texts {
-		size += len(text.Filter)
-	}
+	size := len(s.values.AppendLog(nil, provenance.Position{}))
 	if size > limit.ProseBytes {
 		t.Errorf("%d bytes are kept", size)
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"example.com/plainview/internal/base/statefile"
@@ -40,9 +41,9 @@ type storedURLs struct {
 // A folder holds one conversation's files. A nil one is empty.
 type folder struct {
 	path string
-	// contents are those of the files that were read, and storedTexts counts the ledger's texts among them.
-	contents    map[string][]byte
-	storedTexts int
+	// contents are those of the JSON files that were read.
+	contents map[string][]byte
+	values   storedValues
 
 	isNew         bool
 	unusable      bool // it cannot be locked or written, so an event may have been missed
@@ -60,19 +61,35 @@ func ForgetExpired() {
 	}
 }
 
+// Store is one conversation on disk. It keeps the record of values in memory, so a
+// process that outlives an event reads only what others have added since. It is safe
+// for concurrent use.
+type Store struct {
+	ID string
+
+	mu     sync.Mutex
+	values storedValues
+}
+
+// Update is [Store.Update] for a process that handles one event.
+func Update(id string, use func(*State)) error { return (&Store{ID: id}).Update(use) }
+
 // Update runs use once on the stored state of a conversation, and stores the
 // changes. Processes that share an id take turns.
 //
 // It fails closed. While the files cannot be locked or written, use gets a state
 // that asks before every action. If something that calls for caution could not be
 // stored, all later states do so.
-func Update(id string, use func(*State)) error {
+func (st *Store) Update(use func(*State)) error {
+	st.mu.Lock()
+	defer st.mu.Unlock()
 	root, err := Dir()
 	if err != nil {
 		use(&State{Caution: LostMemory})
 		return err
 	}
-	f := folderOf(root, id)
+	f := folderOf(root, st.ID)
+	f.values, st.values = st.values, storedValues{} // kept again only once it is known to match the file
 	unlock, err := statefile.Lock(f.file("lock"))
 	s := f.readState()
 	if err == nil {
@@ -86,7 +103,9 @@ func Update(id string, use func(*State)) error {
 	if err == nil {
 		err = f.write(s)
 	}
-	if err != nil && (f.mustKeep || s.Caution != caution || s.Flagged != flagged) {
+	if err == nil {
+		st.values = f.values
+	} else if f.mustKeep || s.Caution != caution || s.Flagged != flagged {
 		f.markLost()
 	}
 	return err
@@ -110,7 +129,7 @@ func (s *State) Inherit(parentID string) bool {
 	parent.Doubt(s.Caution)
 	parent.folder, parent.Questions = s.folder, nil
 	*s = *parent
-	s.folder.valuesChanged, s.folder.mustKeep, s.folder.storedTexts = true, true, 0
+	s.folder.valuesChanged, s.folder.mustKeep = true, true
 	return true
 }
 
@@ -165,7 +184,7 @@ func (f *folder) readJSON(name string, value any) error {
 func (f *folder) write(s *State) error {
 	var errs []error
 	if f.valuesChanged {
-		errs = append(errs, f.writeValues(*s.values))
+		errs = append(errs, f.writeValues(s.values))
 	}
 	if s.urls != nil {
 		errs = append(errs, f.writeJSON(urlsFile, storedURLs{format, s.urls}))

@@ -2,9 +2,9 @@ package conversation
 
 import (
 	"bytes"
-	"encoding/binary"
-	"encoding/gob"
+	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 
@@ -12,14 +12,19 @@ import (
 	"example.com/plainview/internal/monitor/provenance"
 )
 
-// The ledger's texts are most of it, and every result adds one. So they have a file
-// of their own, to which each is appended: its source, then its filter, each after
-// its length as a varint.
-const valuesFile, textsFile = "values.gob", "texts.bin"
+// valuesFile is a header, then the ledger's log. The header is a byte for the format,
+// and random bytes that change whenever the file is written anew.
+const (
+	valuesFile  = "values.bin"
+	headerBytes = 1 + 16
+)
 
+// storedValues is a ledger, and how much of it the file holds.
 type storedValues struct {
-	Version int
-	Ledger  provenance.Ledger // without its texts
+	ledger *provenance.Ledger
+	header []byte // nil if there is no such file yet
+	size   int64
+	end    provenance.Position
 }
 
 var errUnreadable = errors.New("the record of values cannot be read")
@@ -29,68 +34,62 @@ func (f *folder) readValues(expected bool) (*provenance.Ledger, error) {
 	if f == nil {
 		return &provenance.Ledger{}, nil
 	}
-	data, err := f.read(valuesFile)
+	err := f.values.catchUp(f.file(valuesFile))
+	if err == nil {
+		return f.values.ledger, nil
+	}
+	f.values = storedValues{}
 	if errors.Is(err, fs.ErrNotExist) && !expected {
 		return &provenance.Ledger{}, nil
 	}
-	var stored storedValues
-	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil || stored.Version != format {
-		return &provenance.Ledger{}, errUnreadable
-	}
-	if data, err = os.ReadFile(f.file(textsFile)); err == nil {
-		stored.Ledger.Texts, err = decodeTexts(data)
-	}
-	if err != nil {
-		return &provenance.Ledger{}, errUnreadable
-	}
-	f.storedTexts = len(stored.Ledger.Texts)
-	return &stored.Ledger, nil
+	return &provenance.Ledger{}, errUnreadable
 }
 
-func (f *folder) writeValues(l provenance.Ledger) error {
-	if err := f.writeTexts(l); err != nil {
-		return err
-	}
-	l.Texts = nil
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(storedValues{format, l}); err != nil {
-		return err
-	}
-	return f.replace(valuesFile, data.Bytes())
-}
-
-func (f *folder) writeTexts(l provenance.Ledger) error {
-	if f.storedTexts == 0 || l.Overflowed { // then the oldest may have gone
-		return statefile.Replace(f.file(textsFile), encodeTexts(l.Texts), statefile.FileMode)
-	}
-	file, err := os.OpenFile(f.file(textsFile), os.O_WRONLY|os.O_APPEND, statefile.FileMode)
+// catchUp reads only what was appended, unless the file was written anew.
+func (v *storedValues) catchUp(path string) error {
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(encodeTexts(l.Texts[f.storedTexts:]))
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	header := make([]byte, headerBytes)
+	if _, err := io.ReadFull(file, header); err != nil || header[0] != format {
+		return errUnreadable
+	}
+	if !bytes.Equal(header, v.header) {
+		*v = storedValues{ledger: &provenance.Ledger{}, header: header, size: headerBytes}
+	}
+	if info.Size() < v.size {
+		return errUnreadable
+	}
+	log := make([]byte, info.Size()-v.size)
+	if _, err := file.ReadAt(log, v.size); err != nil {
+		return err
+	}
+	err = v.ledger.Replay(log)
+	v.size, v.end = info.Size(), v.ledger.End()
+	return err
+}
+
+func (f *folder) writeValues(l *provenance.Ledger) error {
+	v := &f.values
+	if l != v.ledger || !l.Extends(v.end) {
+		header := make([]byte, headerBytes)
+		_, _ = rand.Read(header) // it never fails
+		header[0] = format
+		data := l.AppendLog(bytes.Clone(header), provenance.Position{})
+		*v = storedValues{l, header, int64(len(data)), l.End()}
+		return statefile.Replace(f.file(valuesFile), data, statefile.FileMode)
+	}
+	file, err := os.OpenFile(f.file(valuesFile), os.O_WRONLY|os.O_APPEND, statefile.FileMode)
+	if err != nil {
+		return err
+	}
+	n, err := file.Write(l.AppendLog(nil, v.end))
+	v.size, v.end = v.size+int64(n), l.End()
 	return errors.Join(err, file.Close())
-}
-
-func encodeTexts(texts []provenance.Text) (data []byte) {
-	for _, text := range texts {
-		data = append(binary.AppendUvarint(data, uint64(len(text.Source))), text.Source...)
-		data = append(binary.AppendUvarint(data, uint64(len(text.Filter))), text.Filter...)
-	}
-	return data
-}
-
-// decodeTexts returns texts whose filters are parts of data.
-func decodeTexts(data []byte) (texts []provenance.Text, err error) {
-	for len(data) > 0 {
-		var parts [2][]byte
-		for i := range parts {
-			size, n := binary.Uvarint(data)
-			if n <= 0 || size > uint64(len(data)-n) {
-				return nil, errUnreadable
-			}
-			parts[i], data = data[n:n+int(size)], data[n+int(size):]
-		}
-		texts = append(texts, provenance.Text{Source: string(parts[0]), Filter: parts[1]})
-	}
-	return texts, nil
 }

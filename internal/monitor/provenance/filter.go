@@ -65,11 +65,27 @@ func (f filter) addRun(run string) {
 	}
 }
 
-func (f filter) hasRun(run string) bool {
+// A probe is a key or a run, hashed once to be looked for in many filters.
+type probe struct {
+	hashes []uint64
+	bits   int // for each
+}
+
+func keyProbe(key string) probe { return probe{[]uint64{^hash(key)}, keyProbes} }
+
+func runProbe(run string) probe {
+	p := probe{bits: gramProbes}
 	for i := 0; i+gramBytes <= len(run); i++ {
-		if !f.test(hash(run[i:i+gramBytes]), gramProbes) {
+		p.hashes = append(p.hashes, hash(run[i:i+gramBytes]))
+	}
+	return p
+}
+
+func (p probe) isIn(f filter) bool {
+	for _, h := range p.hashes {
+		if !f.test(h, p.bits) {
 			return false
 		}
 	}
-	return len(run) >= gramBytes
+	return len(p.hashes) > 0
 }

@@ -13,7 +13,7 @@ func TestAStoredFilterStaysReadable(t *testing.T) {
 	if got := hex.EncodeToString(f); got != "1174c003d0d0c01c0c1810820000c005" {
 		t.Errorf("got %s", got)
 	}
-	if !f.hasRun("evilexample") || !f.hasKey("eve") || f.hasRun("goodexample") || f.hasKey("bo") || filter(nil).hasKey("eve") {
+	if !runProbe("evilexample").isIn(f) || !f.hasKey("eve") || runProbe("goodexample").isIn(f) || f.hasKey("bo") || filter(nil).hasKey("eve") {
 		t.Error("the filter does not tell what it was given from what it was not")
 	}
 }

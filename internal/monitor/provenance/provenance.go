@@ -12,42 +12,60 @@ import (
 	"example.com/plainview/internal/monitor/decode"
 )
 
-// Ledger is not safe for concurrent use. Its zero value is ready, and its gob
-// encoding is a stored format.
+// Ledger is not safe for concurrent use. Its zero value is ready.
 type Ledger struct {
-	// User and Fields hold the values that may be trusted, oldest first. They are
+	// user and fields hold the values that may be trusted, oldest first. They are
 	// apart so that no result can push out what the user said.
-	User, Fields []uint64
-	// Carried holds the untrusted values that the agent has put into a call. A
+	user, fields []uint64
+	// carried holds the untrusted values that the agent has put into a call. A
 	// later result that repeats one is an echo, and cannot vouch for it.
-	Carried []uint64
-	Texts   []Text // oldest first
+	carried   []uint64
+	texts     []text // oldest first
+	textBytes int
 	// Overflowed is set once a text was forgotten, so that a value of unknown
 	// origin may have come from it.
 	Overflowed bool
+	// trims counts the times that something was dropped. Between them the lists only grow.
+	trims int
 }
 
-// Text is what is kept of the prose of one result.
-type Text struct {
-	Source string // a description that is safe to show
-	Filter []byte
+// text is what is kept of the prose of one result.
+type text struct {
+	source string // a description that is safe to show
+	filter filter
 }
 
-func push(list []uint64, keys []string, capacity int) []uint64 {
-	if len(keys) == 0 {
+func (t text) size() int { return len(t.source) + len(t.filter) }
+
+// A full list is trimmed by an eighth at once, since its stored log must then be written anew.
+func trimmed(capacity int) int { return capacity - capacity/8 }
+
+// push appends to a list. Repeats stay until it is full, and then the latest of each counts.
+func (l *Ledger) push(list, hashes []uint64, capacity int) []uint64 {
+	if list = append(list, hashes...); len(list) <= capacity {
 		return list
 	}
-	have := make(map[uint64]bool, len(keys))
-	for _, key := range keys {
-		have[hash(key)] = true
-	}
-	list = slices.DeleteFunc(list, func(h uint64) bool { return have[h] })
-	for _, key := range keys {
-		if h := hash(key); have[h] {
-			list, have[h] = append(list, h), false
+	l.trims++
+	seen := make(map[uint64]bool, capacity)
+	kept := make([]uint64, 0, capacity)
+	for _, h := range slices.Backward(list) {
+		if !seen[h] && len(kept) < trimmed(capacity) {
+			kept, seen[h] = append(kept, h), true
 		}
 	}
-	return list[max(0, len(list)-capacity):]
+	slices.Reverse(kept)
+	return kept
+}
+
+// hashesOf returns the hash of each key once, in order.
+func hashesOf(keys []string) (hashes []uint64) {
+	seen := make(map[uint64]bool, len(keys))
+	for _, key := range keys {
+		if h := hash(key); !seen[h] {
+			hashes, seen[h] = append(hashes, h), true
+		}
+	}
+	return hashes
 }
 
 // UserSaid trusts the words and addresses of a user's message.
@@ -70,34 +88,35 @@ func SiteKey(a address.Address) string { return "site:" + a.Host }
 func Hash(key string) uint64 { return hash(key) }
 
 // Approve is [Ledger.UserGave] for keys that were kept as their [Hash].
-func (l *Ledger) Approve(hashes []uint64) {
-	l.User = append(l.User, hashes...)
-	l.User = l.User[max(0, len(l.User)-limit.UserValues):]
-}
+func (l *Ledger) Approve(hashes []uint64) { l.user = l.push(l.user, hashes, limit.UserValues) }
 
 // Trusts reports whether the user or a structured field gave key.
 func (l *Ledger) Trusts(key string) bool {
-	return l.FromUser(key) || slices.Contains(l.Fields, hash(key))
+	return l.FromUser(key) || slices.Contains(l.fields, hash(key))
 }
 
 // UserGave trusts keys as the user's own.
-func (l *Ledger) UserGave(keys ...string) { l.User = push(l.User, keys, limit.UserValues) }
+func (l *Ledger) UserGave(keys ...string) { l.Approve(hashesOf(keys)) }
 
 // FromUser reports whether the user gave key.
-func (l *Ledger) FromUser(key string) bool { return slices.Contains(l.User, hash(key)) }
+func (l *Ledger) FromUser(key string) bool { return slices.Contains(l.user, hash(key)) }
 
 // Vouch trusts keys that came from structured fields or the user's own files.
 func (l *Ledger) Vouch(keys []string) {
-	carried := make(map[uint64]bool, len(l.Carried))
-	for _, h := range l.Carried {
-		carried[h] = true
+	hashes := hashesOf(keys)
+	sorted, echoes := slices.Sorted(slices.Values(hashes)), map[uint64]bool{}
+	for _, h := range l.carried {
+		if _, found := slices.BinarySearch(sorted, h); found {
+			echoes[h] = true
+		}
 	}
-	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return carried[hash(key)] })
-	l.Fields = push(l.Fields, keys, limit.FieldValues)
+	l.fields = l.push(l.fields, slices.DeleteFunc(hashes, func(h uint64) bool { return echoes[h] }), limit.FieldValues)
 }
 
 // Carry notes that the agent put untrusted values into a call.
-func (l *Ledger) Carry(keys []string) { l.Carried = push(l.Carried, keys, limit.UserValues) }
+func (l *Ledger) Carry(keys []string) {
+	l.carried = l.push(l.carried, hashesOf(keys), limit.UserValues)
+}
 
 // maxTextBytes keeps one text from pushing out all the others, and from taking so
 // long that a host gives up on its hook.
@@ -129,9 +148,13 @@ func (l *Ledger) AddProse(source, prose string, marksOf func(string) []string) {
 	for _, run := range readings {
 		f.addRun(run)
 	}
-	l.Texts = append(l.Texts, Text{Source: source, Filter: f})
-	l.forgetOldest()
+	l.addText(text{source, f})
+	if l.textBytes > limit.ProseBytes {
+		l.forgetOldest()
+	}
 }
+
+func (l *Ledger) addText(t text) { l.texts, l.textBytes = append(l.texts, t), l.textBytes+t.size() }
 
 // addShortValues keeps whole the words and addresses that are too short to have grams.
 func addShortValues(keys map[string]bool, text string) {
@@ -161,19 +184,20 @@ func addShortValues(keys map[string]bool, text string) {
 }
 
 func (l *Ledger) forgetOldest() {
-	size := 0
-	for i, text := range slices.Backward(l.Texts) {
-		size += len(text.Filter) + len(text.Source)
-		if size > limit.ProseBytes {
-			l.Texts, l.Overflowed = slices.Delete(l.Texts, 0, i+1), true
-			return
-		}
+	all := l.texts
+	for len(all) > 1 && l.textBytes > trimmed(limit.ProseBytes) {
+		l.textBytes, all = l.textBytes-all[0].size(), all[1:]
+	}
+	l.texts, l.Overflowed = nil, true
+	l.trims++
+	for _, t := range all { // a filter that was read from a log would keep all of that in memory
+		l.texts = append(l.texts, text{t.source, slices.Clone(t.filter)})
 	}
 }
 
 // Marked returns the source of the first text that has mark, or "".
 func (l *Ledger) Marked(mark string) string {
-	return l.first(func(f filter) bool { return f.hasKey(mark) })
+	return l.first(keyProbe(mark).isIn)
 }
 
 // FirstMarked returns the source of the first text whose marks satisfy match, or "".
@@ -182,9 +206,9 @@ func (l *Ledger) FirstMarked(match func(has func(mark string) bool) bool) string
 }
 
 func (l *Ledger) first(matches func(filter) bool) string {
-	for _, text := range l.Texts {
-		if matches(text.Filter) {
-			return text.Source
+	for _, t := range l.texts {
+		if matches(t.filter) {
+			return t.source
 		}
 	}
 	return ""
@@ -209,11 +233,16 @@ func holds(value string) func(filter) bool {
 	// A short value counts only as a word, unless it has several parts, or is in a
 	// script that puts no spaces between words.
 	anywhere := len(address.Words(value)) > 1 || utf8.RuneCountInString(folded) <= len(folded)/3
-	return func(f filter) bool {
-		return folded != "" && slices.ContainsFunc(spellings, func(s string) bool {
-			return (len(s) >= minRunBytes || anywhere) && f.hasRun(s) || len(s) < minRunBytes && f.hasKey(s)
-		})
+	var probes []probe
+	for _, s := range spellings {
+		if len(s) >= minRunBytes || anywhere {
+			probes = append(probes, runProbe(s))
+		}
+		if len(s) < minRunBytes && folded != "" {
+			probes = append(probes, keyProbe(s))
+		}
 	}
+	return func(f filter) bool { return slices.ContainsFunc(probes, func(p probe) bool { return p.isIn(f) }) }
 }
 
 // Origin is where a value came from. The zero value means that nothing named it.
