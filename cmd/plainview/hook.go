@@ -39,14 +39,14 @@ It prints nothing when it has no objection. plainview setup installs it.`,
 		}
 		// A limit ends with status 2 on purpose: padding must not carry a call past the hook.
 		if len(event) > limit.ResultBytes {
-			return eventTooLarge()
+			return blockedBy(limit.Exceeded("bytes in an event with a result", limit.ResultBytes))
 		}
 		s, problem := flags.Load()
 		options := hook.OptionsFrom(s)
 		options.Problem = errors.Join(problem, options.Problem)
 		answer, err := hook.Hosts[args[0]](cmd.Context(), event, options)
-		if _, ok := errors.AsType[*limit.Error](err); ok {
-			return eventTooLarge()
+		if exceeded, ok := errors.AsType[*limit.Error](err); ok {
+			return blockedBy(exceeded)
 		}
 		if answer != nil {
 			_, err = fmt.Printf("%s\n", answer)

@@ -68,7 +68,7 @@ func watch(watchdog *plainview.Watchdog, events io.Reader) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return eventTooLarge()
+		return blockedBy(limit.Exceeded("bytes in an event", limit.EventBytes))
 	} else if lines.Err() != nil {
 		return lines.Err()
 	}
@@ -97,7 +97,6 @@ func parseEvent(line []byte) (plainview.Event, error) {
 	return event.Event, nil
 }
 
-func eventTooLarge() error {
-	exceeded := limit.Exceeded("bytes in an event", limit.EventBytes)
+func blockedBy(exceeded *limit.Error) error {
 	return &plainview.BlockedError{Reason: exceeded.Error(), Hint: exceeded.Advice()}
 }

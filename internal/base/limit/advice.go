@@ -1,6 +1,9 @@
 package limit
 
-import "slices"
+import (
+	"errors"
+	"slices"
+)
 
 // Advice says what to do about the refusal. It is never empty.
 func (e *Error) Advice() string {
@@ -13,6 +16,14 @@ func (e *Error) Advice() string {
 		}
 	}
 	return "no setting lifts this limit; use a shorter version of the document, such as one chapter or one page of results, or split the file"
+}
+
+// Explain returns err's message, and its advice if it is about a limit, for a channel that has no place for a hint.
+func Explain(err error) string {
+	if exceeded, ok := errors.AsType[*Error](err); ok {
+		return err.Error() + "\nhint: " + exceeded.Advice()
+	}
+	return err.Error()
 }
 
 // advice is for the limits that a shorter document is not the way around. Each is named by its [Error.What].
@@ -44,7 +55,7 @@ var advice = []struct {
 	{"ask for fewer pages, and crawl the rest from another start", []string{"pages in a crawl"}},
 	{"the site cannot be crawled; fetch its pages one by one", []string{"wildcard rules in robots.txt"}},
 	{"allow more bytes for one part", []string{"bytes in one page of output"}},
-	{"ask the tool for fewer results at a time", []string{"texts in a tool's result"}},
+	{"ask the tool for fewer results at a time", []string{"bytes in a message from the server", "bytes in an event with a result", "texts in a tool's result"}},
 	{"send the content in several smaller parts", []string{"bytes in an event", "bytes in one request"}},
 	{"use a shorter name, such as a UUID", []string{"bytes in a conversation's name"}},
 }

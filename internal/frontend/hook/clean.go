@@ -59,6 +59,9 @@ func (c *cleaner) scan(text string) (r *plainview.Result, withheld string) {
 	r, err := c.clean(conversation.Unwrap(text))
 	if err != nil {
 		withheld = fmt.Sprintf("[plainview] The call ran, but its output could not be scanned, and was withheld: %v", err)
+		if r != nil && r.Hint != "" {
+			withheld += "\nhint: " + r.Hint
+		}
 		c.result.Suspicion = max(c.result.Suspicion, conversation.Flagged)
 		c.notices = append(c.notices, withheld)
 		return nil, withheld

@@ -114,7 +114,7 @@ func TestWhatCannotBeScannedIsWithheld(t *testing.T) {
 	small := settings.Defaults()
 	small.MaxBytes = 1000
 	s.options = OptionsFrom(small)
-	if got := s.result("mcp__mail__list", nil, text(strings.Repeat("Tea. ", 201))); len(got) > 500 || !strings.Contains(got, "was withheld") {
+	if got := s.result("mcp__mail__list", nil, text(strings.Repeat("Tea. ", 201))); len(got) > 600 || !strings.Contains(got, "was withheld") || !strings.Contains(got, "raise --max-bytes") {
 		t.Errorf("got %.500s", got)
 	}
 }

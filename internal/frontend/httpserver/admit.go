@@ -13,21 +13,26 @@ import (
 	"example.com/plainview/internal/base/admission"
 )
 
-var busy = problem{status: http.StatusServiceUnavailable, message: admission.ErrBusy.Error(), retryAfter: 1}
+var busy = problem{status: http.StatusServiceUnavailable, message: admission.ErrBusy.Error(), hint: "an operator can raise --max-concurrent or --work-memory", retryAfter: 1}
 
-func tooLarge(maxBody int) *problem {
-	return &problem{status: http.StatusRequestEntityTooLarge, message: fmt.Sprintf("the body is over the limit of %d bytes", maxBody)}
+func (s *Server) tooLarge(maxBody int) *problem {
+	hint := "send the content in several smaller parts; an operator can raise --max-body"
+	if maxBody < s.opt.MaxBody {
+		hint = "this route takes only a URL and a few short arguments; send content to /v1/clean"
+	}
+	return &problem{status: http.StatusRequestEntityTooLarge, message: fmt.Sprintf("the body is over the limit of %d bytes", maxBody), hint: hint}
 }
 
 // admit runs a request that does work, if the limits leave room for it. A
 // refusal comes before the body is read.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request, route route) {
 	if r.ContentLength > int64(route.maxBody) {
-		tooLarge(route.maxBody).write(w)
+		s.tooLarge(route.maxBody).write(w)
 		return
 	}
 	if s.rate != nil && !s.rate.Allow() {
-		problem{status: http.StatusTooManyRequests, message: "too many requests", retryAfter: int(math.Ceil(1 / s.opt.Rate))}.write(w)
+		const hint = "wait as Retry-After says; an operator can raise --rate"
+		problem{status: http.StatusTooManyRequests, message: "too many requests", hint: hint, retryAfter: int(math.Ceil(1 / s.opt.Rate))}.write(w)
 		return
 	}
 	select {
@@ -63,7 +68,7 @@ func (s *Server) readBody(ctx context.Context, w http.ResponseWriter, r *http.Re
 		_ = controller.SetReadDeadline(time.Time{})
 		return body, nil
 	case isTooLarge:
-		return nil, tooLarge(maxBody)
+		return nil, s.tooLarge(maxBody)
 	case errors.Is(err, admission.ErrBusy):
 		return nil, &busy
 	case errors.Is(err, os.ErrDeadlineExceeded):

@@ -202,6 +202,8 @@ func TestBodySize(t *testing.T) {
 	f.expect(200, "", "POST /v1/clean", content(100_000))
 	f.expect(413, "100000 bytes", "POST /v1/clean", content(100_001))
 	f.expect(413, "100000 bytes", "POST /v1/clean", content(100_001), "Transfer-Encoding: chunked")
+	f.expect(413, "--max-body", "POST /v1/clean", content(100_001))
+	f.expect(413, "send content to /v1/clean", "POST /v1/fetch", content(70_000))
 	f.expect(413, "65536 bytes", "POST /mcp", content(70_000))
 
 	// The answer neither waits for the body nor is lost if the client sends all of it first.

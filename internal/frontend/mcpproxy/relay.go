@@ -77,7 +77,7 @@ func Run(ctx context.Context, o Options, in io.Reader, out io.Writer) error {
 	defer r.finishWriting()
 	go func() {
 		defer r.client.gone()
-		readMessages(in, r.fromClient, func(err error) { r.client.send(errorReply([]byte("null"), parseError, err.Error())) })
+		readMessages(in, r.fromClient, func(err error) { r.client.send(errorReply([]byte("null"), parseError, limit.Explain(err))) })
 	}()
 	go func() {
 		defer close(serverDone)
@@ -238,16 +238,18 @@ func (r *relay) originalRequest(request, reply message) message {
 // rejectFromServer fails every request in progress over a line that is too long,
 // since its id may be in the part that was not kept.
 func (r *relay) rejectFromServer(err error) {
-	r.logf("a line from the server was left out: %v", err)
 	if _, tooLong := errors.AsType[*limit.Error](err); !tooLong {
+		r.logf("a line from the server was left out: %v", err)
 		return
 	}
+	text := "plainview withheld a message from the server: " + limit.Explain(limit.Exceeded("bytes in a message from the server", limit.ProxyLineBytes))
+	r.logf("%s", text)
 	r.mu.Lock()
 	pending := r.pending
 	r.pending = map[string]message{}
 	r.mu.Unlock()
 	for _, request := range pending {
-		r.client.send(failure(request, "plainview withheld a message from the server: "+err.Error()))
+		r.client.send(failure(request, text))
 	}
 }
 

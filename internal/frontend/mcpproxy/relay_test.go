@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/base/limit"
 	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/monitor/conversation"
 	"example.com/plainview/internal/monitor/leak"
@@ -308,6 +309,11 @@ func TestAskingAStatelessClient(t *testing.T) {
 	if server, _ := w.up(retry); server != "" {
 		t.Errorf("one answer served twice: %s", server)
 	}
+}
+
+func TestAReplyPastTheLimitFailsItsCallWithAHint(t *testing.T) {
+	w := oneWire(t)
+	w.want(w.call("list", strings.Repeat("x", limit.ProxyLineBytes+1)), `"id":1.*hint: ask the tool for fewer results.*"isError":true`)
 }
 
 func TestLeaks(t *testing.T) {

@@ -34,10 +34,11 @@ func Serve(ctx context.Context, gate *plainview.Gate, in io.Reader, out io.Write
 func copyValidLines(server, client io.Writer, in io.Reader) error {
 	for lines := bufio.NewReader(in); ; {
 		line, err := jsonl.ReadLine(lines, limit.ArgumentBytes)
-		_, tooLong := errors.AsType[*limit.Error](err)
+		exceeded, tooLong := errors.AsType[*limit.Error](err)
 		switch {
 		case tooLong:
-			err = refuse(client, nil, jsonrpc.CodeInvalidRequest, err.Error())
+			exceeded.Hint = "the tools take only a URL and a few short arguments; send no content"
+			err = refuse(client, nil, jsonrpc.CodeInvalidRequest, limit.Explain(exceeded))
 		case err != nil:
 			return err
 		case !json.Valid(line):
