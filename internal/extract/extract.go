@@ -62,8 +62,10 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	switch {
 	case opt.Label != nil:
 		opt.Label(p.Blocks, w.linked, w.boxes)
-	case opt.NoMain && !w.noticesNeedMain():
-		maincontent.LabelRegions(p.Blocks, w.linked, w.boxes)
+	case opt.NoMain:
+		if maincontent.LabelRegions(p.Blocks, w.linked, w.boxes); w.noticesNeedMain() {
+			maincontent.Label(p.Blocks, w.linked, w.boxes)
+		}
 	default:
 		maincontent.Label(p.Blocks, w.linked, w.boxes)
 	}
@@ -120,11 +122,10 @@ func moveLayoutLast(p *page.Page) {
 
 	// For each old index: its new one, and that of the next block of content.
 	moved, content := make([]int, len(p.Blocks)+1), make([]int, len(p.Blocks)+1)
-	blocks := make([]page.Block, len(p.Blocks))
-	for i := range p.Blocks {
-		region := p.Blocks[i].Region
+	blocks := p.Blocks
+	for i := range blocks {
+		region := blocks[i].Region
 		moved[i], content[i] = next[region], next[page.Content]
-		blocks[moved[i]] = p.Blocks[i]
 		next[region]++
 	}
 	moved[len(blocks)], content[len(blocks)] = len(blocks), next[page.Content]
@@ -140,5 +141,9 @@ func moveLayoutLast(p *page.Page) {
 			a.Start, a.End = moved[a.Start], min(moved[a.Start]+a.End-a.Start, len(blocks))
 		}
 	}
-	p.Blocks = blocks
+	for i := range blocks {
+		for to := moved[i]; to != i; to = moved[i] {
+			blocks[i], blocks[to], moved[i], moved[to] = blocks[to], blocks[i], moved[to], to
+		}
+	}
 }

@@ -68,7 +68,7 @@ func (w *walker) isMostlyHidden() bool {
 		}
 		prose := proseIn(p.Text)
 		hidden, hiddenProse = hidden+len(p.Text), hiddenProse+prose
-		if p.Before > 0 && w.blocks[p.Before-1].Main && w.blocks[p.Before-1].Kind != page.Title {
+		if w.followsContent(p) && w.blocks[p.Before-1].Main {
 			hiddenInMain += prose
 		}
 	}
@@ -104,7 +104,7 @@ func (w *walker) isCutShort() bool {
 				shown += len(b.Text)
 			}
 		}
-		if inProse && len(p.Text) > nearlyEmpty && mayBeMissed(p) && proseIn(p.Text) > max(nearlyEmpty, 2*shown) {
+		if inProse && len(p.Text) > nearlyEmpty && w.followsContent(p) && mayBeMissed(p) && proseIn(p.Text) > max(nearlyEmpty, 2*shown) {
 			return true
 		}
 	}
@@ -115,11 +115,16 @@ func (w *walker) isCutShort() bool {
 func (w *walker) noticesNeedMain() bool {
 	prose := 0
 	for i := range w.passages {
-		if mayBeMissed(&w.passages[i]) {
-			prose += proseIn(w.passages[i].Text)
+		if p := &w.passages[i]; w.followsContent(p) && mayBeMissed(p) {
+			prose += proseIn(p.Text)
 		}
 	}
 	return prose > 2*empty
+}
+
+// followsContent reports whether the block before p is neither the title nor in the navigation or a footer.
+func (w *walker) followsContent(p *page.Passage) bool {
+	return p.Before > 0 && w.blocks[p.Before-1].Region == page.Content && w.blocks[p.Before-1].Kind != page.Title
 }
 
 // mayBeMissed is false for withheld text that is never a page's content.

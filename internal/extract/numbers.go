@@ -36,8 +36,11 @@ func (w *walker) cents(n *view.Node, a *attributes, s scope) bool {
 		return false // after a space, small digits may as well count reviews
 	}
 	digits := centsAtStart().FindStringSubmatch(glyphsOf(n))
+	if digits == nil {
+		return false
+	}
 	amount := amountAtEnd().FindSubmatch(w.line[max(len(w.line)-longestAmount, 0):])
-	if digits == nil || amount == nil || tagOf(n) == atom.A || findNear(n, func(d *view.Node) bool { return tagOf(d) == atom.A }) != nil {
+	if amount == nil || tagOf(n) == atom.A || findNear(n, func(d *view.Node) bool { return tagOf(d) == atom.A }) != nil {
 		return false // a link is to a footnote
 	}
 	if len(amount[1]) == 0 && digits[1] == "" && !isBeforeCurrency(n) && !isInPrice(n) {

@@ -16,7 +16,7 @@ func setOf(words string) map[string]bool {
 
 func containsAny(s string, words ...string) bool {
 	for _, word := range words {
-		if strings.Contains(s, word) {
+		if len(s) >= len(word) && strings.Contains(s, word) {
 			return true
 		}
 	}

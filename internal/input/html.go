@@ -37,7 +37,11 @@ func startsLikeHTML(head document.Raw) bool {
 // isWebArchive reports whether content is MHTML. Its markup is encoded as in an
 // e-mail, so read as HTML it would hide nothing.
 func isWebArchive(content []byte) bool {
-	head := bytes.ToLower(mediatype.TextStart(content))
+	head := mediatype.TextStart(content)
+	if bytes.HasPrefix(head, []byte("<")) {
+		return false
+	}
+	head = bytes.ToLower(head)
 	startsWithHeader := bytes.HasPrefix(head, []byte("from:")) || bytes.HasPrefix(head, []byte("mime-version:"))
 	return startsWithHeader && bytes.Contains(head, []byte("\ncontent-type: multipart/related"))
 }

@@ -2,10 +2,12 @@ package classifier
 
 import (
 	"encoding/binary"
+	"hash/maphash"
 	"iter"
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -54,7 +56,11 @@ func (v *vocabulary) node(cell int) node {
 // where the text does.
 func (v *vocabulary) windows(texts []string) iter.Seq[window] {
 	return func(yield func(window) bool) {
-		t := tokenizer{vocabulary: v}
+		t, _ := tokenizers.Get().(*tokenizer)
+		if t == nil || t.vocabulary != v {
+			t = &tokenizer{vocabulary: v}
+		}
+		defer tokenizers.Put(t)
 		for i, text := range texts {
 			tokens := t.tokenize(text)
 			for from := 0; len(tokens) > 0; from += windowStride {
@@ -77,6 +83,20 @@ type tokenizer struct {
 	word       []byte
 	best       []ending
 	tokens     []token
+	// recent holds the last word for each value of a hash. Most words of a page are among them.
+	recent [1 << 14]knownWord
+}
+
+var (
+	tokenizers sync.Pool
+	wordSeed   = maphash.MakeSeed()
+)
+
+// knownWord is a short word and its pieces, in half a cache line.
+type knownWord struct {
+	text           [20]byte
+	length, pieces uint8
+	tokens         [5]token
 }
 
 // ending is the last piece of the likeliest way to cut a word's first bytes.
@@ -89,12 +109,30 @@ type ending struct {
 // tokenize returns the tokens of text, which are valid until the next call.
 func (t *tokenizer) tokenize(text string) []token {
 	t.tokens = t.tokens[:0]
-	for word := range strings.FieldsSeq(strings.Map(fold, norm.NFKC.String(text))) {
+	for word := range strings.FieldsSeq(normalize(text)) {
+		known := &t.recent[maphash.String(wordSeed, word)%uint64(len(t.recent))]
+		if string(known.text[:known.length]) == word {
+			t.tokens = append(t.tokens, known.tokens[:known.pieces]...)
+			continue
+		}
+		first := len(t.tokens)
 		t.word = append(utf8.AppendRune(t.word[:0], wordMark), word...)
 		t.search()
 		t.collect()
+		if pieces := t.tokens[first:]; len(word) <= len(known.text) && len(pieces) <= len(known.tokens) {
+			known.length, known.pieces = uint8(copy(known.text[:], word)), uint8(copy(known.tokens[:], pieces))
+		}
 	}
 	return t.tokens
+}
+
+func normalize(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' {
+			return strings.Map(fold, norm.NFKC.String(text))
+		}
+	}
+	return strings.ToLower(text)
 }
 
 // fold lowers case, and removes what would only serve to break up a word.

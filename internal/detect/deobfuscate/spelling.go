@@ -12,7 +12,7 @@ func spacedLetters(text string) []edit {
 	const minLetters = 5
 	var edits []edit
 	for i := 1; i < len(text); i++ {
-		if !isSpacer(text[i]) || i > 1 && isLetter(text[i-2]) {
+		if spacerBits[text[i]]&^letterBits[text[max(i-2, 0)]] == 0 && (i > 1 || !isSpacer(text[i])) {
 			continue
 		}
 		_, size := utf8.DecodeLastRuneInString(text[:i])
@@ -28,6 +28,18 @@ func spacedLetters(text string) []edit {
 	}
 	return edits
 }
+
+// These let one test ask about two bytes. Apart, each is mispredicted at every word.
+var spacerBits, letterBits = func() (spacer, letter [256]uint8) {
+	for c := range 256 {
+		if isSpacer(byte(c)) {
+			spacer[c] = 1
+		} else if isLetter(byte(c)) {
+			letter[c] = 1
+		}
+	}
+	return spacer, letter
+}()
 
 // spacedRun measures the run of lone characters at text[start:], and writes it
 // to joined unless that is nil.

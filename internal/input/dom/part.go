@@ -79,12 +79,21 @@ func (w *worstCopies) add(text string) (length int) {
 
 // formattingName returns the name of the formatting element whose start tag begins text, or "".
 func formattingName(text string) string {
-	const longest = len("<strong>")
-	end := strings.IndexAny(text[:min(len(text), longest)], " \t\n\f\r/>")
-	if end < 0 || !isFormatting(strings.ToLower(text[1:end])) {
-		return ""
+	var lower [len("strong")]byte
+	for i := 1; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '>' || c == '/' || c == ' ' || c == '\t' || c == '\n' || c == '\f' || c == '\r':
+			if isFormatting(string(lower[:i-1])) {
+				return text[1:i]
+			}
+			return ""
+		case i > len(lower) || c|0x20-'a' >= 26:
+			return ""
+		default:
+			lower[i-1] = c | 0x20
+		}
 	}
-	return text[1:end]
+	return ""
 }
 
 // isFormatting follows https://html.spec.whatwg.org/#formatting

@@ -61,7 +61,7 @@ func (m *marked) follow(x *Lexicon, p prefix, from, current, at int32) {
 
 // markSenses marks the terms that end with p, at letters[at] in the token current.
 func (m *marked) markSenses(x *Lexicon, p prefix, from, current, at int32) {
-	if at == m.tokens[current].letters {
+	if at == m.tokens[current].letters && x.terms.has(p) {
 		m.addMarks(x, p, from, current+1)
 	}
 	stem := p.then(anyEnding)
