@@ -119,7 +119,7 @@ func TestABadLineGetsAnErrorAndTheServerLivesOn(t *testing.T) {
 		`{"id":5,"method":"ping"}`: `"id":5,"error":{"code":-32600`,
 
 		`[{"jsonrpc":"2.0","id":1,"method":"ping"}]`:                     `"id":null,"error":{"code":-32600`,
-		strings.Repeat("x", limit.ArgumentBytes+1):                       `bytes in one request\nhint: the tools take only a URL`,
+		strings.Repeat("x", limit.ArgumentBytes+1):                       `hint: the tools take only a URL`,
 		"\r\n\ufeff" + `{"jsonrpc":"2.0","id":3,"method":"ping"}` + "\r": `"id":3,"result"`,
 	} {
 		c.want(line, want)
