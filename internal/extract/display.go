@@ -14,6 +14,8 @@ func (w *walker) displayOf(n *view.Node, s *scope) view.Display {
 	tag := tagOf(n)
 	_, cause := w.states.of(n.Hidden)
 	switch {
+	case s.inFormula && isCell(n):
+		return view.InlineBlock
 	case s.inFormula:
 		return view.Inline
 	case cause != nil && tag == atom.Input:

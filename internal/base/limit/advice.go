@@ -48,7 +48,7 @@ var advice = []struct {
 	{"no setting lifts this limit, and ordinary content stays far below it; use another source", []string{
 		"attachments within attachments", "compressions of one response", "instructions wrapped around one another",
 		"levels of elements, with shadow trees", "nested elements", "nested encodings", "nested parts of a mail", "nodes copied by SVG <use>",
-		"requests for one page",
+		"reopened formatting tags", "requests for one page",
 	}},
 	{"the site may redirect in a loop, as some do without cookies; ask for the final URL, or use another source", []string{"redirects"}},
 	{"use a shorter URL", []string{"bytes in a URL"}},

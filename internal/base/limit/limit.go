@@ -15,7 +15,8 @@ const (
 
 // Documents.
 const (
-	Nodes           = 2_000_000   // of one tree, reopened formatting tags included
+	Nodes           = 1_500_000   // of one tree, reopened formatting tags included, but not the spaces between cells
+	ReopenedNodes   = 250_000     // of an HTML tree, beyond one for each byte of its source
 	Depth           = 512         // of nested elements: HTML is flattened past it, and XHTML refused
 	ParseSteps      = 150_000_000 // tags, each times the elements that are open around it
 	XHTMLAttributes = 800_000     // counted by their equals signs

@@ -79,6 +79,13 @@ func TestParseRefusesPastLimits(t *testing.T) {
 	}
 }
 
+func TestASmallPageCannotMakeManyNodes(t *testing.T) {
+	_, err := Parse(t.Context(), "<p>"+numbered("<b id=%d>", 400)+strings.Repeat("<p>x", 2000))
+	if over, ok := errors.AsType[*limit.Error](err); !ok || over.Max != limit.ReopenedNodes {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestParseReadsUnclosedTags(t *testing.T) {
 	for name, text := range map[string]string{
 		"same":             strings.Repeat("<font size=2>line<br>", 600),

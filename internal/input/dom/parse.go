@@ -17,7 +17,7 @@ import (
 // The parser has no limit on nodes, and refuses more than 512 open elements. So it is
 // given a document in parts, each of which is safe from both. Nearly every page is one part.
 func Parse(ctx context.Context, text string) (*html.Node, error) {
-	d := document{ctx: ctx, expected: 1000 + 2*strings.Count(text, "<") + len(text)/100}
+	d := document{ctx: ctx, bytes: len(text), expected: 1000 + 2*strings.Count(text, "<") + len(text)/100}
 	for d.root == nil || text != "" {
 		length, err := d.addPart(text)
 		if err != nil {
@@ -39,7 +39,7 @@ type document struct {
 	open     []*html.Node
 	isJoined bool
 
-	nodes, steps int
+	bytes, nodes, steps int
 	// expected is how many nodes the text makes if few elements are copied.
 	expected int
 }
@@ -51,8 +51,8 @@ const (
 
 // addPart parses the start of text, and returns how much that was.
 func (d *document) addPart(text string) (length int, err error) {
-	seam := newSeam(d.open)
-	length = seam.partLength(text, 1)
+	seam, copies := newSeam(d.open), partCopies(d.bytes)
+	length = seam.partLength(text, copies, 1)
 	retreat := 0 // in tags, from where the parser last stopped
 	for attempt := 2; ; attempt++ {
 		isLast := length == len(text)
@@ -72,7 +72,7 @@ func (d *document) addPart(text string) (length int, err error) {
 			d.root, d.open = seam.join(d.root, tree)
 			return length, nil
 		case err == nil && retreat == 0: // the part ended within a script, a comment or a tag
-			length = seam.partLength(text, attempt)
+			length = seam.partLength(text, copies, attempt)
 		default: // the parser's only refusal is of too many open elements
 			retreat = max(2*retreat, firstRetreat)
 			read := min(length, input.read-len(seam.opening))
@@ -91,6 +91,8 @@ func (d *document) charge(nodes, steps int) error {
 	switch {
 	case d.nodes+nodes > limit.Nodes:
 		return limit.Exceeded("nodes", limit.Nodes)
+	case d.nodes+nodes > limit.ReopenedNodes+d.bytes:
+		return limit.Exceeded("reopened formatting tags", limit.ReopenedNodes)
 	case d.steps > limit.ParseSteps:
 		return limit.Exceeded("steps of parsing HTML", limit.ParseSteps)
 	case d.nodes+nodes > d.expected:

@@ -15,8 +15,6 @@ import (
 // at worst pass a bound. What it really makes is counted afterwards.
 
 const (
-	// partCopies bounds the copies in one part, in nodes.
-	partCopies = limit.Nodes / 2
 	// partTags bounds the time for one part, as each tag may search all open elements.
 	partTags     = limit.ParseSteps / limit.Depth
 	stepsPerByte = 2
@@ -25,8 +23,13 @@ const (
 	identicalCopies = 3
 )
 
+// partCopies bounds the copies in one part of a document, in nodes. A small document gets fewer, so that it is refused sooner.
+func partCopies(documentBytes int) int {
+	return min(limit.ReopenedNodes+2*documentBytes, limit.Nodes/2)
+}
+
 // partLength returns how much of text to parse at once. Each share allows as much again.
-func (s *seam) partLength(text string, shares int) int {
+func (s *seam) partLength(text string, mostCopies, shares int) int {
 	mostTags := partTags
 	if s.isPartial {
 		mostTags = deepPartTags << min(shares-1, 16)
@@ -41,7 +44,7 @@ func (s *seam) partLength(text string, shares int) int {
 		}
 		at += next
 		copies += worst.weight + worst.link
-		if tags > 0 && (copies > shares*partCopies || tags >= shares*mostTags) {
+		if tags > 0 && (copies > shares*mostCopies || tags >= shares*mostTags) {
 			return at
 		}
 		s.steps += stepsPerByte * worst.add(text[at:])

@@ -119,6 +119,9 @@ func (s *seam) measure(tree *html.Node) (nodes, depth int) {
 // weight is the size of n in nodes. A formatting element may be one of many copies, and
 // later stages read its attributes once for each.
 func (s *seam) weight(n *html.Node) int {
+	if n.Type == html.TextNode && n.Parent.DataAtom == atom.Tr && n.PrevSibling != nil {
+		return 0 // the space after a cell, which styling drops
+	}
 	if n.Type != html.ElementNode || !isFormatting(n.Data) {
 		return 1
 	}

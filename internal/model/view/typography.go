@@ -13,8 +13,6 @@ type Typography struct {
 	NoWrap bool
 	// Unselectable is user-select: none, with which pages keep line numbers out of copied code.
 	Unselectable bool
-	// Numerals is how a list counts, named as in <ol type>: a, A, i or I. Otherwise it is 0.
-	Numerals byte
 }
 
 // Shift is where an inline element stands, compared with the line around it.
@@ -51,7 +49,7 @@ func AlignedDown(keyword string) float64 {
 	return 0
 }
 
-// NumeralsOf returns the value of Typography.Numerals for a keyword of list-style-type.
+// NumeralsOf returns the value of Node.Numerals for a keyword of list-style-type.
 func NumeralsOf(keyword string) byte {
 	switch keyword {
 	case "lower-alpha", "lower-latin":

@@ -58,6 +58,8 @@ type Node struct {
 	Struck bool
 	// Apart tells on which sides, before and after, an inline element keeps words apart.
 	Apart [2]bool
+	// Numerals is how a list counts, named as in <ol type>: a, A, i or I. Otherwise it is 0.
+	Numerals byte
 	// Typography is set on elements only.
 	Typography
 }

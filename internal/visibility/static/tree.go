@@ -85,7 +85,16 @@ func (b *builder) addBox(p *parent, n *view.Node, style *cascade.Computed, kind 
 func (b *builder) children(p *parent, of *html.Node) {
 	for n := of.FirstChild; n != nil; n = n.NextSibling {
 		b.child(p, n)
+		if space := n.NextSibling; space != nil && isSpaceAfterCell(p, space) {
+			of.RemoveChild(space) // a third of the nodes of a long table
+		}
 	}
+}
+
+// isSpaceAfterCell reports whether n is white space that a table does not show, after a cell that is p's last box.
+func isSpaceAfterCell(p *parent, n *html.Node) bool {
+	return p.box.Display == property.TableRow && p.box.Node.Source.DataAtom == atom.Tr && n.Type == html.TextNode && isBlank(n.Data) &&
+		p.last != nil && p.last.Node.Source == n.PrevSibling && p.last.Display == property.TableCell && !p.last.IsAbsent()
 }
 
 func (b *builder) child(p *parent, n *html.Node) {
@@ -154,7 +163,7 @@ func (b *builder) addElement(p *parent, n *html.Node, style *cascade.Computed, k
 	}
 	box.Node.WhiteSpace = view.WhiteSpace(style.Spaces)
 	box.Node.Struck = style.StrikesThrough()
-	box.Node.Typography = typographyOf(&style.Style, box.Display)
+	box.Node.Typography, box.Node.Numerals = typographyOf(&style.Style, box.Display), style.Numerals
 	switch {
 	case box.Display == property.Contents:
 	case box.Display == property.Inline:

@@ -20,6 +20,6 @@ func typographyOf(style *property.Style, display property.Display) view.Typograp
 	}
 	return view.Typography{
 		FontSize: float32(size), Shift: view.ShiftOf(down, size), Monospace: style.Monospace, NoWrap: style.NoWrap,
-		Unselectable: style.Unselectable, Numerals: style.Numerals,
+		Unselectable: style.Unselectable,
 	}
 }

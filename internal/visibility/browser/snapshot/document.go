@@ -53,7 +53,7 @@ func emitChildren(n *node, into *view.Node) {
 func emitElement(n *node, into *view.Node) {
 	n.view.Display, n.view.WhiteSpace = n.display(), n.whiteSpace()
 	n.view.Struck = n.style.mentions(decorationLine, "line-through")
-	n.view.Typography = n.typography()
+	n.view.Typography, n.view.Numerals = n.typography(), view.NumeralsOf(n.style.get(listStyleType))
 	if n.style.get(display) == "inline" {
 		px := func(p property) float64 { return n.style.number(p, 0) }
 		n.view.SetRoom(px(marginLeft)+px(paddingLeft), px(marginRight)+px(paddingRight), px(fontSize), n.style.get(direction) == "rtl")
@@ -159,6 +159,6 @@ func (n *node) typography() view.Typography {
 	return view.Typography{
 		FontSize: float32(size), Shift: view.ShiftOf(down, size),
 		Monospace: view.IsMonospace(strings.ToLower(n.style.get(fontFamily))), NoWrap: n.style.get(textWrapMode) == "nowrap",
-		Unselectable: n.style.get(userSelect) == "none", Numerals: view.NumeralsOf(n.style.get(listStyleType)),
+		Unselectable: n.style.get(userSelect) == "none",
 	}
 }

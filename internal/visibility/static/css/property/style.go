@@ -60,7 +60,7 @@ type Face struct {
 type ListStyle struct {
 	// Marker is the text that stands before the items of a list, if it is a string or none.
 	Marker *string
-	// Numerals is as in [view.Typography].
+	// Numerals is as in [view.Node].
 	Numerals byte
 }
 
