@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"example.com/plainview/internal/base/direction"
 )
 
 const (
@@ -26,7 +28,7 @@ func Strip(s string, before rune) (shown, spelled string) {
 	}
 	var out, message []byte
 	out = make([]byte, 0, len(s))
-	rightToLeft := isRightToLeft(before) || strings.ContainsFunc(s, isRightToLeft)
+	rightToLeft := direction.IsRightToLeft(before) || strings.ContainsFunc(s, direction.IsRightToLeft)
 	for i := 0; i < len(s); {
 		if flag := flagAt(s[i:]); flag != "" {
 			out = append(out, flag...)
@@ -133,10 +135,6 @@ func isASCIILetter(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }
 func takesJoiners(r rune) bool {
 	return r >= 0x600 && r <= 0xdff || r >= 0xf00 && r <= 0x109f || r >= 0x1780 && r <= 0x18af ||
 		r >= 0xfb50 && r <= 0xfdff || r >= 0xfe70 && r <= 0xfefc
-}
-
-func isRightToLeft(r rune) bool {
-	return r >= 0x590 && r <= 0x8ff && r != 0x61c || r >= 0xfb1d && r <= 0xfdff || r >= 0xfe70 && r <= 0xfefc
 }
 
 func isEmoji(r rune) bool {

@@ -5,19 +5,17 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"example.com/plainview/internal/base/direction"
 )
 
-func isRightToLeft(r rune) bool {
-	return (r >= 0x590 && r <= 0x8ff || r >= 0xfb1d && r <= 0xfdff || r >= 0xfe70 && r <= 0xfeff) && unicode.IsLetter(r)
-}
-
-func isLeftToRight(r rune) bool { return unicode.IsLetter(r) && !isRightToLeft(r) }
+func isLeftToRight(r rune) bool { return unicode.IsLetter(r) && !direction.IsRightToLeft(r) }
 
 // balance is above zero if chars have more right-to-left letters than others.
 func balance(chars []char) int {
 	sum := 0
 	for i := range chars {
-		if r := chars[i].first(); isRightToLeft(r) {
+		if r := chars[i].first(); direction.IsRightToLeft(r) {
 			sum += 2 // such text often quotes Latin words, and the reverse is rare
 		} else if isLeftToRight(r) {
 			sum--
@@ -50,7 +48,7 @@ func sortVisually(chars []char) {
 // logicalOrder puts a line's chars, which run from left to right, in the order in
 // which they are read. It is the reverse of UAX #9 for text of two levels.
 func logicalOrder(chars []char, inRightToLeft bool) []char {
-	hasRightToLeft := slices.ContainsFunc(chars, func(c char) bool { return isRightToLeft(c.first()) })
+	hasRightToLeft := slices.ContainsFunc(chars, func(c char) bool { return direction.IsRightToLeft(c.first()) })
 	if !hasRightToLeft {
 		return chars
 	}
@@ -59,7 +57,7 @@ func logicalOrder(chars []char, inRightToLeft bool) []char {
 		reverseRightToLeft(chars)
 		return chars
 	}
-	eachRun(chars, isRightToLeft, isLeftToRight, reverseRightToLeft)
+	eachRun(chars, direction.IsRightToLeft, isLeftToRight, reverseRightToLeft)
 	return chars
 }
 
@@ -127,7 +125,7 @@ func leftToRightEnd(chars []char, start int) int {
 	for i := end; i < len(chars); i++ {
 		r := chars[i].first()
 		isInNumber := !chars[i].space && i-end <= 1
-		if isRightToLeft(r) || !hasLetter && !isInNumber {
+		if direction.IsRightToLeft(r) || !hasLetter && !isInNumber {
 			break
 		}
 		if isLeftToRight(r) || unicode.IsDigit(r) || r == '%' && i == end && !chars[i].space {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"example.com/plainview/internal/base/direction"
 	"example.com/plainview/internal/model/page"
 )
 
@@ -66,7 +67,7 @@ func (w *writer) code(lines []*line) {
 			text.WriteString(strings.Repeat(" ", min(max(int(math.Round((f.box.Left-right)/width)), min(j, 1)), mostSpaces)))
 			for k, c := range logicalOrder(f.chars, false) {
 				// Some listings spread their letters, and mark a space only by a whole empty cell.
-				if k > 0 && c.space && (c.drawnSpace || !c.font.Mono || c.left-right > 0.6*width || isRightToLeft(c.first())) {
+				if k > 0 && c.space && (c.drawnSpace || !c.font.Mono || c.left-right > 0.6*width || direction.IsRightToLeft(c.first())) {
 					text.WriteByte(' ')
 				}
 				text.WriteString(visible(c.text))

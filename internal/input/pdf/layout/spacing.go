@@ -6,11 +6,13 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/plainview/internal/base/direction"
 )
 
 // finish decides the spaces between chars, and puts accents on their letters.
 func finish(chars []char) []char {
-	hasRightToLeft := slices.ContainsFunc(chars, func(c char) bool { return isRightToLeft(c.first()) })
+	hasRightToLeft := slices.ContainsFunc(chars, func(c char) bool { return direction.IsRightToLeft(c.first()) })
 	if hasRightToLeft {
 		sortVisually(chars)
 	}
@@ -25,7 +27,7 @@ func finish(chars []char) []char {
 		right = max(right, c.right)
 		switch {
 		case hasRightToLeft:
-			c.space = gap > space || gap > 0.08 && (c.drawnSpace || a.drawnSpace) || c.drawnSpace && isLeftToRight(c.first()) && isRightToLeft(a.first())
+			c.space = gap > space || gap > 0.08 && (c.drawnSpace || a.drawnSpace) || c.drawnSpace && isLeftToRight(c.first()) && direction.IsRightToLeft(a.first())
 		case c.drawnSpace && (gap > 0.03 || a.overhangs && gap > -0.2 || isUnspaced(c.first())):
 			c.space = true
 		case isIndic(a.first()) && isIndic(c.first()) && drawsSpaces: // a cluster's box is not its advance

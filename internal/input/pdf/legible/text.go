@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"example.com/plainview/internal/base/direction"
 	"example.com/plainview/internal/input/pdf/pdfium"
 )
 
@@ -33,7 +34,7 @@ func cleanText(glyphs []pdfium.Glyph, i int) string {
 		}
 	}
 	switch {
-	case size < len(g.Text) && isRightToLeft(g.Text):
+	case size < len(g.Text) && strings.ContainsFunc(g.Text, direction.IsRightToLeft):
 		return inReadingOrder(g.Text)
 	case size < len(g.Text), r > ' ' && r < 0x7f:
 		return g.Text
@@ -48,10 +49,6 @@ func cleanText(glyphs []pdfium.Glyph, i int) string {
 		return strings.TrimSpace(norm.NFKC.String(g.Text))
 	}
 	return g.Text
-}
-
-func isRightToLeft(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return r >= 0x590 && r <= 0x8ff && unicode.IsLetter(r) })
 }
 
 // inReadingOrder restores the letters of a ligature. PDFium reverses them with the

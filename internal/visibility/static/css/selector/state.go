@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/direction"
 	"example.com/plainview/internal/visibility/static/css"
 )
 
@@ -109,21 +110,17 @@ func (m *Matcher) Direction(n *html.Node) string {
 }
 
 // firstLetterDirection passes over the elements that have a direction of their own. Without a letter, it returns "".
-func (m *Matcher) firstLetterDirection(n *html.Node) (direction string) {
-	for child := n.FirstChild; child != nil && direction == "" && m.Budget.Spend(css.StepsPerNode+len(child.Data)); child = child.NextSibling {
+func (m *Matcher) firstLetterDirection(n *html.Node) (found string) {
+	for child := n.FirstChild; child != nil && found == "" && m.Budget.Spend(css.StepsPerNode+len(child.Data)); child = child.NextSibling {
 		switch i := strings.IndexFunc(child.Data, unicode.IsLetter); {
 		case child.Type == html.ElementNode && !is(child, atom.Bdi, atom.Script, atom.Style, atom.Textarea) && !m.flag(child, "dir"):
-			direction = m.firstLetterDirection(child)
+			found = m.firstLetterDirection(child)
 		case child.Type != html.TextNode || i < 0:
-		case strings.IndexFunc(child.Data[i:], isRightToLeft) == 0:
+		case strings.IndexFunc(child.Data[i:], direction.IsRightToLeft) == 0:
 			return "rtl"
 		default:
 			return "ltr"
 		}
 	}
-	return direction
-}
-
-func isRightToLeft(r rune) bool {
-	return unicode.In(r, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko)
+	return found
 }
