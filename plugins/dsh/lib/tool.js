@@ -37,6 +37,7 @@ const PARAMETERS = objectSchema(
     url: { type: 'string', description: 'An http or https URL. A #fragment selects that section.' },
     start_index: { type: 'integer', description: 'Continue at this character, as the line above a cut result says.' },
     content: { type: 'string', enum: ['all', 'main'], description: 'main leaves out navigation, sidebars and footers.' },
+    no_links: { type: 'boolean', description: 'Leave out link targets, which saves many tokens.' },
     outline: { type: 'boolean', description: 'List only the headings, with their sizes.' },
     section: { type: 'string', description: 'Return only the section under this heading.' },
     find: { type: 'string', description: 'Return only the passages that match these words.' },
@@ -68,12 +69,12 @@ const VALUE = objectSchema(
  * @returns {Reader}
  */
 export function pageReader(conversations, config) {
-  return async ({ url, start_index: start, content, outline, section, find }, { agent, callId, signal }) => {
+  return async ({ url, start_index: start, content, no_links, outline, section, find }, { agent, callId, signal }) => {
     const session = agent?.session
     if (typeof url !== 'string' || url === '') throw new Error(`${TOOL} needs a url`)
     const room = config.maxOutputChars - FENCE_CHARS - 2 * url.length
     const maxChars = Math.max(room, Math.ceil(config.maxOutputChars / 4))
-    const query = { start, content, outline, section, find, max_chars: maxChars, max_bytes: MAX_TEXT_BYTES }
+    const query = { start, content, no_links, outline, section, find, max_chars: maxChars, max_bytes: MAX_TEXT_BYTES }
     const request = { url, query, fence: 'sandbox', fence_excerpts: MAX_FINDINGS }
     const result = await conversations.read(session, request, signal)
     // Told here, where the fence is whole whatever the config, and whoever the caller.

@@ -52,6 +52,12 @@ function load(t, config = {}, session = { id: randomUUID() }) {
   return host
 }
 
+test('no_links leaves out the targets of links', async (t) => {
+  const host = load(t)
+  assert.match((await host.fetch('/links')).body.content, /See \[the tea\]\(http/)
+  assert.match((await host.fetch('/links', { no_links: true })).body.content, /See the tea\./)
+})
+
 test('the value holds nothing from the server outside a fence', async (t) => {
   const page = await load(t).fetch('/redirect')
   assert.deepEqual(Object.keys(page), ['url', 'statusCode', 'body', 'truncated', 'injectionScan'])
