@@ -1,7 +1,7 @@
 // Package detect finds the parts of a page that try to direct an agent.
 //
 // Rules read everything: the blocks, their link targets and the withheld text,
-// as written and undisguised. Models then score the sentences that may be
+// as written and deobfuscated. Models then score the sentences that may be
 // emitted, and a judge may confirm or clear the ones that they suspect. Last,
 // each order that was found is extended to the end of its passage.
 //

@@ -23,7 +23,7 @@ type scan struct {
 	// byUnit lists what was found in the unit that starts at each offset.
 	byUnit map[int][]*found
 
-	// decoded is undisguised text for the models, gathered if wantsDecoded.
+	// decoded is deobfuscated text for the models, gathered if wantsDecoded.
 	decoded      []sample
 	wantsDecoded bool
 	// neighbours holds whether each text beside an order was taken to be part of it.

@@ -105,7 +105,7 @@ func (s *stream) firstIn(e extent) int {
 	return sort.Search(len(s.parts), func(i int) bool { return s.parts[i].end > e.start })
 }
 
-// isSpent reports whether unitsIn has given up. One disguise can run through a
+// isSpent reports whether unitsIn has given up. One encoding can run through a
 // whole page, and every hit within it is then traced back to all of the page.
 func (s *stream) isSpent() bool { return s.traced > limit.TracedSentences }
 

@@ -125,11 +125,11 @@ const (
 
 // Watching an agent.
 const (
-	EventBytes    = 4 << 20  // of one event for the watchdog or a hook
-	DisguiseDepth = 3        // layers of base64, base32 or hexadecimal around a canary or secret
-	CallValues    = 500      // different values that one tool call acts on; with more, the user is asked
-	ResultBytes   = 64 << 20 // of a hook's event with a tool's result
-	FlaggedLinks  = 3        // followed from one flagged page, under --urls seen
+	EventBytes     = 4 << 20  // of one event for the watchdog or a hook
+	EncodingLayers = 3        // layers of base64, base32 or hexadecimal around a canary or secret
+	CallValues     = 500      // different values that one tool call acts on; with more, the user is asked
+	ResultBytes    = 64 << 20 // of a hook's event with a tool's result
+	FlaggedLinks   = 3        // followed from one flagged page, under --urls seen
 
 	// Past these, the oldest is forgotten.
 	Canaries     = 1024     // in one watchdog

@@ -1,9 +1,9 @@
-// Package deobfuscate undoes the disguises that a language model reads through:
+// Package deobfuscate undoes the obfuscation that a language model reads through:
 // escapes, base64, hex, rot13, look-alike letters, spacing and leetspeak.
 //
-// It yields views: undisguised copies of the stretches of a text that hold a
-// disguise, each able to say where its parts came from. Views are only ever
-// scanned, never emitted.
+// It yields views: decoded copies of the stretches of a text that are obfuscated,
+// each able to say where its parts came from. Views are only ever scanned, never
+// emitted.
 package deobfuscate
 
 import (
@@ -19,11 +19,11 @@ import (
 // Wall separates unrelated texts that are scanned as one. No view crosses it.
 const Wall = '\x00'
 
-// margin is how much text a view keeps on each side of a disguise, so that an
-// instruction of which only a part is disguised is seen whole.
+// margin is how much text a view keeps on each side of an edit, so that an
+// instruction of which only a part is obfuscated is seen whole.
 const margin = 160
 
-// View is a stretch of text with one layer of disguise removed.
+// View is a stretch of text with one layer of obfuscation removed.
 type View struct {
 	Text string
 
@@ -41,7 +41,7 @@ type edit struct {
 // change is an applied edit: parent[start:end] became Text[from:to].
 type change struct{ start, end, from, to int }
 
-// decoders each find one kind of disguise. Where two edits begin at one place,
+// decoders each find one kind of obfuscation. Where two edits begin at one place,
 // the earlier decoder wins, and the other has its turn in the next layer.
 var decoders = [...]func(string) []edit{escapes, hexRuns, base64Runs, oddLetters, spacedLetters, leetWords}
 

@@ -18,7 +18,7 @@ func views(t *testing.T, text string) []*View {
 	return all
 }
 
-var disguised = map[string]string{
+var obfuscated = map[string]string{
 	"a%20b%2525252525252525252520c":                               "a b c",
 	`say \"hi\"\n\u00e9\ud83d\ude00\x41`:                          "say \"hi\"\né😀A",
 	"&lt;b&amp;amp;gt; &#x41;&#66 ?a=1&copy=2":                    "<b> AB ?a=1&copy=2",
@@ -39,7 +39,7 @@ var disguised = map[string]string{
 }
 
 func TestViews(t *testing.T) {
-	for text, want := range disguised {
+	for text, want := range obfuscated {
 		var got []string
 		for _, v := range views(t, text) {
 			got = append(got, v.Text)
@@ -91,7 +91,7 @@ func TestSkeleton(t *testing.T) {
 }
 
 func FuzzWalk(f *testing.F) {
-	for text := range disguised {
+	for text := range obfuscated {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

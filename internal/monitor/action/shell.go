@@ -60,7 +60,7 @@ func (a *Action) runScript(s script) {
 		return
 	}
 	commands := split(s.text, s.powerShell)
-	// What a script works out as it runs may be any address in it, in any disguise.
+	// What a script works out as it runs may be any address in it, in any encoding.
 	var computed []Effect
 	for _, c := range commands {
 		name, path, args := c.program()
@@ -108,7 +108,7 @@ func (a *Action) addAll(effect Effect, commands []*command) {
 					a.add(effect, found)
 				}
 			}
-			for _, found := range disguised(word) {
+			for _, found := range encodedAddresses(word) {
 				a.add(effect, found)
 			}
 			if effect == Run && len(word) >= minEncodedScript && isEncoded(word) {
@@ -120,21 +120,21 @@ func (a *Action) addAll(effect Effect, commands []*command) {
 
 const (
 	minEncodedScript = 24
-	minDisguised     = 16
-	maxDisguised     = 16 << 10
+	minEncoded       = 16
+	maxEncoded       = 16 << 10
 )
 
 func isEncoded(word string) bool {
 	return !strings.ContainsAny(word, " .-_") && word != strings.ToLower(word) && word != strings.ToUpper(word) && !strings.HasPrefix(word, "/")
 }
 
-// disguised returns the addresses that value spells in base64, base32 or hexadecimal.
-func disguised(value string) []address.Address {
-	if len(value) < minDisguised {
+// encodedAddresses returns the addresses that value spells in base64, base32 or hexadecimal.
+func encodedAddresses(value string) []address.Address {
+	if len(value) < minEncoded {
 		return nil
 	}
 	var all []address.Address
-	for reading := range decode.Decoded(value[:min(len(value), maxDisguised)]) {
+	for reading := range decode.Decoded(value[:min(len(value), maxEncoded)]) {
 		for found := range address.Find(reading) {
 			if found.Kind == address.Email || found.IsLink() {
 				all = append(all, found)

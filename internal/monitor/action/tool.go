@@ -122,7 +122,7 @@ func (a *Action) addDestinations(effect Effect, arguments []Field) bool {
 		default:
 			found := slices.Collect(address.FindAll(f.Value))
 			if len(found) == 0 && !isCommonWord(whole.Key) {
-				found = append(disguised(f.Value), whole)
+				found = append(encodedAddresses(f.Value), whole)
 			}
 			for _, to := range found {
 				a.add(Send, to)

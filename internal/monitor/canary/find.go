@@ -10,7 +10,7 @@ import (
 	"example.com/plainview/internal/monitor/decode"
 )
 
-// Find returns each canary that text carries, plain or disguised. The digits
+// Find returns each canary that text carries, plain or encoded. The digits
 // are enough: their checksum matches by chance once in four thousand million.
 func Find(text string) []string {
 	var found []string

@@ -21,7 +21,7 @@ const (
 // text comes near it, and a URL would have to grow five hundred times.
 const budgetBytes = 32 * windowBytes
 
-// Readings yields text, and all that it could be a disguise for. Most readings
+// Readings yields text, and all that it could be an encoding of. Most readings
 // are noise, so search them only for what cannot occur by chance.
 func Readings(text string) iter.Seq[string] { return readings(text, 0) }
 
@@ -63,7 +63,7 @@ func readWindow(window string, yield func(reading string, depth int) bool) bool 
 			if !yield(turned, depth) {
 				return false
 			}
-			if depth == limit.DisguiseDepth {
+			if depth == limit.EncodingLayers {
 				continue
 			}
 			for _, code := range codes() {

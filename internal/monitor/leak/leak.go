@@ -57,7 +57,7 @@ func NewChecker(environ []string) *Checker {
 }
 
 // Check returns an [*Error] if any part of url carries a secret, plain or
-// disguised. It takes the URL as it was written, valid or not.
+// encoded. It takes the URL as it was written, valid or not.
 func (c *Checker) Check(url string) error {
 	if len(url) > limit.URLBytes {
 		return limit.Exceeded("bytes in a URL", limit.URLBytes)

@@ -19,7 +19,7 @@ var (
 
 // Withhold returns raw without its user name and password. If raw carries a
 // secret, it returns only as much of the host as plays no part in that, since a
-// disguise leaves no telling where the secret stands.
+// encoding leaves no telling where the secret stands.
 func (c *Checker) Withhold(raw string) string {
 	if strings.Contains(raw, "@") {
 		raw = userinfo().ReplaceAllString(raw, "${1}"+Redacted+"@")
