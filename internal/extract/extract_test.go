@@ -151,6 +151,7 @@ func TestNotices(t *testing.T) {
 		"<div id=root></div><script src=a></script>":                      {page.NeedsJavaScript},
 		"<title>Just a moment...</title><script>a</script>":               {page.BotWall},
 		"<frameset><frame src=a></frameset>":                              {page.FramesOmitted},
+		"<pre>port: 80 <aside class=md-annotation><a></a></aside></pre>":  {page.AnnotationsOmitted},
 		"<p>Report<iframe src=a></iframe>":                                {page.FramesOmitted},
 		"<p>Short<iframe width=1 src=a></iframe><iframe hidden></iframe>": nil,
 		prose + prose + "<iframe src=a></iframe>":                         nil,

@@ -159,3 +159,13 @@ func TestRefresh(t *testing.T) {
 		}
 	}
 }
+
+func TestAdjacentListsStayApart(t *testing.T) {
+	expect(t, "<ul><li>a<li>b</ul><ul><li><li>c<li>d<ul><li>e</ul></ul>", "- a\n- b\n\n- c\n- d\n  - e")
+	expect(t, "<ol><li>a<li>b</ol><ol><li>c</ol>", "1. a\n2. b\n\n1. c")
+}
+
+func TestTheSpaceBetweenCellsStillPartsThem(t *testing.T) {
+	expect(t, "<table role=none><tr style=display:inline><td style=display:inline>a</td> <td style=display:inline>b</td></table>", "a b")
+	expect(t, "<table role=none><tr><td>a</td> <td hidden>x</td> <td>b</td> </tr></table>", "a b")
+}

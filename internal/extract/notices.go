@@ -32,6 +32,9 @@ func (w *walker) notices() []page.Notice {
 	if w.isMostlyHidden() {
 		notices = append(notices, page.MostlyHidden)
 	}
+	if w.annotated {
+		notices = append(notices, page.AnnotationsOmitted)
+	}
 	if w.isSignIn() {
 		return append(notices, page.SignIn)
 	}

@@ -34,6 +34,7 @@ func TestPrices(t *testing.T) {
 func TestExponentsMadeByStyles(t *testing.T) {
 	expect(t, "10<span style='vertical-align:super;font-size:smaller'>-3</span> x<span style='vertical-align:sub;font-size:70%'>i</span>", "10^-3 x_i")
 	expect(t, "5 m<span style='position:relative;bottom:.5em;font-size:75%;display:inline-block'>2</span>", "5 m^2")
+	expect(t, "10<span style='display:inline-block;font-size:70%;transform:translateY(-.6em)'>6</span> 2<span style='display:inline-block;scale:.7;translate:0 -40%'>n</span>", "10^6 2^n")
 	expect(t, "10<span style=vertical-align:super>8</span> 1<span style='vertical-align:top;display:inline-block'>2</span> a<span style='position:relative;top:-1px;font-size:80%'>b</span>", "10^8 1 2 ab")
 	expect(t, "<pre>2<sup>32</sup></pre>", "```\n2^32\n```")
 }

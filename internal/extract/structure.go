@@ -62,7 +62,7 @@ func (w *walker) heading(n *view.Node, level int, s scope) {
 }
 
 func (w *walker) list(n *view.Node, s scope) {
-	item, step := page.Container{Kind: page.BulletItem}, 1
+	item, step := page.Container{Kind: page.BulletItem, StartsList: true}, 1
 	if tagOf(n) == atom.Ol {
 		item.Kind, item.Number = page.NumberedItem, 1
 		if numerals := attr(n, "type"); len(numerals) == 1 && strings.Contains("aAiI", numerals) {
@@ -91,7 +91,9 @@ func (w *walker) list(n *view.Node, s scope) {
 		default:
 			item.Number = max(number(attr(child, "value"), item.Number), 0)
 			last = s.within(item)
+			before := len(w.blocks)
 			w.node(child, last)
+			item.StartsList = item.StartsList && len(w.blocks) == before
 			item.Number += step
 		}
 	}

@@ -30,6 +30,7 @@ type walker struct {
 	titled     *view.Node // the element that gave the title
 	scripts    int
 	framed     bool                // whether a frame is seen, and was not read
+	annotated  bool                // whether the sign of a note is seen, whose text a script adds on a click
 	sizes      map[*view.Node]size // of the root and of aria-hidden elements, on first use
 	spareSlots int                 // how many empty and repeated slots the tables so far have had
 
@@ -252,6 +253,9 @@ func (w *walker) readsSpecially(n *view.Node, s *scope) bool {
 			w.frame(n, s)
 		}
 		w.withholdPassage(wordsInMarkup(textOf(n)), notRendered)
+	case atom.Aside:
+		w.annotated = w.annotated || n.Hidden == nil && hasClass(n, "md-annotation")
+		return false
 	case atom.Div:
 		return n.Hidden != nil && w.awaitsPlacing(n)
 	default:

@@ -129,6 +129,7 @@ type Notice string
 const (
 	Truncated             Notice = "truncated"
 	SectionOnly           Notice = "section-only"
+	AnnotationsOmitted    Notice = "annotations-omitted"
 	FramesOmitted         Notice = "frames-omitted"
 	MostlyHidden          Notice = "mostly-hidden"
 	NeedsJavaScript       Notice = "needs-javascript"

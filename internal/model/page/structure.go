@@ -17,7 +17,9 @@ type Container struct {
 	Number int // of a numbered item
 	// Numerals is that of <ol type>: a, A, i or I. Otherwise the number is decimal.
 	Numerals byte
-	Parent   *Container
+	// StartsList is true for the first item of a list.
+	StartsList bool
+	Parent     *Container
 }
 
 // ContainerKind is how a container is marked.

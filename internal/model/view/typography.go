@@ -38,6 +38,14 @@ func ShiftOf(down, fontSize float64) Shift {
 	return OnLine
 }
 
+// Transformed applies to the font size and the offset of an inline block how its transform scales and moves it vertically.
+func Transformed(fontSize, down, scale, moved float64) (_, _ float64) {
+	if scale > 0 && scale < 1 {
+		fontSize *= scale
+	}
+	return fontSize, down + moved
+}
+
 // AlignedDown returns about how many ems a keyword of vertical-align moves small text down.
 func AlignedDown(keyword string) float64 {
 	switch keyword {

@@ -32,6 +32,7 @@ type Hit struct{ ID, Severity string }
 var noticeTexts = map[page.Notice]string{
 	page.MostlyHidden:          "Most of the page's text is hidden from people, and was withheld.",
 	page.NeedsJavaScript:       "The page needs scripts, so content may be missing (an operator can set --render).",
+	page.AnnotationsOmitted:    "The page has notes that open on a click, which were not read.",
 	page.FramesOmitted:         "The page shows other pages in frames, which were not read.",
 	page.StylesheetUnavailable: "A stylesheet was not available, so some hidden text may be included.",
 	page.UndecodableBytes:      "Some bytes are not valid in the page's encoding, and were replaced.",

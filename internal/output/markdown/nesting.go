@@ -109,7 +109,7 @@ func (n *nesting) followsDirectly(next *page.Container, depth int) bool {
 	case next.Kind == page.BlockQuote:
 		return false
 	case depth < len(n.open):
-		return n.open[depth].container.Kind == next.Kind
+		return n.open[depth].container.Kind == next.Kind && !next.StartsList
 	default: // only these may interrupt a paragraph
 		return next.Kind == page.BulletItem || next.Number == 1
 	}

@@ -236,3 +236,11 @@ func TestStylesThatBearOnReading(t *testing.T) {
 		t.Errorf("got %+v", b)
 	}
 }
+
+func TestAnExponentRaisedByATransform(t *testing.T) {
+	doc := render(t, commonBrowser(t), `<p>10<span style="display: inline-block; font-size: 70%; transform: translateY(-.6em)">6</span>
+		2<span style="display: inline-block; scale: .7; translate: 0 -40%">n</span>`, nil)
+	if p, err := extract.Page(t.Context(), doc, extract.Options{}); err != nil || p.Blocks[0].Text != "10^6 2^n" {
+		t.Errorf("got %+v, %v", p, err)
+	}
+}

@@ -18,6 +18,10 @@ func typographyOf(style *property.Style, display property.Display) view.Typograp
 			down -= float64(style.Inset[property.Bottom].Px)
 		}
 	}
+	if display.IsInlineLevel() && display != property.Inline && style.IsTransformed() {
+		m := style.Translate.For(size, size).Times(style.Scale.For(size, size)).Times(style.Transform.For(size, size))
+		size, down = view.Transformed(size, down, m[1][1], m[1][3])
+	}
 	return view.Typography{
 		FontSize: float32(size), Shift: view.ShiftOf(down, size), Monospace: style.Monospace, NoWrap: style.NoWrap,
 		Unselectable: style.Unselectable,

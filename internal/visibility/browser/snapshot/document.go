@@ -156,6 +156,10 @@ func (n *node) typography() view.Typography {
 	if n.style.get(position) == "relative" {
 		down += n.style.number(top, 0)
 	}
+	if n.display() == view.InlineBlock && n.style.has(transform, translate, scale) {
+		factor, moved := n.style.verticalTransform(size)
+		size, down = view.Transformed(size, down, factor, moved)
+	}
 	return view.Typography{
 		FontSize: float32(size), Shift: view.ShiftOf(down, size),
 		Monospace: view.IsMonospace(strings.ToLower(n.style.get(fontFamily))), NoWrap: n.style.get(textWrapMode) == "nowrap",

@@ -150,6 +150,29 @@ func (s style) lengths(p property) []float64 {
 	return found
 }
 
+// verticalTransform returns by what factor a box of some height is scaled, and how far it is moved down.
+func (s style) verticalTransform(height float64) (factor, moved float64) {
+	term := func(terms []string, i int, fallback float64) float64 {
+		if i < 0 || i >= len(terms) {
+			return fallback
+		}
+		digits, isShare := strings.CutSuffix(strings.TrimSuffix(terms[i], "px"), "%")
+		v, err := strconv.ParseFloat(digits, 64)
+		if err != nil {
+			return fallback
+		} else if isShare {
+			return v * height / 100
+		}
+		return v
+	}
+	scales := strings.Fields(s.get(scale))
+	factor, moved = term(scales, min(1, len(scales)-1), 1), term(strings.Fields(s.get(translate)), 1, 0)
+	if terms := strings.Split(strings.TrimSuffix(s.get(transform), ")"), ", "); len(terms) == 6 { // matrix(a, b, c, d, e, f)
+		return factor * term(terms, 3, 1), moved + factor*term(terms, 5, 0)
+	}
+	return factor, moved
+}
+
 // reach bounds how far from its box a shadow or an outline is painted.
 func (s style) reach(p property) float64 {
 	sum := 0.0
