@@ -81,10 +81,29 @@ func (w *walker) boundary(display view.Display, s *scope) {
 // keepApart parts two words that only an element's margin or padding lies between.
 // Code and highlights are padded within a word too.
 func (w *walker) keepApart(n *view.Node, side int, s *scope) {
-	if !n.Apart[side] || n.Hidden != nil || s.kind == page.Code || s.inFormula || !isMeaningful(w.last) {
+	if !n.Apart[side] && (side == 1 || !w.startsNextLabel(n)) || n.Hidden != nil || s.kind == page.Code || s.inFormula || !isMeaningful(w.last) {
 		return
 	}
 	if tag := tagOf(n); tag != atom.Code && tag != atom.Kbd && tag != atom.Mark {
 		w.endName()
 	}
+}
+
+// startsNextLabel reports whether n is likely set apart by a stylesheet that is missing: it
+// follows another link or styled element with no space, and starts with a capital after a small letter.
+func (w *walker) startsNextLabel(n *view.Node) bool {
+	if !w.doc.SheetsMissing || w.gap != noGap || !unicode.IsLower(w.last) || w.lastText == nil {
+		return false
+	}
+	before := w.lastText.Parent
+	isLabel := func(n *view.Node) bool { return tagOf(n) == atom.A || tagOf(n) == atom.Span && hasAttr(n, "class") }
+	if before.Parent != n.Parent || !isLabel(before) || !isLabel(n) || tagOf(n.Parent) == atom.Code || w.lastText.NextSibling != nil {
+		return false
+	}
+	words := findNear(n, hasWords)
+	if words == nil {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(words.Source.Data)
+	return unicode.IsUpper(first)
 }
