@@ -40,7 +40,7 @@ type Options struct {
 	// NoMain says that the caller will not ask which blocks are main content, so they may go unmarked.
 	NoMain bool
 	// Label runs in place of maincontent.Label, for training that package's model.
-	Label func(blocks []page.Block, linked []int, boxes []maincontent.Box)
+	Label func(maincontent.Page)
 }
 
 // Page extracts the text of doc. Its errors are those of ctx and of
@@ -59,15 +59,16 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	}
 
 	p := &page.Page{Blocks: w.blocks, Withheld: w.passages, Anchors: w.anchors}
+	read := maincontent.Page{Blocks: p.Blocks, Linked: w.linked, Boxes: w.boxes, About: w.about}
 	switch {
 	case opt.Label != nil:
-		opt.Label(p.Blocks, w.linked, w.boxes)
+		opt.Label(read)
 	case opt.NoMain:
-		if maincontent.LabelRegions(p.Blocks, w.linked, w.boxes); w.noticesNeedMain() {
-			maincontent.Label(p.Blocks, w.linked, w.boxes)
+		if maincontent.LabelRegions(read); w.noticesNeedMain() {
+			maincontent.Label(read)
 		}
 	default:
-		maincontent.Label(p.Blocks, w.linked, w.boxes)
+		maincontent.Label(read)
 	}
 	p.Notices = w.notices()
 	moveLayoutLast(p)

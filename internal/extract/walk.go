@@ -25,6 +25,7 @@ type walker struct {
 
 	anchors    []page.Anchor
 	boxes      []maincontent.Box
+	about      maincontent.About
 	noscripts  []noscript
 	streams    *streams
 	titled     *view.Node // the element that gave the title
@@ -234,12 +235,16 @@ func (w *walker) readsSpecially(n *view.Node, s *scope) bool {
 	case atom.Script:
 		w.scripts++
 		w.metadata.note(n)
+		w.about.Note(n.Source)
 		if isTeXScript(n) {
 			w.texScript(n, s)
 		}
 	case atom.Meta:
 		w.metadata.note(n)
-	case atom.Style, atom.Link:
+		w.about.Note(n.Source)
+	case atom.Link:
+		w.about.Note(n.Source)
+	case atom.Style:
 	case atom.Template:
 		w.placeSegment(n, *s)
 	case atom.Noscript:

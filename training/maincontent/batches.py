@@ -1,6 +1,7 @@
 """Turns samples into tensors, and joins the tensors of several pages."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -9,10 +10,10 @@ import torch
 from samples import Sample
 from torch import Tensor
 
-NAME_DECAY = 0.8  # nameDecay in Go
-# A word or name is learned only if this many pages have it, or it would stand for a site.
-LEAST_PAGES_WITH_WORD = 12
-LEAST_PAGES_WITH_NAME = 7
+NAME_DECAY = 0.7  # nameDecay in Go
+# A word or name is learned only if this many sites have it, or it would stand for a site.
+LEAST_SITES_WITH_WORD = 10
+LEAST_SITES_WITH_NAME = 6
 
 
 @dataclass(frozen=True)
@@ -39,17 +40,21 @@ class Batch:
     contexts: Tensor
     styles: Tensor
     words: Sparse  # blocks by words
-    names: Sparse  # boxes by names
-    ancestors: Sparse  # blocks by boxes
-    box_count: int
+    headings: Tensor
+    names: Sparse  # groups by names
+    own: Tensor
+    ancestors: Sparse  # blocks by groups
+    group_count: int
+    traits: Sparse  # pages by traits
 
 
 class Encoder:
     """The vocabularies and the scale of each feature, from the training pages alone."""
 
     def __init__(self, samples: list[Sample]) -> None:
-        self.words = vocabulary([s.words for s in samples], LEAST_PAGES_WITH_WORD)
-        self.names = vocabulary([s.names for s in samples], LEAST_PAGES_WITH_NAME)
+        self.words = vocabulary(samples, lambda s: s.words, LEAST_SITES_WITH_WORD)
+        self.names = vocabulary(samples, lambda s: s.names, LEAST_SITES_WITH_NAME)
+        self.traits = vocabulary(samples, lambda s: [s.traits], LEAST_SITES_WITH_NAME)
         rows = np.vstack([s.rows for s in samples])
         self.mean, self.spread = torch.tensor(rows.mean(0)), torch.tensor(rows.std(0) + 0.07)
 
@@ -65,13 +70,16 @@ class Encoder:
             styles=torch.tensor(s.styles),
             words=bags(s.words, self.words),
             names=bags(s.names, self.names),
+            headings=torch.tensor(s.headings),
+            own=torch.tensor(s.own),
             ancestors=ancestors(s),
-            box_count=len(s.parents),
+            group_count=len(s.parents),
+            traits=bags([s.traits], self.traits),
         )
 
 
-def vocabulary(pages: list[list[list[int]]], least: int) -> dict[int, int]:
-    counts = Counter(word for page in pages for word in {word for bag in page for word in bag})
+def vocabulary(samples: list[Sample], bags_of: Callable[[Sample], list[list[int]]], least: int) -> dict[int, int]:
+    counts = Counter(word for word, _ in {(word, s.page.site) for s in samples for bag in bags_of(s) for word in bag})
     return {word: i for i, word in enumerate(sorted(word for word, count in counts.items() if count >= least))}
 
 
@@ -83,19 +91,19 @@ def bags(texts: list[list[int]], known: dict[int, int]) -> Sparse:
 
 def ancestors(s: Sample) -> Sparse:
     rows, columns, values = [], [], []
-    blocks, boxes, weight = np.arange(len(s.boxes)), s.boxes, 1.0
+    blocks, groups, weight = np.arange(len(s.outer)), s.outer, 1.0
     while len(blocks):
         rows.append(blocks)
-        columns.append(boxes)
+        columns.append(groups)
         values.append(np.full(len(blocks), weight, np.float32))
-        has_parent = s.parents[boxes] != boxes
-        blocks, boxes, weight = blocks[has_parent], s.parents[boxes[has_parent]], weight * NAME_DECAY
+        has_parent = s.parents[groups] > 0
+        blocks, groups, weight = blocks[has_parent], s.parents[groups[has_parent]], weight * NAME_DECAY
     return Sparse(*(torch.from_numpy(np.concatenate(parts)) for parts in (rows, columns, values)))
 
 
 def join(pages: list[Batch]) -> Batch:
     blocks = [0, *accumulate(len(p.rows) for p in pages)]
-    boxes = [0, *accumulate(p.box_count for p in pages)]
+    groups = [0, *accumulate(p.group_count for p in pages)]
     unmoved = [0] * len(pages)
 
     def moved(parts: list[Tensor], offsets: list[int]) -> Tensor:
@@ -115,7 +123,10 @@ def join(pages: list[Batch]) -> Batch:
         contexts=moved([p.contexts for p in pages], blocks),
         styles=moved([p.styles for p in pages], blocks),
         words=stacked([p.words for p in pages], blocks, unmoved),
-        names=stacked([p.names for p in pages], boxes, unmoved),
-        ancestors=stacked([p.ancestors for p in pages], blocks, boxes),
-        box_count=boxes[-1],
+        names=stacked([p.names for p in pages], groups, unmoved),
+        headings=moved([p.headings for p in pages], blocks),
+        own=moved([p.own for p in pages], groups),
+        traits=stacked([p.traits for p in pages], list(range(len(pages))), unmoved),
+        ancestors=stacked([p.ancestors for p in pages], blocks, groups),
+        group_count=groups[-1],
     )

@@ -17,12 +17,14 @@ from torch.nn import functional
 
 WEIGHTS = Path(__file__).resolve().parents[2] / "internal/extract/maincontent/weights.bin"
 
-EPOCHS = 22
+EPOCHS = 10
 PAGES_IN_BATCH = 8
-MOST_BLOCKS = 900  # a longer page costs many times more, and counts no more
-LEARNING_RATE = 6e-3
+MOST_BLOCKS = 500  # a longer page costs many times more, and counts no more
+LEARNING_RATE = 8e-3
 WEIGHT_DECAY = 0.2
 EMBEDDING_PENALTY = 3e-4
+ENTROPY_WEIGHT = 0.3
+LEAST_FOUND = 0.4  # of a reference's words
 
 
 def loss_of(logits: Tensor, batch: Batch) -> Tensor:
@@ -35,14 +37,19 @@ def loss_of(logits: Tensor, batch: Batch) -> Tensor:
     expected_f1 = 2 * by_page(kept * batch.shares) / (by_page(kept) + batch.reference_lengths + 1)
     weights = batch.lengths + 2
     entropy = functional.binary_cross_entropy_with_logits(logits, batch.shares, reduction="none")
-    return (0.5 * by_page(entropy * weights) / by_page(weights) - expected_f1).mean()
+    return (ENTROPY_WEIGHT * by_page(entropy * weights) / by_page(weights) - expected_f1).mean()
+
+
+def is_labelled(s: Sample) -> bool:
+    """A reference that is empty, or mostly not among the blocks, would teach that content is clutter."""
+    return bool(s.shares @ s.lengths > LEAST_FOUND * s.reference_length)
 
 
 def train(samples: list[Sample]) -> Network:
     torch.manual_seed(0)
     shuffler = random.Random(0)
     encoder = Encoder(samples)
-    pages = [encoder.encode(s) for s in samples if len(s.rows) <= MOST_BLOCKS]
+    pages = [encoder.encode(s) for s in samples if len(s.rows) <= MOST_BLOCKS and is_labelled(s)]
     network = Network(encoder)
     starts = range(0, len(pages), PAGES_IN_BATCH)
     optimiser = torch.optim.AdamW(network.parameters(), LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True)
@@ -51,7 +58,7 @@ def train(samples: list[Sample]) -> Network:
         shuffler.shuffle(pages)
         for start in starts:
             batch = join(pages[start : start + PAGES_IN_BATCH])
-            penalty = EMBEDDING_PENALTY * (network.words.square().sum() + network.names.square().sum())
+            penalty = EMBEDDING_PENALTY * torch.cat([network.words, network.names, network.traits]).square().sum()
             optimiser.zero_grad()
             torch.autograd.backward(loss_of(network(batch), batch) + penalty)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
@@ -82,7 +89,9 @@ def report(pages: list[Page], texts: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path, help="folder with manifest.jsonl and the gzipped pages")
-    pages = read_pages(parser.parse_args().pages)
+    parser.add_argument("--split", type=int, default=0, help="another number assigns the sites to other folds")
+    arguments = parser.parse_args()
+    pages = read_pages(arguments.pages, arguments.split)
     torch.set_num_threads(1)  # the same weights whatever the number of cores
     samples = samples_of(pages)
     with tempfile.TemporaryDirectory() as work:

@@ -1,9 +1,9 @@
 """Gets labelled samples and extracted text from the gate's own code, through ./pages."""
 
+import hashlib
 import json
 import subprocess
 import tempfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +20,7 @@ FOLDS = 5
 class Page:
     file: Path
     kind: str
+    site: str
     fold: int  # the same for all pages of a site
     reference: str
 
@@ -31,22 +32,28 @@ class Sample:
     page: Page
     rows: NDArray[np.float32]
     words: list[list[int]]
+    headings: NDArray[np.int64]
     weights: NDArray[np.float32]
     contexts: NDArray[np.int64]
     styles: NDArray[np.int64]
-    boxes: NDArray[np.int64]
+    own: NDArray[np.int64]
+    outer: NDArray[np.int64]
     names: list[list[int]]
     parents: NDArray[np.int64]
+    traits: list[int]
     shares: NDArray[np.float32]  # of each block's words that are in the reference
     lengths: NDArray[np.float32]  # in words
     reference_length: int
 
 
-def read_pages(folder: Path) -> list[Page]:
+def read_pages(folder: Path, split: int) -> list[Page]:
+    """Each number of a split assigns the sites to folds in another way."""
+
+    def fold_of(site: str) -> int:
+        return int(hashlib.sha256(f"{split} {site}".encode()).hexdigest(), 16) % FOLDS
+
     rows = [json.loads(line) for line in (folder / "manifest.jsonl").read_text("utf-8").split("\n") if line]
-    return [
-        Page(folder.resolve() / r["file"], r["type"], zlib.crc32(r["site"].encode()) % FOLDS, r["main_content"]) for r in rows
-    ]
+    return [Page(folder.resolve() / r["file"], r["type"], r["site"], fold_of(r["site"]), r["main_content"]) for r in rows]
 
 
 def ask(requests: list[dict[str, str]]) -> Iterator[dict[str, Any]]:
@@ -69,12 +76,15 @@ def samples_of(pages: list[Page]) -> list[Sample]:
                 page=page,
                 rows=np.array(found["Rows"], np.float32),
                 words=found["Words"],
+                headings=np.array(found["Headings"]),
                 weights=np.array(found["Weights"], np.float32),
                 contexts=np.array(found["Contexts"]),
-                styles=np.array(found["Styles"]),
-                boxes=np.array(found["Boxes"]),
+                styles=np.unique(found["Styles"], return_inverse=True)[1],
+                own=np.array(found["Own"]),
+                outer=np.array(found["Outer"]),
                 names=found["Names"],
                 parents=np.array(found["Parents"]),
+                traits=found["Traits"] or [],
                 shares=np.array(shares_in_reference(blocks, reference), np.float32),
                 lengths=np.array([len(block) for block in blocks], np.float32),
                 reference_length=len(reference),

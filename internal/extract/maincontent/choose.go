@@ -20,7 +20,7 @@ const (
 // needsModel is false for a page that is very short or very long, and for a document
 // with no site around it, such as Markdown.
 func (l *layout) needsModel() bool {
-	if l.text.all() < leastText || len(l.blocks) > mostBlocks {
+	if len(l.blocks) > mostBlocks || l.sum(func(i int) int { return len(l.blocks[i].Text) * count(l.isRated(i)) }).all() < leastText {
 		return false
 	}
 	for i := range l.boxes {
@@ -39,6 +39,32 @@ func (l *layout) keepContentRegion() {
 	hasContent := slices.ContainsFunc(l.blocks, func(b page.Block) bool { return b.Region == page.Content && b.Kind != page.Title })
 	for i := range l.blocks {
 		l.blocks[i].Main = l.blocks[i].Region == page.Content || !hasContent
+	}
+}
+
+// choose keeps the likeliest blocks.
+func (f *features) choose(probabilities []float32) {
+	f.favourOneBox(probabilities)
+	f.keepLikeliest(probabilities)
+	f.dropCopies()
+}
+
+// dropCopies leaves out text that a site repeats for other screen sizes, or in a carousel.
+// A line that recurs among other text in the same style stays, as in two products or two
+// entries of a manual, and so does a quotation.
+func (f *features) dropCopies() {
+	const shortest = 30 // bytes
+	fresh := f.sum(func(i int) int { return count(int(f.copyCount[f.copies[i]].first) == i) })
+	kept := make([]int, len(f.copyCount))
+	for i := range f.blocks {
+		b, first := &f.blocks[i], kept[f.copies[i]]
+		switch {
+		case !b.Main || len(b.Text) < shortest || b.Quoted || b.Kind != page.Paragraph && b.Kind != page.Heading:
+		case first == 0:
+			kept[f.copies[i]] = i
+		case f.blocks[first].Text == b.Text:
+			b.Main = f.style[first] == f.style[i] && fresh.in(&f.boxes[f.nodes[f.inner[i]].around[0]]) > 0
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package maincontent
 
 import (
 	"math"
-	"slices"
 
 	"golang.org/x/net/html/atom"
 
@@ -20,7 +19,7 @@ type features struct {
 	// Blocks of one style have the same kind and path; copies have the same text.
 	style, copies        []int32
 	styleSize, copyCount []groupSize
-	titleWords           []uint32
+	title                title
 	headline             int // the block that most likely names the content
 	core                 *Box
 	ofPage               []float32
@@ -29,7 +28,7 @@ type features struct {
 type groupSize struct{ first, blocks, text, links, prose int32 }
 
 func (l *layout) measure() *features {
-	f := &features{layout: l, tree: l.buildTree(), sections: l.sections(), stats: make([]textStats, len(l.blocks))}
+	f := &features{layout: l, tree: l.buildTree(), title: l.title(), sections: l.sections(), stats: make([]textStats, len(l.blocks))}
 	for i := range l.blocks {
 		f.stats[i] = statsOf(l.blocks[i].Text)
 	}
@@ -43,9 +42,6 @@ func (l *layout) measure() *features {
 		text := l.blocks[i].Text
 		return mix(hashOf(text[:min(len(text), 2*shortLine)]), uint32(len(text)))
 	}))
-	if l.blocks[0].Kind == page.Title {
-		f.titleWords = appendWords(nil, l.blocks[0].Text, false, mostWords)
-	}
 	f.headline, f.core = f.findHeadline(), f.findCore()
 	f.ofPage = f.pageRow()
 	return f
@@ -64,29 +60,6 @@ func (f *features) sized(group []int32, count int) ([]int32, []groupSize) {
 		s.prose += f.prose[i+1] - f.prose[i]
 	}
 	return group, sizes
-}
-
-// likeTitle returns how much of the title's words a heading has.
-func (f *features) likeTitle(i int) float32 {
-	if f.blocks[i].Kind != page.Heading {
-		return 0
-	}
-	var buffer [mostWords + 1]uint32
-	words, shared := appendWords(buffer[:0], f.blocks[i].Text, false, mostWords), 0
-	for _, word := range words {
-		shared += count(slices.Contains(f.titleWords, word))
-	}
-	return ratio(2*shared, len(words)+len(f.titleWords))
-}
-
-func (f *features) findHeadline() int {
-	best, bestScore := 0, float32(0.4)
-	for i := range f.blocks {
-		if score := f.likeTitle(i) + flag(f.blocks[i].Level == 1)/2; score > bestScore {
-			best, bestScore = i, score
-		}
-	}
-	return best
 }
 
 // findCore returns the box that has the most of the page's prose and the least else.
@@ -122,11 +95,11 @@ func (f *features) pageRow() []float32 {
 }
 
 // rowSize is the number of features of a block.
-const rowSize = 119 + hintCount
+const rowSize = 118 + hintCount + topicSize
 
 // row returns the features of block i, in buffer.
-func (f *features) row(buffer *[rowSize]float32, i int) []float32 {
-	row := f.appendOwn(buffer[:0], i)
+func (f *features) row(buffer *[rowSize]float32, i int, topic *[topicSize]float32) []float32 {
+	row := f.appendOwn(append(buffer[:0], topic[:]...), i)
 	row = f.appendPlace(row, i)
 	for _, j := range [...]int{i - 1, i + 1} {
 		j = min(max(j, 0), len(f.blocks)-1)
@@ -187,11 +160,11 @@ func (f *features) appendOwn(row []float32, i int) []float32 {
 	style, copies := &f.styleSize[f.style[i]], &f.copyCount[f.copies[i]]
 	size := len(b.Text)
 	return append(row,
-		float32(size), ratio(f.linked[i], size), endingOf(b.Text), f.likeTitle(i),
+		float32(size), ratio(f.linked[i], size), endingOf(b.Text), f.title.likeness(b),
 		s.spaces/s.bytes, s.digits/s.bytes, s.capitals/s.bytes, s.signs/s.bytes, s.stops, s.commas, s.lines, flag(s.hasPrice),
 		ratio(covered[page.Strong], size), ratio(covered[page.Emphasis], size), flag(covered[page.InlineCode] > 0 || b.Kind == page.Code),
 		float32(b.Level), flag(b.Kind == page.Cell), flag(b.Quoted), flag(b.Container != nil), flag(tag == atom.P), flag(tag == atom.Div), flag(tag == 0),
-		float32(b.Visibility), float32(b.Region), float32(f.nodes[f.inner[i]].depth),
+		float32(b.Visibility), float32(f.nodes[f.inner[i]].depth),
 		float32(style.blocks), ratio(int(style.text), int(style.blocks)), ratio(int(style.links), int(style.text)),
 		ratio(int(style.prose), f.prose.all()), ratio(int(style.text), f.text.all()),
 		float32(copies.blocks), flag(int(copies.first) < i),

@@ -92,7 +92,7 @@ func hintOfName(name string) hint {
 	}
 	var h hint
 	var buffer [80]byte
-	word, isFirst, ofArticle := buffer[:0], true, false
+	word, isFirst, ofArticle, ofType := buffer[:0], true, false, false
 	for i := 0; i <= len(name); i++ {
 		var c byte
 		if i < len(name) {
@@ -112,7 +112,9 @@ func hintOfName(name string) hint {
 			case "body", "content", "text":
 				h |= body * hint(count(ofArticle))
 			}
-			h |= hintOfWord(word)
+			// "text-caption" is a size of type.
+			h |= hintOfWord(word) &^ (caption * hint(count(ofType)))
+			ofType = ofType || string(word) == "text" || string(word) == "font" || string(word) == "typography"
 			word, isFirst = word[:0], false
 		}
 		switch {

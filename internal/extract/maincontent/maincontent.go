@@ -2,7 +2,7 @@
 // only labels blocks that are visible already.
 //
 // Rules find the navigation and the footers. A small neural network (model.go)
-// then rates each block from its features (features.go), and the likeliest are
+// then rates each other block from its features (sample.go), and the likeliest are
 // kept (choose.go), with what a reader would miss among them (complete.go).
 // training/maincontent makes the weights.
 package maincontent
@@ -20,31 +20,38 @@ type Box struct {
 	Start, End      int
 }
 
-// Label sets Main and Region on blocks. linked gives the bytes of each block's
-// text that are in links. Boxes come in the order in which they end, inner ones first.
-func Label(blocks []page.Block, linked []int, boxes []Box) { shipped().Label(blocks, linked, boxes) }
+// Page is what extraction found in a document.
+type Page struct {
+	Blocks []page.Block
+	Linked []int // for each block, the bytes of its text that are in links
+	Boxes  []Box // in the order in which they end, inner ones first
+	About  About
+}
+
+// Label sets Main and Region on the page's blocks.
+func Label(p Page) { shipped().Label(p) }
 
 // LabelRegions is [Label] without the model, which is most of its cost. It leaves Main unset.
-func LabelRegions(blocks []page.Block, linked []int, boxes []Box) { newLayout(blocks, linked, boxes) }
+func LabelRegions(p Page) { newLayout(p) }
 
 // Label is the package's Label with other weights than the shipped ones.
-func (m *Model) Label(blocks []page.Block, linked []int, boxes []Box) {
-	l := newLayout(blocks, linked, boxes)
+func (m *Model) Label(p Page) {
+	l := newLayout(p)
 	if !l.needsModel() {
 		l.keepContentRegion()
+		l.labelTitle(l.findHeadline())
 		return
 	}
 	f := l.measure()
-	probabilities := m.predict(f)
-	f.favourOneBox(probabilities)
-	f.keepLikeliest(probabilities)
+	f.choose(m.rate(f))
 	f.complete()
+	f.labelTitle(f.headline)
 }
 
 // newLayout labels the regions, and adds a last box that holds all blocks.
-func newLayout(blocks []page.Block, linked []int, boxes []Box) *layout {
-	boxes = append(boxes, Box{End: len(blocks)})
-	l := &layout{blocks: blocks, linked: linked, boxes: boxes, hints: make([]hint, len(boxes))}
+func newLayout(p Page) *layout {
+	blocks, linked, boxes := p.Blocks, p.Linked, append(p.Boxes, Box{End: len(p.Blocks)})
+	l := &layout{blocks: blocks, linked: linked, boxes: boxes, about: p.About, hints: make([]hint, len(boxes))}
 	for i := range boxes {
 		l.hints[i] = hintOf(&boxes[i])
 	}
@@ -59,6 +66,7 @@ type layout struct {
 	blocks []page.Block
 	linked []int
 	boxes  []Box
+	about  About
 	hints  []hint
 
 	text, links, prose sums // in bytes

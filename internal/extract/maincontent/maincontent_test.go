@@ -5,12 +5,18 @@ import (
 	"testing"
 
 	"example.com/plainview/internal/extract"
+	"example.com/plainview/internal/extract/maincontent"
 	"example.com/plainview/internal/input/dom"
 	"example.com/plainview/internal/output/markdown"
 	"example.com/plainview/internal/visibility/static"
 )
 
 func mainText(t *testing.T, markup string) string {
+	t.Helper()
+	return textBy(t, nil, markup)
+}
+
+func textBy(t *testing.T, label func(maincontent.Page), markup string) string {
 	t.Helper()
 	root, err := dom.Parse(t.Context(), "<!doctype html>"+markup)
 	if err != nil {
@@ -20,7 +26,7 @@ func mainText(t *testing.T, markup string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := extract.Page(t.Context(), doc, extract.Options{})
+	p, err := extract.Page(t.Context(), doc, extract.Options{Label: label})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,5 +134,37 @@ func TestPagesThatAreKeptWhole(t *testing.T) {
 	}
 	if got := mainText(t, ""); got != "" {
 		t.Errorf("an empty page gave %q", got)
+	}
+}
+
+func TestTitleGivesWayToTheHeadline(t *testing.T) {
+	for _, c := range []struct{ title, headline, want string }{
+		{"How to prune apple trees | Fernhill", "Pruning your apple trees", "Pruning your apple trees\n\nApple"},
+		{"Winter pruning | Fernhill", "Orchard notes", "Winter pruning | Fernhill\n\nOrchard notes\n\nApple"},
+	} {
+		got := mainText(t, "<title>"+c.title+"</title><div class=post><h1>"+c.headline+"</h1>"+english+ending+"</div>")
+		if !strings.HasPrefix(got, c.want) {
+			t.Errorf("got %.100q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestCopies(t *testing.T) {
+	const line = "Hardy to minus twenty degrees, and happy in any soil that drains well."
+	slide := `<div class=slide><h3>Bramley</h3><p>` + line + `</div>`
+	for name, c := range map[string]struct {
+		content string
+		want    int
+	}{
+		"for another screen": {`<div class=wide><p>` + line + `</div><div class=narrow><p>` + line + `</div>`, 1},
+		"carousel":           {slide + slide + slide, 1},
+		"two products":       {slide + strings.Replace(slide, "Bramley", "Russet", 1), 2},
+		"refrain":            {`<p>` + line + ending + `<p>` + line, 2},
+		"quotation":          {`<p>` + line + ending + `<blockquote>` + line + `</blockquote>`, 2},
+	} {
+		got := textBy(t, maincontent.KeepAllButCopies, inSite("Apples", `<article>`+english+c.content+`</article>`))
+		if strings.Count(got, line) != c.want {
+			t.Errorf("%s: want the line %d times in:\n%s", name, c.want, got)
+		}
 	}
 }

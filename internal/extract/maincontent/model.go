@@ -1,6 +1,9 @@
 package maincontent
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // The network's sizes, which training/maincontent/network.py repeats.
 const (
@@ -8,37 +11,20 @@ const (
 	hiddenSize    = 32
 	summarySize   = 6 // what a block tells the blocks around it
 	contextCount  = 7
-	// nameDecay is how much less a box's names count for each level that it is further out.
-	nameDecay = 0.8
+	inputSize     = rowSize + 5*embeddingSize
+	// nameDecay is how much less a group's names count for each level that it is further out.
+	nameDecay = 0.7
 )
 
 type embedding [embeddingSize]float32
 
-// Model rates blocks in two steps. The first reads a block's features, its first
-// words and the names of the boxes around it. The second also reads the mean of the
-// first step's summaries over each of the block's contexts, and over its style.
+// Model rates blocks in two steps. The first reads a block's features, its first words,
+// those of its heading, its names, those around it, and the page's traits. The second also reads
+// the mean of the first step's summaries over each of the block's contexts, and over its style.
 type Model struct {
-	words, names                   map[uint32]embedding
+	words, names, traits           map[uint32]embedding
 	first, summary, second, output layer
 }
-
-// contexts returns the runs of blocks that bear on block i: its section, three boxes
-// around it, its neighbours on each side, and the page.
-func (f *features) contexts(i int) [contextCount]span {
-	const neighbours = 3
-	at, end := int32(i), int32(len(f.blocks))
-	around := func(scale int) span {
-		b := &f.boxes[f.nodes[f.inner[i]].around[scale]]
-		return span{int32(b.Start), int32(b.End)}
-	}
-	return [...]span{
-		f.sections[i], around(1), around(2), around(3),
-		{max(at-neighbours, 0), at}, {at + 1, min(at+1+neighbours, end)}, {0, end},
-	}
-}
-
-// weightOf is how much a block counts in a mean over blocks.
-func (f *features) weightOf(i int) float64 { return math.Sqrt(float64(len(f.blocks[i].Text) + 1)) }
 
 // total is a weighted sum of summaries.
 type total struct {
@@ -62,63 +48,68 @@ func (t *total) appendMean(row []float32, before *total) []float32 {
 	return row
 }
 
-// predict returns, for each block, the probability that it is main content.
-func (m *Model) predict(f *features) []float32 {
-	names := m.embedNames(f)
-	hidden := make([][hiddenSize]float32, len(f.blocks))
-	running, ofStyle := make([]total, len(f.blocks)+1), make([]total, len(f.styleSize))
-	var (
-		row     [rowSize]float32
-		hashes  [mostWords + 1]uint32
-		summary [summarySize]float32
-		input   = make([]float32, 0, rowSize+2*embeddingSize)
-	)
-	for i := range f.blocks {
-		words := embed(m.words, appendWords(hashes[:0], f.blocks[i].Text, false, mostWords))
-		input = append(append(append(input[:0], f.row(&row, i)...), words[:]...), names[f.inner[i]][:]...)
+// rate returns, for each block, the probability that it is main content.
+func (m *Model) rate(f *features) []float32 {
+	s, probabilities := f.sample(), make([]float32, len(f.blocks))
+	for k, logit := range m.logits(s) {
+		probabilities[s.Blocks[k]] = float32(1 / (1 + math.Exp(-float64(logit))))
+	}
+	return probabilities
+}
+
+// read is the first step.
+func (m *Model) read(s *Sample) [][hiddenSize]float32 {
+	own, inherited := make([]embedding, len(s.Names)), make([]embedding, len(s.Names))
+	for g, names := range s.Names {
+		own[g] = embed(m.names, names)
+		for k, outer := range inherited[s.Parents[g]] {
+			inherited[g][k] = own[g][k] + nameDecay*outer
+		}
+	}
+	traits, words := embed(m.traits, s.Traits), make([]embedding, len(s.Rows))
+	hidden, input := make([][hiddenSize]float32, len(s.Rows)), make([]float32, 0, inputSize)
+	for i := range s.Rows {
+		words[i] = embed(m.words, s.Words[i])
+		input = append(input[:0], s.Rows[i][:]...)
+		for _, e := range [...]*embedding{&words[i], &words[s.Headings[i]], &own[s.Own[i]], &inherited[s.Outer[i]], &traits} {
+			input = append(input, e[:]...)
+		}
 		m.first.apply(hidden[i][:], input)
 		for k, value := range hidden[i] {
 			hidden[i][k] = max(value, 0)
 		}
+	}
+	return hidden
+}
+
+func (m *Model) logits(s *Sample) []float32 {
+	hidden := m.read(s)
+	running, ofStyle := make([]total, len(hidden)+1), make([]total, slices.Max(s.Styles)+1)
+	var summary [summarySize]float32
+	for i := range hidden {
 		m.summary.apply(summary[:], hidden[i][:])
 		for k, value := range summary {
 			summary[k] = value / (1 + max(value, -value)) // softsign
 		}
 		running[i+1] = running[i]
-		running[i+1].add(&summary, f.weightOf(i))
-		ofStyle[f.style[i]].add(&summary, f.weightOf(i))
+		running[i+1].add(&summary, s.Weights[i])
+		ofStyle[s.Styles[i]].add(&summary, s.Weights[i])
 	}
 
-	probabilities := make([]float32, len(f.blocks))
+	logits, input := make([]float32, len(hidden)), make([]float32, 0, inputSize)
 	var second [hiddenSize]float32
-	for i := range f.blocks {
+	for i := range hidden {
 		input = append(input[:0], hidden[i][:]...)
-		for _, context := range f.contexts(i) {
-			input = running[context.end].appendMean(input, &running[context.start])
+		for _, context := range s.Contexts[i] {
+			input = running[context[1]].appendMean(input, &running[context[0]])
 		}
-		m.second.apply(second[:], ofStyle[f.style[i]].appendMean(input, &total{}))
+		m.second.apply(second[:], ofStyle[s.Styles[i]].appendMean(input, &total{}))
 		for k, value := range second {
 			second[k] = hidden[i][k] + max(value, 0)
 		}
-		var logit [1]float32
-		m.output.apply(logit[:], second[:])
-		probabilities[i] = float32(1 / (1 + math.Exp(-float64(logit[0]))))
+		m.output.apply(logits[i:i+1], second[:])
 	}
-	return probabilities
-}
-
-// embedNames returns, for each box, the embedding of its names and of those around it.
-func (m *Model) embedNames(f *features) []embedding {
-	names := make([]embedding, len(f.boxes))
-	var hashes [mostNames + 1]uint32
-	for i := len(f.boxes) - 1; i >= 0; i-- {
-		own := embed(m.names, appendNames(hashes[:0], &f.boxes[i]))
-		for k, outer := range names[f.nodes[i].parent] {
-			own[k] += nameDecay * outer
-		}
-		names[i] = own
-	}
-	return names
+	return logits
 }
 
 // embed sums the embeddings of words, over the root of their number. An unknown word adds nothing.

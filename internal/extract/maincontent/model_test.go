@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/model/page"
@@ -40,7 +41,7 @@ func randomLayout(r *rand.Rand) *layout {
 	for range 3 {
 		add(4)
 	}
-	return newLayout(blocks, linked, boxes)
+	return newLayout(Page{Blocks: blocks, Linked: linked, Boxes: boxes})
 }
 
 func TestTreeFindsTheSmallestBoxAround(t *testing.T) {
@@ -68,15 +69,14 @@ func TestAnyLayoutGetsProbabilitiesAndSomeContent(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 100 {
 		f := randomLayout(r).measure()
-		if got := len(f.row(new([rowSize]float32), 0)); got != rowSize {
+		if got := len(f.row(new([rowSize]float32), 0, new([topicSize]float32))); got != rowSize {
 			t.Fatalf("a row has %d features, want %d", got, rowSize)
 		}
-		probabilities := shipped().predict(f)
+		probabilities := shipped().rate(f)
 		if slices.ContainsFunc(probabilities, func(p float32) bool { return math.IsNaN(float64(p)) || p < 0 || p > 1 }) {
 			t.Fatalf("got %v", probabilities)
 		}
-		f.favourOneBox(probabilities)
-		f.keepLikeliest(probabilities)
+		f.choose(probabilities)
 		f.complete()
 		if !slices.ContainsFunc(f.blocks, func(b page.Block) bool { return b.Main }) {
 			t.Fatalf("nothing is kept of %d blocks", len(f.blocks))
@@ -87,7 +87,7 @@ func TestAnyLayoutGetsProbabilitiesAndSomeContent(t *testing.T) {
 // choose labels paragraphs of one size and style, and draws those that are kept as #.
 func choose(complete bool, probabilities ...float32) (kept string) {
 	blocks := slices.Repeat([]page.Block{{Text: "Some text"}}, len(probabilities))
-	f := newLayout(blocks, make([]int, len(blocks)), nil).measure()
+	f := newLayout(Page{Blocks: blocks, Linked: make([]int, len(blocks))}).measure()
 	f.keepLikeliest(probabilities)
 	if complete {
 		f.complete()
@@ -139,7 +139,7 @@ func TestWords(t *testing.T) {
 	} {
 		var want []uint32
 		for word := range strings.FieldsSeq(c.want) {
-			want = append(want, hashOf(word))
+			want = append(want, wordOf(hashOf(word), len(word)))
 		}
 		if got := appendWords(nil, c.text, c.isName, mostWords); !slices.Equal(got, want) {
 			t.Errorf("%q is not read as %q", c.text, c.want)
@@ -148,9 +148,54 @@ func TestWords(t *testing.T) {
 }
 
 func TestWeightsOfAnotherSizeAreRefused(t *testing.T) {
-	for _, data := range [][]byte{nil, weights[:len(weights)-4], append(slices.Clone(weights), 0), []byte("\xff\xff\xff\xff\xff\xff\xff\xff")} {
+	for _, data := range [][]byte{nil, weights[:len(weights)-4], append(slices.Clone(weights), 0), []byte(strings.Repeat("\xff", 12))} {
 		if _, err := ReadModel(data); err == nil {
 			t.Errorf("%d bytes were read", len(data))
 		}
+	}
+}
+
+func TestCaptionIsNoSizeOfType(t *testing.T) {
+	for name, want := range map[string]hint{"wp-caption-text": caption, "imageCaption": caption, "text-caption": 0, "font-body-caption": 0} {
+		if got := hintOfName(name); got != want {
+			t.Errorf("%s has the hints %b, want %b", name, got, want)
+		}
+	}
+}
+
+func TestTraits(t *testing.T) {
+	traitsOf := func(head string) []uint32 {
+		root, err := html.Parse(strings.NewReader(head))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var l layout
+		for n := range root.Descendants() {
+			l.about.Note(n)
+		}
+		return l.traits()
+	}
+	for _, c := range []struct {
+		a, b    string
+		areSame bool
+	}{
+		{`<link rel=canonical href="https://a.test/products/saw?x=/y">`, `<meta property=og:url content=/products/axe/>`, true},
+		{`<link rel=canonical href=/products/saw>`, `<link rel=canonical href=/blog/saw>`, false},
+		{`<meta property=og:type content=product>`, `<meta property=og:type content=article>`, false},
+		{`<script type=application/ld+json>{"@type" : ["Offer"], "@type"</script>`, `<script type=application/ld+json>{"@type":"Offer","@type":"`, true},
+		{`<script type=application/ld+json>{"@type":"Offer"}</script>`, `<script>({"@type":"Offer"})</script>`, false},
+	} {
+		if slices.Equal(traitsOf(c.a), traitsOf(c.b)) != c.areSame {
+			t.Errorf("%s has the traits %v, and %s has %v", c.a, traitsOf(c.a), c.b, traitsOf(c.b))
+		}
+	}
+}
+
+func TestTopicsFindTheTitleAndRepeatedPhrases(t *testing.T) {
+	blocks := []page.Block{{Kind: page.Title, Text: "Pruning apples"}, {Text: "Start pruning the apples"}, {Text: "Share: start pruning the apples"}}
+	rows := newLayout(Page{Blocks: blocks, Linked: make([]int, 3)}).measure().sample().Rows
+	const ofTitle, seen = 1, 9
+	if got, want := [...]float32{rows[0][ofTitle], rows[0][seen], rows[1][seen]}, [...]float32{compress(2.0 / 3), 0, 0.5}; got != want {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package maincontent
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -82,11 +83,16 @@ func hashOf(text string) uint32 {
 	return hash
 }
 
+// wordOf keeps in a hash's last bit whether its word is long. Short ones say little of a subject.
+func wordOf(hash uint32, size int) uint32 { return hash<<1 | uint32(count(size > 3)) }
+
+func isLong(word uint32) bool { return word&1 == 1 }
+
 // appendWords appends the hashes of the words of text until there are most.
 // Case is ignored, and all numbers are one word. In a name, a capital starts a
 // word and digits are left out.
 func appendWords(words []uint32, text string, isName bool, most int) []uint32 {
-	hash, inNumber := hashSeed, false
+	hash, size, inNumber := hashSeed, 0, false
 	text = text[:min(len(text), sampleBytes)]
 	for i := 0; i <= len(text) && len(words) < most; i++ {
 		var c byte
@@ -96,31 +102,47 @@ func appendWords(words []uint32, text string, isName bool, most int) []uint32 {
 		isUpper, isDigit := c >= 'A' && c <= 'Z', c >= '0' && c <= '9'
 		isLetter := isUpper || c >= 'a' && c <= 'z' || c >= utf8.RuneSelf
 		if hash != hashSeed && (!isLetter || isName && isUpper && text[i-1] >= 'a') {
-			words, hash = append(words, hash), hashSeed
+			words, hash, size = append(words, wordOf(hash, size)), hashSeed, 0
 		}
 		switch {
 		case isLetter:
-			hash = mix(hash, uint32(c|0x20))
+			hash, size = mix(hash, uint32(c|0x20)), size+1
 		case isDigit && !isName && !inNumber:
-			words = append(words, hashOf("0"))
+			words = append(words, wordOf(hashOf("0"), 1))
 		}
 		inNumber = isDigit
 	}
 	return words
 }
 
-// How many words of a block's text and of a box's names are read.
+// How many words are read: of a block's text for their own sake, of that text to compare
+// it with others, of an element's names, and of the names of all that hold the same blocks.
 const (
-	mostWords = 16
-	mostNames = 16
+	mostWords      = 16
+	mostTopicWords = 40
+	mostNames      = 16
+	mostGroupNames = 40
 )
 
-// appendNames appends the hashes of a box's tag and of the words in its role, id and classes.
+// appendNames appends the hashes of a box's tag and of the words in its role, id and classes, if they are new.
 func appendNames(names []uint32, b *Box) []uint32 {
-	names = append(names, mix(hashOf(b.Tag.String()), '<'))
-	names = appendWords(names, b.Role, true, mostNames)
+	var buffer [mostNames + 1]uint32
+	own := append(buffer[:0], mix(hashOf(b.Tag.String()), '<'))
+	own = appendWords(own, b.Role, true, mostNames)
 	if isNamedByID(b) {
-		names = appendWords(names, b.ID, true, mostNames)
+		own = appendWords(own, b.ID, true, mostNames)
 	}
-	return appendWords(names, b.Class, true, mostNames)
+	for _, name := range appendWords(own, b.Class, true, mostNames) {
+		if len(names) < mostGroupNames {
+			names = appendNew(names, name)
+		}
+	}
+	return names
+}
+
+func appendNew(hashes []uint32, hash uint32) []uint32 {
+	if slices.Contains(hashes, hash) {
+		return hashes
+	}
+	return append(hashes, hash)
 }

@@ -22,10 +22,10 @@ var shipped = sync.OnceValue(func() *Model {
 var errWeights = errors.New("the main-content weights do not fit the features: run make train-main-content")
 
 // ReadModel reads weights as training/maincontent writes them, in little-endian values
-// of 32 bits: the numbers of words and of names, each one's hash and embedding, and
+// of 32 bits: the numbers of words, names and traits, each one's hash and embedding, and
 // each layer's weights and biases.
 func ReadModel(data []byte) (*Model, error) {
-	const header, entrySize = 2, 1 + embeddingSize
+	const header, entrySize = 3, 1 + embeddingSize
 	if len(data) < 4*header {
 		return nil, errWeights
 	}
@@ -34,14 +34,14 @@ func ReadModel(data []byte) (*Model, error) {
 		*layer
 		in, out int
 	}{
-		{&m.first, rowSize + 2*embeddingSize, hiddenSize},
+		{&m.first, inputSize, hiddenSize},
 		{&m.summary, hiddenSize, summarySize},
 		{&m.second, hiddenSize + (contextCount+1)*summarySize, hiddenSize},
 		{&m.output, hiddenSize, 1},
 	}
 	r := reader(data)
-	words, names := r.next(), r.next()
-	values := (int64(words) + int64(names)) * entrySize
+	words, names, traits := r.next(), r.next(), r.next()
+	values := (int64(words) + int64(names) + int64(traits)) * entrySize
 	for _, l := range layers {
 		values += int64((l.in + 1) * l.out)
 	}
@@ -50,6 +50,7 @@ func ReadModel(data []byte) (*Model, error) {
 	}
 	m.words = r.table(words)
 	m.names = r.table(names)
+	m.traits = r.table(traits)
 	for _, l := range layers {
 		l.weights, l.biases = make([]float32, l.in*l.out), make([]float32, l.out)
 		r.fill(l.weights)

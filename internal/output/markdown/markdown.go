@@ -11,7 +11,7 @@ import (
 // Options choose what is written, and how.
 type Options struct {
 	Text     bool // plain text in place of Markdown
-	MainOnly bool // only the title and the main content
+	MainOnly bool // only the main content
 	// NoLinks leaves out the targets of links, and keeps their text.
 	NoLinks bool
 }
@@ -33,7 +33,7 @@ func Page(p *page.Page, removals []page.Removal, opt Options) *Document {
 		w.written[i] = len(w.doc.Blocks)
 		switch b := &p.Blocks[i]; {
 		case b.Kind == page.Title:
-			w.title(i, wanted, opt.MainOnly)
+			w.title(i, wanted)
 		case b.Kind == page.Author || b.Kind == page.Published:
 			w.noteByline(i)
 		case !wanted(i):
@@ -83,19 +83,21 @@ type writer struct {
 	nesting    nesting
 }
 
-// title writes the title, unless one of the first headings says the same. The
-// main content also does without one that only adds the site's name to it.
-func (w *writer) title(i int, wanted func(int) bool, mainOnly bool) {
+// title writes the title, unless one of the first headings says the same. The main
+// content may also do without it.
+func (w *writer) title(i int, wanted func(int) bool) {
 	c := w.content(i)
 	w.doc.Title = c.text
+	if !wanted(i) && len(w.removals[i]) == 0 {
+		return
+	}
 	title := w.blocks[i].Text
 	for j, seen := i+1, 0; j < len(w.blocks) && seen < 3; j++ {
 		if !wanted(j) {
 			continue
 		}
 		b := &w.blocks[j]
-		isHeadline := mainOnly && b.Level == 1 && 3*len(b.Text) > len(title) && strings.HasPrefix(title, b.Text)
-		if b.Kind == page.Heading && (b.Text == title || isHeadline) && len(w.removals[i]) == 0 {
+		if b.Kind == page.Heading && b.Text == title && len(w.removals[i]) == 0 {
 			return
 		}
 		seen++

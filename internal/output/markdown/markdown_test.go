@@ -56,6 +56,11 @@ func TestRemovals(t *testing.T) {
 }
 
 func TestMainOnlyKeepsTheTitle(t *testing.T) {
-	p := &page.Page{Blocks: []page.Block{{Kind: page.Title, Text: "T"}, {Text: "menu"}, {Text: "story", Main: true}}}
+	p := &page.Page{Blocks: []page.Block{{Kind: page.Title, Text: "T", Main: true}, {Text: "menu"}, {Text: "story", Main: true}}}
 	expect(t, markdown.Page(p, nil, markdown.Options{MainOnly: true}).Text, "# T\n\nstory")
+
+	p.Blocks[0].Main = false
+	doc := markdown.Page(p, nil, markdown.Options{MainOnly: true})
+	expect(t, doc.Text, "story")
+	expect(t, doc.Title, "T")
 }

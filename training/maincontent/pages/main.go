@@ -25,7 +25,7 @@ import (
 type request struct{ File, Weights string }
 
 type answer struct {
-	Blocks []string // their text, but none for the title
+	Blocks []string // the text of those in the sample
 	Sample *maincontent.Sample
 	Text   string
 }
@@ -69,17 +69,15 @@ func serve(ctx context.Context, r request) (*answer, error) {
 	return a, nil
 }
 
-func (a *answer) describe(blocks []page.Block, linked []int, boxes []maincontent.Box) {
-	a.Sample = maincontent.SampleOf(blocks, linked, boxes)
-	a.Blocks = make([]string, len(blocks))
-	for i := range blocks {
-		if blocks[i].Kind != page.Title {
-			a.Blocks[i] = blocks[i].Text
+func (a *answer) describe(p maincontent.Page) {
+	if a.Sample = maincontent.SampleOf(p); a.Sample != nil {
+		for _, i := range a.Sample.Blocks {
+			a.Blocks = append(a.Blocks, p.Blocks[i].Text)
 		}
 	}
 }
 
-func read(ctx context.Context, file string, label func([]page.Block, []int, []maincontent.Box)) (*page.Page, error) {
+func read(ctx context.Context, file string, label func(maincontent.Page)) (*page.Page, error) {
 	packed, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
