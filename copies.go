@@ -2,6 +2,7 @@ package plainview
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unsafe"
@@ -16,6 +17,8 @@ import (
 const (
 	copyBytes    = 64 << 20
 	copyLifetime = 5 * time.Minute
+	// leastCopyBytes bounds the number of copies, so that small pages soon fill the cache too.
+	leastCopyBytes = 16 << 10
 )
 
 func (g *Gate) copyKey(u *policy.URL) string { return g.variant + u.String() }
@@ -27,7 +30,7 @@ func (g *Gate) fetchAndKeep(ctx context.Context, session *fetch.Session, u *poli
 		return nil, err
 	}
 	s.trim()
-	g.copies.Put(g.copyKey(u)+partKey(readOptions(ctx).Part), s, s.size())
+	g.copies.Put(g.copyKey(u)+partKey(readOptions(ctx).Part), s, max(s.size(), leastCopyBytes))
 	return s, nil
 }
 
@@ -37,6 +40,10 @@ func (g *Gate) fetchAndKeep(ctx context.Context, session *fetch.Session, u *poli
 func (s *scanned) trim() {
 	p := s.page
 	p.Withheld = nil
+	if 2*len(p.Blocks) < cap(p.Blocks) { // a short page's list is mostly spare room
+		p.Blocks = slices.Clone(p.Blocks)
+	}
+	p.Anchors = slices.Clone(p.Anchors)
 	for i := range p.Anchors {
 		p.Anchors[i].Name = strings.Clone(p.Anchors[i].Name)
 	}

@@ -16,7 +16,7 @@ const (
 	cachedBytes = 8 << 20
 	cacheTime   = 5 * time.Minute
 	// entryBytes is what even an empty sheet counts for.
-	entryBytes = 2 << 10
+	entryBytes = 8 << 10
 )
 
 // sheetCache keeps parsed sheets, so that the next page of a site needs no requests for them.
