@@ -7,12 +7,12 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"example.com/plainview"
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/frontend/hook"
 	"example.com/plainview/internal/monitor/action"
@@ -25,18 +25,18 @@ import (
 // has its result one level further down.
 var (
 	// dataPath has what a tool or a resource returned, which is fenced as well.
-	dataPath = regexp.MustCompile(`^(result|result/result|params/result)/(content/(resource/)?|contents/)(text|blob)/$`)
+	dataPath = lazy.Regexp(`^(result|result/result|params/result)/(content/(resource/)?|contents/)(text|blob)/$`)
 	// structuredPath is scanned as one JSON text, whose keys say what its strings are.
-	structuredPath = regexp.MustCompile(`^result/structuredContent/`)
+	structuredPath = lazy.Regexp(`^result/structuredContent/`)
 	// guidancePath has what a server says of itself, or asks of the model or the user.
-	guidancePath = regexp.MustCompile(`^result/(instructions|tools|prompts|resourceTemplates|inputRequests)/|^result/messages/content/text/$` +
+	guidancePath = lazy.Regexp(`^result/(instructions|tools|prompts|resourceTemplates|inputRequests)/|^result/messages/content/text/$` +
 		`|^params/(systemPrompt|messages|tools|message|requestedSchema)/`)
 	// opaquePath has what only programs read, and must get back exactly.
-	opaquePath = regexp.MustCompile(`^(id|method)/$|^(result|params)/((result|content|content/resource|contents|tools|resources)/)?_meta/` +
+	opaquePath = lazy.Regexp(`^(id|method)/$|^(result|params)/((result|content|content/resource|contents|tools|resources)/)?_meta/` +
 		`|^(result|params)/(task/|tasks/)?(requestState|nextCursor|progressToken|requestId|taskId|elicitationId)/$` +
 		`|^(result|params)/([\w/]+/)?(content/(data|blob)|content/resource/blob|contents/blob|icons/src)/$`)
 	// shortName is too short to hold an order.
-	shortName = regexp.MustCompile(`^[\w./-]{0,20}$`)
+	shortName = lazy.Regexp(`^[\w./-]{0,20}$`)
 )
 
 // A cleaning is the work on one message from the server.
@@ -117,7 +117,7 @@ func (c *cleaning) strings(ctx context.Context, m *message) error {
 	all := rawjson.Strings(text)
 	var guidance, others []*rawjson.String
 	for i, s := range all {
-		isData := !s.IsKey && dataPath.MatchString(s.Path)
+		isData := !s.IsKey && dataPath().MatchString(s.Path)
 		if isData && strings.HasSuffix(s.Path, "/blob/") {
 			s.Text, isData = readable(s.Text)
 			if isData && all[i-1].IsKey {
@@ -132,8 +132,8 @@ func (c *cleaning) strings(ctx context.Context, m *message) error {
 			}
 			all[i].Text = c.fenced(result)
 			c.Texts, c.Cleaned = append(c.Texts, s.Text), append(c.Cleaned, all[i].Text)
-		case shortName.MatchString(s.Text) || structuredPath.MatchString(s.Path) || opaquePath.MatchString(s.Path):
-		case guidancePath.MatchString(s.Path):
+		case shortName().MatchString(s.Text) || structuredPath().MatchString(s.Path) || opaquePath().MatchString(s.Path):
+		case guidancePath().MatchString(s.Path):
 			guidance = append(guidance, &all[i])
 			if namesRecipient(s.Text) {
 				c.Texts = append(c.Texts, s.Text)
