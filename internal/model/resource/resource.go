@@ -30,9 +30,12 @@ type Request struct {
 	URL  string
 	// Referrer is the URL of the stylesheet that asks for it, or "" for the page.
 	Referrer string
-	Method   string      // GET when empty
-	Header   http.Header // the loader drops cookies, credentials and the user agent
-	Body     []byte
+	// ReferrerPolicy is for the kinds Stylesheet and Picture. A browser applies its own.
+	ReferrerPolicy ReferrerPolicy
+
+	Method string      // GET when empty
+	Header http.Header // the loader drops cookies, credentials and the user agent
+	Body   []byte
 }
 
 // Response is a whole, decompressed answer of any status.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/network/policy"
 )
 
@@ -32,7 +33,7 @@ func (s *Session) headerFor(target *policy.Target, req outgoing) http.Header {
 	header := req.header.Clone()
 	header.Set("User-Agent", s.client.opt.UserAgent)
 	header.Set("Accept-Encoding", acceptEncodings)
-	if value := referer(req.referrer, target.URL()); value != "" {
+	if value := referer(req, target.URL()); value != "" {
 		header.Set("Referer", value)
 	}
 	if req.mayAuthenticate && (target.URL().IsHTTPS() || target.Excepted()) {
@@ -61,14 +62,17 @@ func cookieURL(u *policy.URL) *url.URL {
 	return plain
 }
 
-// referer follows browsers' default policy, strict-origin-when-cross-origin:
-// https://w3c.github.io/webappsec-referrer-policy/
-func referer(from, to *policy.URL) string {
-	switch {
-	case from == nil || from.IsHTTPS() && !to.IsHTTPS():
+func referer(req outgoing, to *policy.URL) string {
+	from := req.referrer
+	if from == nil {
 		return ""
-	case from.Origin() == to.Origin():
-		return from.String()
 	}
-	return from.Origin() + "/"
+	switch req.referrerPolicy.Discloses(from.Origin() == to.Origin(), from.IsHTTPS() && !to.IsHTTPS()) {
+	case resource.WholeURL:
+		return from.String()
+	case resource.Origin:
+		return from.Origin() + "/"
+	default:
+		return ""
+	}
 }

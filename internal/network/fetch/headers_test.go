@@ -37,6 +37,34 @@ func TestStylesheetsGetARefererAndThisRequestsCookies(t *testing.T) {
 	}
 }
 
+func TestAReferrerPolicyDecidesWhatIsTold(t *testing.T) {
+	client, internet := offline(t, policy.Config{}, func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, r.Referer()) })
+	internet.Answer("cdn.com", public)
+	const whole, origin, secure = "http://example.com/page?q=1", "http://example.com/", "https://example.com/a.css"
+	s := client.NewSession()
+	if _, err := get(t.Context(), s, whole); err != nil {
+		t.Fatal(err)
+	}
+	requests := []resource.Request{{URL: "http://example.com/a.css"}, {URL: "http://cdn.com/a.css"}, {URL: "http://example.com/b.css", Referrer: secure}}
+	for name, wants := range map[resource.ReferrerPolicy][]string{
+		"":                           {whole, origin, ""},
+		"no-referrer":                {"", "", ""},
+		"no-referrer-when-downgrade": {whole, whole, ""},
+		"same-origin":                {whole, "", ""},
+		"origin":                     {origin, origin, "https://example.com/"},
+		"strict-origin":              {origin, origin, ""},
+		"origin-when-cross-origin":   {whole, origin, "https://example.com/"},
+		"unsafe-url":                 {whole, whole, secure},
+	} {
+		for i, req := range requests {
+			req.ReferrerPolicy = name
+			if resp, err := s.Load(t.Context(), req); err != nil || string(resp.Body) != wants[i] {
+				t.Errorf("%+v: got %+v, %v", req, resp, err)
+			}
+		}
+	}
+}
+
 func TestBoundHeadersGoOnlyWhereTheCallerSentThem(t *testing.T) {
 	internet := testenv.NewInternet(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if to := r.URL.Query().Get("to"); to != "" {

@@ -57,7 +57,7 @@ func (s *Session) Load(ctx context.Context, req resource.Request) (*resource.Res
 func (s *Session) open(ctx context.Context, r policy.Request, req resource.Request) (*http.Response, *policy.Target, error) {
 	if types, ok := acceptFor[req.Kind]; ok {
 		get := accepting(types)
-		get.referrer = r.From.URL()
+		get.referrer, get.referrerPolicy = r.From.URL(), req.ReferrerPolicy
 		if importer, err := policy.Parse(req.Referrer); err == nil {
 			get.referrer = importer
 		}

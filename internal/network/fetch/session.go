@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/network/policy"
 )
 
@@ -82,10 +83,11 @@ func (s *Session) Unpinned() bool { return s.unpinned.Load() }
 
 // outgoing is a request, but for its URL.
 type outgoing struct {
-	method   string // GET when empty
-	header   http.Header
-	body     []byte
-	referrer *policy.URL // nil sends no Referer
+	method         string // GET when empty
+	header         http.Header
+	body           []byte
+	referrer       *policy.URL // nil sends no Referer
+	referrerPolicy resource.ReferrerPolicy
 	// mayAuthenticate is true while no other host has had a say in the request.
 	mayAuthenticate bool
 }

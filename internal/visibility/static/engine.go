@@ -93,7 +93,7 @@ func (e *Engine) Compute(ctx context.Context, root *html.Node, opt Options) (*vi
 			SVGElement: func(id string) *layout.Box { return b.resources[id] }, Picture: images.read, Disclosures: b.disclosures,
 		}
 		if opt.Loader != nil {
-			links := linkedPictures{pictures: &images, loader: opt.Loader, base: sheets.base}
+			links := linkedPictures{pictures: &images, loader: opt.Loader, base: sheets.base, referrerPolicy: found.referrerPolicy}
 			painted.LinkedPicture = func(link cssvalue.Link) cssvalue.Image { return links.fetch(ctx, link) }
 		}
 		paint.MarkHidden(painted)

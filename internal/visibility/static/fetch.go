@@ -48,7 +48,7 @@ func (f *fetcher) fetchAll(ctx context.Context, sources []*source) error {
 			src.url, src.sheet = cached.url, cached.sheet
 		} else {
 			group.Go(func() (err error) {
-				responses[i], err = f.loader.Fetch(ctx, resource.Request{Kind: resource.Stylesheet, URL: src.url, Referrer: src.importer})
+				responses[i], err = f.loader.Fetch(ctx, resource.Request{Kind: resource.Stylesheet, URL: src.url, Referrer: src.importer, ReferrerPolicy: src.referrerPolicy})
 				return err
 			})
 		}

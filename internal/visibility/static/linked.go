@@ -23,6 +23,8 @@ type linkedPictures struct {
 	loader  resource.Loader
 	base    string
 	fetched map[cssvalue.Link]cssvalue.Image
+
+	referrerPolicy resource.ReferrerPolicy
 }
 
 // fetch returns a picture as transparent if the server says that there is none.
@@ -56,7 +58,7 @@ func (p *linkedPictures) request(ctx context.Context, link cssvalue.Link) (c css
 	}
 	ctx, cancel := context.WithTimeout(ctx, picturePatience)
 	defer cancel()
-	response, err := p.loader.Load(ctx, resource.Request{Kind: resource.Picture, URL: url.Href(true), Referrer: referrer})
+	response, err := p.loader.Load(ctx, resource.Request{Kind: resource.Picture, URL: url.Href(true), Referrer: referrer, ReferrerPolicy: p.referrerPolicy})
 	switch {
 	case err != nil:
 		return c, false

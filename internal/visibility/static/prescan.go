@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/selector"
 )
@@ -19,12 +20,13 @@ type prescan struct {
 	// nil those of the document.
 	sheets map[*html.Node][]*html.Node
 	// shadows holds the shadow root of each host.
-	shadows     map[*html.Node]*html.Node
-	base        string // from <base href>
-	colorScheme string // from <meta name="color-scheme">
-	preferred   string // the title of the sheets that <meta http-equiv="default-style"> chooses
-	hasScripts  bool
-	hasSVGText  bool
+	shadows        map[*html.Node]*html.Node
+	base           string // from <base href>
+	colorScheme    string // from <meta name="color-scheme">
+	preferred      string // the title of the sheets that <meta http-equiv="default-style"> chooses
+	referrerPolicy resource.ReferrerPolicy
+	hasScripts     bool
+	hasSVGText     bool
 	// policy is the one in force so far, and policies that at each sheet's element.
 	policy       contentPolicy
 	policies     map[*html.Node]contentPolicy
@@ -51,6 +53,7 @@ func prescanDocument(top *html.Node, matcher *selector.Matcher, header http.Head
 		s.policy, s.scriptPolicy = s.policy.with(serialized, "style-src"), s.scriptPolicy.with(serialized, "script-src")
 		s.sandboxed = s.sandboxed || sandboxesScripts(serialized)
 	}
+	s.referrerPolicy = referrerPolicyOf(header)
 	matcher.Language = header.Get("Content-Language")
 	s.children(top, nil)
 	return s
@@ -101,6 +104,9 @@ func (s *prescan) meta(n *html.Node) {
 	switch {
 	case s.colorScheme == "" && css.EqualFold(selector.AttributeValue(n, "name"), "color-scheme"):
 		s.colorScheme = selector.AttributeValue(n, "content")
+	case css.EqualFold(selector.AttributeValue(n, "name"), "referrer"):
+		name := css.Lower(selector.AttributeValue(n, "content"))
+		s.referrerPolicy = s.referrerPolicy.With(name, olderReferrerPolicies[name])
 	case css.EqualFold(selector.AttributeValue(n, "http-equiv"), "default-style"):
 		s.preferred = cmp.Or(s.preferred, selector.AttributeValue(n, "content"))
 	case css.EqualFold(selector.AttributeValue(n, "http-equiv"), "content-language"):
@@ -109,6 +115,15 @@ func (s *prescan) meta(n *html.Node) {
 		s.policyInMeta = s.policyInMeta || s.policy.size == 0
 		s.policy, s.scriptPolicy = s.policy.with(selector.AttributeValue(n, "content"), "style-src"), s.scriptPolicy.with(selector.AttributeValue(n, "content"), "script-src")
 	}
+}
+
+// olderReferrerPolicies are the names that only a <meta> may use.
+var olderReferrerPolicies = map[string]string{
+	"never": "no-referrer", "default": "strict-origin-when-cross-origin", "always": "unsafe-url", "origin-when-crossorigin": "origin-when-cross-origin",
+}
+
+func referrerPolicyOf(header http.Header) resource.ReferrerPolicy {
+	return resource.ReferrerPolicy("").With(strings.Split(strings.Join(header.Values("Referrer-Policy"), ","), ",")...)
 }
 
 // details closes all but the first open one of a group, as a browser does while parsing.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/model/resource"
 	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/cascade"
 	"example.com/plainview/internal/visibility/static/css/selector"
@@ -20,6 +21,7 @@ type sheetSet struct {
 	fetcher
 	base, preferred string
 	policies        map[*html.Node]contentPolicy // in force at each element
+	referrerPolicy  resource.ReferrerPolicy      // the page's
 
 	applied  map[*html.Node]*source // for each element whose sheet applies
 	inline   map[string]*source     // by text
@@ -39,12 +41,14 @@ type source struct {
 	policy    contentPolicy // that its imports must meet
 	sheet     *cascade.Sheet
 	imports   []*source
+
+	referrerPolicy resource.ReferrerPolicy // of the request for it
 }
 
 func newSheetSet(cache *sheetCache, budget *css.Budget, opt Options, found *prescan, quirks bool) *sheetSet {
 	s := &sheetSet{
 		fetcher: fetcher{cache: cache, budget: budget, page: opt.BaseURL, quirks: quirks},
-		base:    opt.BaseURL, preferred: found.preferred, policies: found.policies,
+		base:    opt.BaseURL, preferred: found.preferred, policies: found.policies, referrerPolicy: found.referrerPolicy,
 		applied: map[*html.Node]*source{}, inline: map[string]*source{}, external: map[link]*source{},
 	}
 	if opt.Loader != nil {
@@ -189,6 +193,7 @@ func (s *sheetSet) refer(from *source, address string, owner *html.Node, pending
 		if from.isLinked && !isDataURL(from.url) {
 			src.importer = from.url
 		}
+		src.referrerPolicy = s.referrerPolicy.With(selector.AttributeValue(owner, "referrerpolicy"))
 		s.external[key], *pending = src, append(*pending, src)
 	}
 	return src

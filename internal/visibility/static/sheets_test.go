@@ -17,15 +17,17 @@ import (
 
 // site serves stylesheets from memory, by URL.
 type site struct {
-	sheets   map[string]string
-	header   http.Header
-	movedTo  map[string]string
-	err      error
-	requests atomic.Int32
+	sheets           map[string]string
+	header           http.Header
+	movedTo          map[string]string
+	err              error
+	requests         atomic.Int32
+	referrerPolicies sync.Map // by URL
 }
 
 func (s *site) Load(_ context.Context, req resource.Request) (*resource.Response, error) {
 	s.requests.Add(1)
+	s.referrerPolicies.Store(req.URL, req.ReferrerPolicy)
 	response := &resource.Response{URL: req.URL, Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/css"}}}
 	if target, moved := s.movedTo[req.URL]; moved {
 		response.URL = target
@@ -54,6 +56,30 @@ func visit(t *testing.T, engine *static.Engine, s *site, address, page string) *
 		t.Fatal(err)
 	}
 	return doc
+}
+
+func TestRequestsCarryThePagesReferrerPolicy(t *testing.T) {
+	const link = `<link rel=stylesheet href=s.css>`
+	for _, c := range []struct {
+		header, page string
+		want         resource.ReferrerPolicy
+	}{
+		{"", link, ""},
+		{"origin, No-Referrer, a-later-name", link, "no-referrer"},
+		{"origin", `<meta name=Referrer content=same-origin><meta name=referrer content=bogus>` + link, "same-origin"},
+		{"", `<meta name=referrer content=never><style>@import "s.css";</style>`, "no-referrer"},
+		{"origin", `<link rel=stylesheet href=s.css referrerpolicy=no-referrer>`, "no-referrer"},
+		{"origin", `<p style="color:white;background:url(s.css)">text`, "origin"},
+	} {
+		s := &site{}
+		opt := static.Options{BaseURL: home, Loader: s, Header: http.Header{"Referrer-Policy": {c.header}}}
+		if _, err := static.NewEngine().Compute(t.Context(), parse(t, c.page), opt); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := s.referrerPolicies.Load(sheet); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
 }
 
 func TestLinkedSheets(t *testing.T) {
