@@ -10,7 +10,7 @@ const (
 	// Go has no setting for a least heap. The ballast counts as live, but is never touched, so it takes no memory.
 	ballastBytes = 96 << 20
 	// Near softLimit the collector runs more often, for at most half of the CPU time. Work that needs more gets more.
-	softLimit = 440 << 20
+	softLimit = 400 << 20
 )
 
 // tuneCollector lets garbage reach 32 MB plus a third of the live heap, until release

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"slices"
@@ -206,21 +207,24 @@ func (s *seam) join(root, tree *html.Node) (joined *html.Node, open []*html.Node
 
 // merge moves the content of from to the end of into, which stands for the same element.
 func (s *seam) merge(into, from *html.Node, merged map[*html.Node]*html.Node) {
-	merged[from] = into
-	if into != from && (into.DataAtom == atom.Html || into.DataAtom == atom.Body) { // a second start tag adds attributes
-		addAttributes(into, from, s.key)
-	}
-	children := slices.Collect(from.ChildNodes())
-	for _, n := range children {
-		from.RemoveChild(n)
-	}
-	for _, n := range children {
-		if original := s.originalOf(n, into); original != nil {
-			s.merge(original, n, merged)
-		} else {
-			into.AppendChild(n)
-			s.merge(n, n, merged)
+	if into != from {
+		merged[from] = into
+		if into.DataAtom == atom.Html || into.DataAtom == atom.Body { // a second start tag adds attributes
+			addAttributes(into, from, s.key)
 		}
+	}
+	var next *html.Node
+	for n := from.FirstChild; n != nil; n = next {
+		next = n.NextSibling
+		original := s.originalOf(n, into)
+		switch {
+		case original != nil:
+			from.RemoveChild(n)
+		case into != from:
+			from.RemoveChild(n)
+			into.AppendChild(n)
+		}
+		s.merge(cmp.Or(original, n), n, merged)
 	}
 }
 
