@@ -56,6 +56,14 @@ func TestAnOlderSetUpIsBroughtUpToDate(t *testing.T) {
 	}
 }
 
+func TestAHookThatKeepsItsCommandIsShownOnce(t *testing.T) {
+	old := ownHook{"Bash", rawjson.Members([]byte(`{"command":"pv hook claude-code"}`))}
+	current := ownHook{"", rawjson.Members([]byte(`{"command":"pv","args":["hook","claude-code"]}`))}
+	if got := describeChange("Stop", []ownHook{old}, []ownHook{current}); len(got) != 1 || !strings.HasPrefix(got[0], "~ hooks.Stop: the same command") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestALineThatNeedsAShellKeepsIt(t *testing.T) {
 	executable := newHome(t)
 	for line, want := range map[string]string{

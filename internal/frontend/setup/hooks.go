@@ -70,12 +70,9 @@ func (s hookSet) edit(o Options, former string) edit {
 				continue
 			}
 			groups := others[name]
-			for _, old := range own[name] {
-				lines = append(lines, fmt.Sprintf("- hooks.%s: %s", name, commandLine(old.handler)))
-			}
+			lines = append(lines, describeChange(name, own[name], wanted)...)
 			for _, hook := range wanted {
 				groups = append(groups, hook.group())
-				lines = append(lines, fmt.Sprintf("+ hooks.%s: %s", name, commandLine(hook.handler)))
 			}
 			var list json.RawMessage
 			if len(groups) > 0 {
@@ -87,6 +84,19 @@ func (s hookSet) edit(o Options, former string) edit {
 		}
 		return lines, nil
 	}
+}
+
+func describeChange(event string, old, wanted []ownHook) (lines []string) {
+	if len(old) == 1 && len(wanted) == 1 && commandLine(old[0].handler) == commandLine(wanted[0].handler) {
+		return []string{fmt.Sprintf("~ hooks.%s: the same command, with its matcher and args brought up to date", event)}
+	}
+	for _, hook := range old {
+		lines = append(lines, fmt.Sprintf("- hooks.%s: %s", event, commandLine(hook.handler)))
+	}
+	for _, hook := range wanted {
+		lines = append(lines, fmt.Sprintf("+ hooks.%s: %s", event, commandLine(hook.handler)))
+	}
+	return lines
 }
 
 func (s hookSet) index(event string) int {
