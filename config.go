@@ -70,7 +70,7 @@ type Config struct {
 	Images       Images `toml:"images" choices:"none alt same-site all" help:"what to keep of images: ~none|alt|same-site|all~"`
 	KeepDataURIs bool   `toml:"keep-data-uris" help:"let data: image links through"`
 	// Strict withholds collapsed and deferred text too.
-	Strict bool `toml:"strict" help:"withhold collapsed and deferred text too"`
+	Strict bool `toml:"strict" help:"withhold collapsed and deferred text too, and refuse a page whose stylesheet fails"`
 	// NoDocuments refuses PDF, mail and Word as downloads. OCR passes the OCR
 	// layer of a scanned PDF, labelled, though it cannot be verified.
 	NoDocuments bool `toml:"no-documents" help:"refuse PDF, mail and Word as downloads"`
