@@ -28,6 +28,10 @@ func (w *walker) ariaCause(n *view.Node, a *attributes, s *scope) *page.Cause {
 	if s.inAriaHidden || s.inFormula || s.kind == page.Code || startsFormula(n, a) || w.isClosedPanel(n) {
 		return nil
 	}
+	if !s.inMenu && w.states.isOpenedByControl(n) { // the sheet that closes it may be missing
+		s.visibility = max(s.visibility, page.Collapsed)
+		return nil
+	}
 	text, isShort := w.seenText(n, longestHeading)
 	words := findNear(n, hasWords)
 	switch {

@@ -107,6 +107,8 @@ func TestCollapsed(t *testing.T) {
 		"<div class=tabs><a href=#p>Open</a></div><div id=p hidden>Inside</div>",
 		"<div><span role=tab id=t>Open</span></div><div role=tabpanel aria-labelledby=t hidden>Inside</div>",
 		"<div><button aria-expanded=false>Open</button></div><div hidden>Inside</div>",
+		"<button aria-controls=p aria-expanded=false>Open</button><div id=p aria-hidden=true>Inside</div>",
+		"<div class=accordion-toggle>Open</div><div class=accordion-text hidden>Inside</div>",
 		"<div class=accordion-title>Open</div><div class=accordion-content hidden>Inside</div>",
 	} {
 		expect(t, markup, opened)
@@ -115,6 +117,8 @@ func TestCollapsed(t *testing.T) {
 	}
 	expect(t, "<a href=#p>Jump</a><div id=p hidden>Inside</div>", "Jump")
 	expect(t, "<button aria-controls=p>Open</button><div id=p hidden style=font-size:0>Inside</div>", "Open")
+	expect(t, "<div class=faq>Open</div><div class=help-text hidden>Inside</div>", "Open")
+	expect(t, "<button aria-controls=p aria-expanded=false hidden>Open</button><p id=p aria-hidden=true>"+strings.Repeat("word ", 9), "[aria-hidden text withheld]")
 	expectWithheld(t, "<div role=tabpanel hidden>a</div>", "a")
 	expectWithheld(t, "<button aria-controls=p></button><div id=p hidden>a</div>", "a")
 	expectWithheld(t, "<button aria-controls=p hidden>a</button> <div id=p hidden>b</div>", "a\nb")

@@ -142,7 +142,7 @@ func (p *panels) noteToggle(toggle *view.Node) {
 }
 
 func namesPanel(class string) bool {
-	return containsAny(strings.ToLower(class), "panel", "content", "body", "answer", "collaps")
+	return containsAny(strings.ToLower(class), "panel", "content", "body", "answer", "collaps") || namesAccordion(class) && strings.Contains(class, "text")
 }
 
 // hasControl reports whether a control that shows opens panel.

@@ -103,6 +103,14 @@ func (s *states) opens(cause *view.Cause) bool {
 	return false
 }
 
+// isOpenedByControl reports whether a control that shows names a panel, and says that it is closed.
+func (s *states) isOpenedByControl(panel *view.Node) bool {
+	id := attr(panel, "id")
+	return id != "" && canBePanel(panel) && slices.ContainsFunc(s.panels().byTarget[id], func(control *view.Node) bool {
+		return (attr(control, "aria-expanded") == "false" || attr(control, "aria-selected") == "false") && s.shows(control)
+	})
+}
+
 // shows reports whether a control has words that a person can get to see.
 func (s *states) shows(control *view.Node) bool {
 	return s.once(control, func() bool {

@@ -64,6 +64,15 @@ func TestCauses(t *testing.T) {
 	expect(script+`<div style="opacity:0;transition:opacity 1s">text`, "transparent at div*")
 	expect(script+`<p>text</p><div style="position:fixed;inset:0;background:red">`, "covered at div*")
 	expect(script+`<div style="opacity:0">text`, "transparent at div")
+	article := `<h1>A</h1>` + strings.Repeat(`<p>Some words`, 9) + `<p>text</div>`
+	expect(script+`<p>Menu<div style="opacity:0">`+article, "transparent at div*")
+	expect(script+`<div style="visibility:hidden">`+article, "visibility hidden at div*")
+	expect(`<div style="opacity:0">`+article, "transparent at div")
+	expect(script+`<div hidden>`+article, "not displayed at div")
+	expect(script+`<div style="opacity:0;position:absolute">`+article, "transparent at div")
+	expect(script+`<h1>Seen</h1><div style="opacity:0">`+article, "transparent at div")
+	expect(script+`<div style="opacity:0">`+article+strings.Repeat(`<p>Seen words`, 10), "transparent at div")
+	expect(script+`<p>Seen<div style="opacity:0"><h1>A long headline</h1>text`, "transparent at div")
 	expect(`<script type="application/json">1</script><body style="opacity:0"><p>text`, "transparent at body")
 	expect(script+`<body style="visibility:hidden"><div style="visibility:visible"><p style="visibility:hidden">text`, "visibility hidden at p")
 }

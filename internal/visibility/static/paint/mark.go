@@ -171,12 +171,6 @@ func opacityProperty(s *property.Style) string {
 
 func (a *analysis) isPage(b *layout.Box) bool { return b == a.Root || b == a.body }
 
-// isPageGuard reports whether hiding b would hide the whole content of a page that has scripts.
-// Pages do that against flicker and framing, until a script has run.
-func (a *analysis) isPageGuard(b *layout.Box) bool {
-	return a.HasScripts && (a.isPage(b) || b.Node.Source.DataAtom == atom.Main && b.Style.Display != property.None)
-}
-
 // fadesIn reports whether a transparent box is dressed as those that a script reveals
 // on scrolling: it keeps its place in the flow, and is set up to fade or slide into it.
 func (a *analysis) fadesIn(b *layout.Box) bool {

@@ -67,6 +67,8 @@ type analysis struct {
 	columns map[*layout.Box]column
 	fields  []*layout.Box // each <input> and <textarea>
 	sets    map[string]property.Set
+	// wrappers is built on first use.
+	wrappers *wrappers
 }
 
 func bodyOf(root *layout.Box) *layout.Box {
