@@ -9,6 +9,7 @@ import (
 
 	"example.com/plainview/internal/base/invisible"
 	"example.com/plainview/internal/base/limit"
+	"example.com/plainview/internal/extract/maincontent"
 	"example.com/plainview/internal/model/page"
 	"example.com/plainview/internal/model/view"
 )
@@ -18,15 +19,18 @@ type builder struct {
 	evidence
 	blocks    []page.Block
 	linked    []int // for each block, the bytes of its text that are in links
+	openings  []maincontent.Opening
 	textBytes int
 	err       error
 
-	block   page.Block // the one being written, without its text and spans
-	line    []byte
-	spans   []page.Span
-	open    []openSpan
-	gap     gap
-	inLinks int
+	block page.Block // the one being written, without its text and spans
+	// next is the opening of a block that would start now.
+	opening, next maincontent.Opening
+	line          []byte
+	spans         []page.Span
+	open          []openSpan
+	gap           gap
+	inLinks       int
 	// lead is an icon's sign that goes before the next word, whatever box that is in.
 	lead string
 	// joinsNext is true if no gap may come before the next word.
@@ -177,6 +181,7 @@ func (b *builder) words(text string, visibility page.Visibility, s *scope) {
 	}
 	switch {
 	case len(b.line) == 0:
+		b.opening = b.next
 		b.block = page.Block{
 			Kind: s.kind, Level: int(s.level), Quoted: s.quoted, Container: s.container, Slot: s.slot, Language: s.language, Box: s.box,
 		}
@@ -241,7 +246,7 @@ func (b *builder) endBlock() {
 
 func (b *builder) add(block page.Block) {
 	b.endPassage()
-	b.blocks, b.linked = push(b.blocks, block), push(b.linked, b.inLinks)
+	b.blocks, b.linked, b.openings = push(b.blocks, block), push(b.linked, b.inLinks), push(b.openings, b.opening)
 	b.before = len(b.blocks)
 	b.checkCount()
 }
@@ -249,7 +254,7 @@ func (b *builder) add(block page.Block) {
 // reserve makes room for some more blocks at once, or the copies would set a long table's peak.
 func (b *builder) reserve(blocks int) {
 	blocks = min(blocks, limit.Blocks)
-	b.blocks, b.linked = slices.Grow(b.blocks, blocks), slices.Grow(b.linked, blocks)
+	b.blocks, b.linked, b.openings = slices.Grow(b.blocks, blocks), slices.Grow(b.linked, blocks), slices.Grow(b.openings, blocks)
 }
 
 // push appends to a list, and doubles it when it is full, which append does only to

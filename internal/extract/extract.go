@@ -59,7 +59,7 @@ func Page(ctx context.Context, doc *view.Document, opt Options) (*page.Page, err
 	}
 
 	p := &page.Page{Blocks: w.blocks, Withheld: w.passages, Anchors: w.anchors}
-	read := maincontent.Page{Blocks: p.Blocks, Linked: w.linked, Boxes: w.boxes, About: w.about}
+	read := maincontent.Page{Blocks: p.Blocks, Linked: w.linked, Openings: w.openings, Boxes: w.boxes, About: w.about}
 	switch {
 	case opt.Label != nil:
 		opt.Label(read)

@@ -152,7 +152,7 @@ func (w *walker) text(text string, n *view.Node, s *scope) {
 // pass writes text that is seen.
 func (w *walker) pass(text string, n *view.Node, visibility page.Visibility, s *scope) {
 	if !isBlank(text) {
-		w.lastText, w.marked = n, false
+		w.lastText, w.next.Text, w.marked = n, n, false
 		if len(w.unseenWords) > 0 && strings.ContainsFunc(text, unicode.IsLetter) {
 			clear(w.unseenWords)
 		}
@@ -183,6 +183,7 @@ func (w *walker) element(n *view.Node, s scope) {
 		w.unseenElement(n, s)
 		return
 	}
+	w.next.Count(tagOf(n))
 	if s.kind == page.Code && w.diffMark(n, &a, &s) {
 		return
 	}
@@ -223,7 +224,7 @@ func (w *walker) element(n *view.Node, s scope) {
 	isPlain := a.id == "" && a.class == "" && a.role == "" && (tagOf(n) == atom.P || tagOf(n) == atom.Div || tagOf(n) == atom.Li)
 	if blocks := len(w.blocks) - first; blocks > 1 || blocks == 1 && !isPlain {
 		w.boxes = push(w.boxes, maincontent.Box{
-			Tag: tagOf(n), ID: a.id, Class: a.class, Role: a.role, Start: first, End: len(w.blocks),
+			Element: n.Source, Tag: tagOf(n), ID: a.id, Class: a.class, Role: a.role, Start: first, End: len(w.blocks),
 		})
 	}
 }

@@ -41,6 +41,8 @@ class Batch:
     styles: Tensor
     words: Sparse  # blocks by words
     headings: Tensor
+    chapters: Tensor
+    inline: Sparse  # blocks by names
     names: Sparse  # groups by names
     own: Tensor
     ancestors: Sparse  # blocks by groups
@@ -53,7 +55,7 @@ class Encoder:
 
     def __init__(self, samples: list[Sample]) -> None:
         self.words = vocabulary(samples, lambda s: s.words, LEAST_SITES_WITH_WORD)
-        self.names = vocabulary(samples, lambda s: s.names, LEAST_SITES_WITH_NAME)
+        self.names = vocabulary(samples, lambda s: s.names + s.inline, LEAST_SITES_WITH_NAME)
         self.traits = vocabulary(samples, lambda s: [s.traits], LEAST_SITES_WITH_NAME)
         rows = np.vstack([s.rows for s in samples])
         self.mean, self.spread = torch.tensor(rows.mean(0)), torch.tensor(rows.std(0) + 0.07)
@@ -71,6 +73,8 @@ class Encoder:
             words=bags(s.words, self.words),
             names=bags(s.names, self.names),
             headings=torch.tensor(s.headings),
+            chapters=torch.tensor(s.chapters),
+            inline=bags(s.inline, self.names),
             own=torch.tensor(s.own),
             ancestors=ancestors(s),
             group_count=len(s.parents),
@@ -125,6 +129,8 @@ def join(pages: list[Batch]) -> Batch:
         words=stacked([p.words for p in pages], blocks, unmoved),
         names=stacked([p.names for p in pages], groups, unmoved),
         headings=moved([p.headings for p in pages], blocks),
+        chapters=moved([p.chapters for p in pages], blocks),
+        inline=stacked([p.inline for p in pages], blocks, unmoved),
         own=moved([p.own for p in pages], groups),
         traits=stacked([p.traits for p in pages], list(range(len(pages))), unmoved),
         ancestors=stacked([p.ancestors for p in pages], blocks, groups),

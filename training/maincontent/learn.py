@@ -19,7 +19,7 @@ WEIGHTS = Path(__file__).resolve().parents[2] / "internal/extract/maincontent/we
 
 EPOCHS = 10
 PAGES_IN_BATCH = 8
-MOST_BLOCKS = 500  # a longer page costs many times more, and counts no more
+MOST_BLOCKS = 2000  # a longer page costs many times more, and counts no more
 LEARNING_RATE = 8e-3
 WEIGHT_DECAY = 0.2
 EMBEDDING_PENALTY = 3e-4
@@ -93,6 +93,7 @@ def main() -> None:
     arguments = parser.parse_args()
     pages = read_pages(arguments.pages, arguments.split)
     torch.set_num_threads(1)  # the same weights whatever the number of cores
+    torch.set_flush_denormal(True)  # unused weights decay to these, which are slow
     samples = samples_of(pages)
     with tempfile.TemporaryDirectory() as work:
         cross_validate(pages, samples, Path(work))

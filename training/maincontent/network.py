@@ -11,6 +11,7 @@ EMBEDDING = 8
 HIDDEN = 32
 SUMMARY = 6
 CONTEXTS = 7
+ROUNDS = 2
 
 # Blocks of one page are alike, so whole features and words are dropped from a page at a time.
 FEATURE_DROPOUT = 0.25
@@ -20,6 +21,29 @@ TRAIT_DROPOUT = 0.25
 WORDLESS_PAGES = 0.3
 # Training for F1 makes the logits too sure of themselves to serve as probabilities.
 TEMPERATURE = 2.5
+# On a site that it has not seen, the network mostly errs by keeping too much.
+LOGIT_SHIFT = -0.3
+
+
+class Round(nn.Module):
+    """Adds to each block what its contexts say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.summary = nn.Linear(HIDDEN, SUMMARY)
+        self.update = nn.Linear(HIDDEN + (CONTEXTS + 1) * SUMMARY, HIDDEN)
+
+    def forward(self, hidden: Tensor, batch: Batch) -> Tensor:
+        weights = batch.weights[:, None]
+        weighted = torch.cat([functional.softsign(self.summary(hidden)) * weights, weights], 1)
+        running = functional.pad(weighted.double().cumsum(0), (0, 0, 1, 0))
+        starts, ends = batch.contexts[:, :, 0].flatten(), batch.contexts[:, :, 1].flatten()
+        of_contexts = (running.index_select(0, ends) - running.index_select(0, starts)).float().view(len(hidden), CONTEXTS, -1)
+        of_style = torch.zeros_like(weighted).index_add(0, batch.styles, weighted).index_select(0, batch.styles)
+        totals = torch.cat([of_contexts, of_style[:, None]], 1)
+        means = totals[:, :, :SUMMARY] / (totals[:, :, SUMMARY:].detach() + 1)
+        update: Tensor = self.update(torch.cat([hidden, means.flatten(1)], 1))
+        return hidden + update.relu()
 
 
 class Network(nn.Module):
@@ -29,9 +53,8 @@ class Network(nn.Module):
         self.words = nn.Parameter(torch.randn(len(encoder.words), EMBEDDING) * 0.02)
         self.names = nn.Parameter(torch.randn(len(encoder.names), EMBEDDING) * 0.02)
         self.traits = nn.Parameter(torch.randn(len(encoder.traits), EMBEDDING) * 0.02)
-        self.first = nn.Linear(len(encoder.mean) + 5 * EMBEDDING, HIDDEN)
-        self.summary = nn.Linear(HIDDEN, SUMMARY)
-        self.second = nn.Linear(HIDDEN + (CONTEXTS + 1) * SUMMARY, HIDDEN)
+        self.first = nn.Linear(len(encoder.mean) + 7 * EMBEDDING, HIDDEN)
+        self.rounds = nn.ModuleList(Round() for _ in range(ROUNDS))
         self.output = nn.Linear(HIDDEN, 1)
 
     def forward(self, batch: Batch) -> Tensor:
@@ -39,26 +62,23 @@ class Network(nn.Module):
         rows = batch.rows * self.mask(pages, batch.rows.shape[1], FEATURE_DROPOUT).index_select(0, batch.pages)
         words = batch.words.times(self.words * self.mask(len(self.words), 1, WORD_DROPOUT), blocks)
         words = words * self.mask(pages, 1, WORDLESS_PAGES).index_select(0, batch.pages)
-        names = batch.names.times(self.names * self.mask(len(self.names), 1, WORD_DROPOUT), batch.group_count)
+        name_table = self.names * self.mask(len(self.names), 1, WORD_DROPOUT)
+        names = batch.names.times(name_table, batch.group_count)
         traits = batch.traits.times(self.traits * self.mask(len(self.traits), 1, TRAIT_DROPOUT), pages)
         embeddings = [
             words,
             words.index_select(0, batch.headings),
+            words.index_select(0, batch.chapters),
+            batch.inline.times(name_table, blocks),
             names.index_select(0, batch.own),
             batch.ancestors.times(names, blocks),
             (traits * self.mask(pages, 1, TRAIT_DROPOUT)).index_select(0, batch.pages),
         ]
         hidden = self.first(torch.cat([rows, *embeddings], 1)).relu()
 
-        weights = batch.weights[:, None]
-        weighted = torch.cat([functional.softsign(self.summary(hidden)) * weights, weights], 1)
-        running = functional.pad(weighted.double().cumsum(0), (0, 0, 1, 0))
-        starts, ends = batch.contexts[:, :, 0].flatten(), batch.contexts[:, :, 1].flatten()
-        of_contexts = (running.index_select(0, ends) - running.index_select(0, starts)).float().view(blocks, CONTEXTS, -1)
-        of_style = torch.zeros_like(weighted).index_add(0, batch.styles, weighted).index_select(0, batch.styles)
-        totals = torch.cat([of_contexts, of_style[:, None]], 1)
-        means = totals[:, :, :SUMMARY] / (totals[:, :, SUMMARY:].detach() + 1)
-        logits: Tensor = self.output(hidden + self.second(torch.cat([hidden, means.flatten(1)], 1)).relu())
+        for step in self.rounds:
+            hidden = step(hidden, batch)
+        logits: Tensor = self.output(hidden)
         return logits[:, 0]
 
     def mask(self, height: int, width: int, dropout: float) -> Tensor:
@@ -66,7 +86,7 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def export(self) -> bytes:
-        """In the form that ReadModel takes. The features' scales and the temperature go into the layers."""
+        """In the form that ReadModel takes. The features' scales, the temperature and the shift go into the layers."""
         encoder = self.encoder
         parts = [struct.pack("<3I", len(encoder.words), len(encoder.names), len(encoder.traits))]
         for known, table in ((encoder.words, self.words), (encoder.names, self.names), (encoder.traits, self.traits)):
@@ -75,9 +95,8 @@ class Network(nn.Module):
         first[:, :size] /= encoder.spread
         layers = [
             (first, self.first.bias - first[:, :size] @ encoder.mean),
-            (self.summary.weight, self.summary.bias),
-            (self.second.weight, self.second.bias),
-            (self.output.weight / TEMPERATURE, self.output.bias / TEMPERATURE),
+            *((layer.weight, layer.bias) for layer in self.rounds.modules() if isinstance(layer, nn.Linear)),
+            (self.output.weight / TEMPERATURE, self.output.bias / TEMPERATURE + LOGIT_SHIFT),
         ]
         return b"".join(parts + [packed(values) for layer in layers for values in layer])
 

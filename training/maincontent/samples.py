@@ -33,6 +33,8 @@ class Sample:
     rows: NDArray[np.float32]
     words: list[list[int]]
     headings: NDArray[np.int64]
+    chapters: NDArray[np.int64]
+    inline: list[list[int]]
     weights: NDArray[np.float32]
     contexts: NDArray[np.int64]
     styles: NDArray[np.int64]
@@ -77,6 +79,8 @@ def samples_of(pages: list[Page]) -> list[Sample]:
                 rows=np.array(found["Rows"], np.float32),
                 words=found["Words"],
                 headings=np.array(found["Headings"]),
+                chapters=np.array(found["Chapters"]),
+                inline=found["Inline"],
                 weights=np.array(found["Weights"], np.float32),
                 contexts=np.array(found["Contexts"]),
                 styles=np.unique(found["Styles"], return_inverse=True)[1],

@@ -48,11 +48,7 @@ func (a *About) Note(n *html.Node) {
 func (l *layout) traits() []uint32 {
 	const mostFolderWords, deepest, mostClassWords = 4, 4, 24
 	var traits []uint32
-	add := func(source uint32, text string, most int) {
-		for _, word := range appendWords(nil, text, true, most) {
-			traits = appendNew(traits, mix(word, source))
-		}
-	}
+	add := func(source uint32, text string, most int) { traits = appendFrom(traits, source, text, most) }
 	a := &l.about
 	add('k', a.kind, 2)
 	add('g', a.generator, 1)

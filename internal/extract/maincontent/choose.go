@@ -44,6 +44,7 @@ func (l *layout) keepContentRegion() {
 
 // choose keeps the likeliest blocks.
 func (f *features) choose(probabilities []float32) {
+	f.doubtSiteParts(probabilities)
 	f.favourOneBox(probabilities)
 	f.keepLikeliest(probabilities)
 	f.dropCopies()
@@ -68,6 +69,26 @@ func (f *features) dropCopies() {
 	}
 }
 
+// doubtSiteParts lowers the odds in dialogs and footers, but for footnotes. The model has
+// seen few long ones, such as a shop's terms, and takes them for articles.
+func (f *features) doubtSiteParts(probabilities []float32) {
+	const odds = 0.05
+	for i, p := range probabilities {
+		n := &f.nodes[f.inner[i]]
+		part := n.nearest(overlay | footer)
+		if part < 0 || n.within(footnote) {
+			continue
+		}
+		// An unclosed or misnamed element may hold the content.
+		if b := &f.boxes[part]; (f.headline < b.Start || f.headline >= b.End) && 10*f.prose.in(b) < 9*f.prose.all() {
+			probabilities[i] = withOdds(p, odds)
+		}
+	}
+}
+
+// withOdds multiplies the odds of a probability.
+func withOdds(p, odds float32) float32 { return p * odds / (p*odds + 1 - p) }
+
 // favourOneBox lowers the odds outside the box that best holds the likely text. The
 // model rates each block by itself, but content mostly stands together.
 func (l *layout) favourOneBox(probabilities []float32) {
@@ -84,7 +105,7 @@ func (l *layout) favourOneBox(probabilities []float32) {
 		if best.Start <= i && i < best.End {
 			odds = inside
 		}
-		probabilities[i] = p * odds / (p*odds + 1 - p)
+		probabilities[i] = withOdds(p, odds)
 	}
 }
 

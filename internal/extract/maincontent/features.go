@@ -23,6 +23,7 @@ type features struct {
 	headline             int // the block that most likely names the content
 	core                 *Box
 	ofPage               []float32
+	kinship
 }
 
 type groupSize struct{ first, blocks, text, links, prose int32 }
@@ -43,7 +44,7 @@ func (l *layout) measure() *features {
 		return mix(hashOf(text[:min(len(text), 2*shortLine)]), uint32(len(text)))
 	}))
 	f.headline, f.core = f.findHeadline(), f.findCore()
-	f.ofPage = f.pageRow()
+	f.ofPage, f.kinship = f.pageRow(), f.findKinship()
 	return f
 }
 
@@ -95,7 +96,7 @@ func (f *features) pageRow() []float32 {
 }
 
 // rowSize is the number of features of a block.
-const rowSize = 118 + hintCount + topicSize
+const rowSize = 148 + hintCount + topicSize
 
 // row returns the features of block i, in buffer.
 func (f *features) row(buffer *[rowSize]float32, i int, topic *[topicSize]float32) []float32 {
@@ -128,6 +129,12 @@ func (f *features) row(buffer *[rowSize]float32, i int, topic *[topicSize]float3
 	first := int(section.start)
 	row = append(row, float32(twins), float32(f.blocks[first].Level), ratio(f.linked[first], len(f.blocks[first].Text)), float32(i-first))
 	row = append(row, f.ofPage...)
+	row = f.appendKinship(row, i)
+	row = f.appendCounts(row, i-1, i, 1)
+	row = f.appendCounts(row, i, i+1, 1)
+	for _, b := range [...]*Box{&f.boxes[n.around[1]], &f.boxes[n.around[3]], repeated} {
+		row = f.appendCounts(row, b.Start-1, b.End-1, b.End-b.Start)
+	}
 	for k, value := range row {
 		row[k] = compress(value)
 	}

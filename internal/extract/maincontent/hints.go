@@ -25,6 +25,7 @@ const (
 	warning // or any note that is set off from the text
 	caption
 	footnote
+	overlay // a dialog or a tooltip
 
 	hintCount = iota
 )
@@ -44,8 +45,10 @@ func hintOf(b *Box) hint {
 		return mainPart
 	case atom.Article:
 		h = article
-	case atom.Aside, atom.Dialog, atom.Form:
+	case atom.Aside, atom.Form:
 		h = aside
+	case atom.Dialog:
+		h = aside | overlay
 	case atom.Button, atom.Select, atom.Label, atom.Address:
 		h = trimming
 	case atom.Figcaption, atom.Caption:
@@ -60,8 +63,10 @@ func hintOf(b *Box) hint {
 		h |= footer
 	case "main":
 		return mainPart
-	case "complementary", "dialog", "alertdialog":
+	case "complementary":
 		h |= aside
+	case "dialog", "alertdialog", "tooltip":
+		h |= aside | overlay
 	case "alert", "note", "doc-notice", "doc-tip":
 		h |= warning
 	case "doc-footnote", "doc-endnote", "doc-endnotes":
@@ -137,10 +142,12 @@ func hintOfWord(word []byte) hint {
 	case "footer", "colophon", "copyright":
 		return footer
 	case "sidebar", "aside", "related", "relatedposts", "recommended", "recommendations", "popular", "trending",
-		"newsletter", "subscribe", "subscription", "signup", "login", "cookie", "cookies", "consent", "gdpr", "modal",
-		"popup", "ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "outbrain", "taboola", "respond",
+		"newsletter", "subscribe", "subscription", "signup", "login",
+		"ad", "ads", "advert", "advertisement", "sponsor", "sponsored", "outbrain", "taboola", "respond",
 		"pagination", "pager", "paywall", "upsell", "donate", "toolbar":
 		return aside
+	case "modal", "popup", "popover", "dialog", "drawer", "cookie", "cookies", "consent", "gdpr":
+		return aside | overlay
 	case "teaser", "teasers", "promo", "cta":
 		return teaser
 	case "share", "sharing", "sharedaddy", "shariff", "social", "tags",

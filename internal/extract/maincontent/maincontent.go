@@ -8,6 +8,7 @@
 package maincontent
 
 import (
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"example.com/plainview/internal/model/page"
@@ -15,6 +16,7 @@ import (
 
 // Box is an element that holds blocks[Start:End].
 type Box struct {
+	Element         *html.Node // may be nil
 	Tag             atom.Atom
 	ID, Class, Role string
 	Start, End      int
@@ -22,10 +24,11 @@ type Box struct {
 
 // Page is what extraction found in a document.
 type Page struct {
-	Blocks []page.Block
-	Linked []int // for each block, the bytes of its text that are in links
-	Boxes  []Box // in the order in which they end, inner ones first
-	About  About
+	Blocks   []page.Block
+	Linked   []int     // for each block, the bytes of its text that are in links
+	Openings []Opening // for each block
+	Boxes    []Box     // in the order in which they end, inner ones first
+	About    About
 }
 
 // Label sets Main and Region on the page's blocks.
@@ -51,7 +54,7 @@ func (m *Model) Label(p Page) {
 // newLayout labels the regions, and adds a last box that holds all blocks.
 func newLayout(p Page) *layout {
 	blocks, linked, boxes := p.Blocks, p.Linked, append(p.Boxes, Box{End: len(p.Blocks)})
-	l := &layout{blocks: blocks, linked: linked, boxes: boxes, about: p.About, hints: make([]hint, len(boxes))}
+	l := &layout{blocks: blocks, linked: linked, openings: p.Openings, boxes: boxes, about: p.About, hints: make([]hint, len(boxes))}
 	for i := range boxes {
 		l.hints[i] = hintOf(&boxes[i])
 	}
@@ -63,11 +66,12 @@ func newLayout(p Page) *layout {
 }
 
 type layout struct {
-	blocks []page.Block
-	linked []int
-	boxes  []Box
-	about  About
-	hints  []hint
+	blocks   []page.Block
+	linked   []int
+	openings []Opening
+	boxes    []Box
+	about    About
+	hints    []hint
 
 	text, links, prose sums // in bytes
 }

@@ -11,20 +11,24 @@ const (
 	hiddenSize    = 32
 	summarySize   = 6 // what a block tells the blocks around it
 	contextCount  = 7
-	inputSize     = rowSize + 5*embeddingSize
+	inputSize     = rowSize + 7*embeddingSize
+	rounds        = 2
 	// nameDecay is how much less a group's names count for each level that it is further out.
 	nameDecay = 0.7
 )
 
 type embedding [embeddingSize]float32
 
-// Model rates blocks in two steps. The first reads a block's features, its first words,
-// those of its heading, its names, those around it, and the page's traits. The second also reads
-// the mean of the first step's summaries over each of the block's contexts, and over its style.
+// Model first reads each block by itself: its features, its first words, those of its headings,
+// its names, those around it, and the page's traits. In each round after that, it also reads
+// the mean of the blocks' summaries over each of the block's contexts, and over its style.
 type Model struct {
-	words, names, traits           map[uint32]embedding
-	first, summary, second, output layer
+	words, names, traits map[uint32]embedding
+	first, output        layer
+	rounds               [rounds]round
 }
+
+type round struct{ summary, update layer }
 
 // total is a weighted sum of summaries.
 type total struct {
@@ -71,7 +75,8 @@ func (m *Model) read(s *Sample) [][hiddenSize]float32 {
 	for i := range s.Rows {
 		words[i] = embed(m.words, s.Words[i])
 		input = append(input[:0], s.Rows[i][:]...)
-		for _, e := range [...]*embedding{&words[i], &words[s.Headings[i]], &own[s.Own[i]], &inherited[s.Outer[i]], &traits} {
+		inline := embed(m.names, s.Inline[i])
+		for _, e := range [...]*embedding{&words[i], &words[s.Headings[i]], &words[s.Chapters[i]], &inline, &own[s.Own[i]], &inherited[s.Outer[i]], &traits} {
 			input = append(input, e[:]...)
 		}
 		m.first.apply(hidden[i][:], input)
@@ -83,11 +88,23 @@ func (m *Model) read(s *Sample) [][hiddenSize]float32 {
 }
 
 func (m *Model) logits(s *Sample) []float32 {
-	hidden := m.read(s)
-	running, ofStyle := make([]total, len(hidden)+1), make([]total, slices.Max(s.Styles)+1)
+	hidden, logits := m.read(s), make([]float32, len(s.Rows))
+	running := make([]total, len(hidden)+1)
+	for k := range m.rounds {
+		m.rounds[k].apply(s, hidden, running)
+	}
+	for i := range hidden {
+		m.output.apply(logits[i:i+1], hidden[i][:])
+	}
+	return logits
+}
+
+// apply adds to each block what its contexts say. running is room for a total before each block, and after the last.
+func (r *round) apply(s *Sample, hidden [][hiddenSize]float32, running []total) {
+	ofStyle := make([]total, slices.Max(s.Styles)+1)
 	var summary [summarySize]float32
 	for i := range hidden {
-		m.summary.apply(summary[:], hidden[i][:])
+		r.summary.apply(summary[:], hidden[i][:])
 		for k, value := range summary {
 			summary[k] = value / (1 + max(value, -value)) // softsign
 		}
@@ -96,20 +113,18 @@ func (m *Model) logits(s *Sample) []float32 {
 		ofStyle[s.Styles[i]].add(&summary, s.Weights[i])
 	}
 
-	logits, input := make([]float32, len(hidden)), make([]float32, 0, inputSize)
-	var second [hiddenSize]float32
+	input := make([]float32, 0, inputSize)
+	var update [hiddenSize]float32
 	for i := range hidden {
 		input = append(input[:0], hidden[i][:]...)
 		for _, context := range s.Contexts[i] {
 			input = running[context[1]].appendMean(input, &running[context[0]])
 		}
-		m.second.apply(second[:], ofStyle[s.Styles[i]].appendMean(input, &total{}))
-		for k, value := range second {
-			second[k] = hidden[i][k] + max(value, 0)
+		r.update.apply(update[:], ofStyle[s.Styles[i]].appendMean(input, &total{}))
+		for k, value := range update {
+			hidden[i][k] += max(value, 0)
 		}
-		m.output.apply(logits[i:i+1], second[:])
 	}
-	return logits
 }
 
 // embed sums the embeddings of words, over the root of their number. An unknown word adds nothing.

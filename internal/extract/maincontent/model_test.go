@@ -199,3 +199,50 @@ func TestTopicsFindTheTitleAndRepeatedPhrases(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestNamesComeFromAttributesToo(t *testing.T) {
+	for markup, want := range map[string]bool{
+		`<review-list>`: true, `<div data-testid=ReviewCard>`: true, `<div itemprop=review>`: true, `<div data-review-id=7>`: true,
+		`<div itemtype=https://schema.org/Review>`: true, `<div data-text=review>`: false, `<div title=review>`: false,
+	} {
+		root, err := html.Parse(strings.NewReader(markup))
+		if err != nil {
+			t.Fatal(err)
+		}
+		names := appendNames(nil, &Box{Element: root.FirstChild.LastChild.FirstChild})
+		if got := slices.Contains(names, wordOf(hashOf("review"), len("review"))); got != want {
+			t.Errorf("%s is named a review: %v", markup, got)
+		}
+	}
+}
+
+func TestHeadingsOverSeePastThoseOfCards(t *testing.T) {
+	var blocks []page.Block
+	for _, level := range []int{0, 1, 2, 3, 0, 3, 2} {
+		blocks = append(blocks, page.Block{Text: "Some text", Kind: page.Heading * page.Kind(min(level, 1)), Level: level})
+	}
+	s := newLayout(Page{Blocks: blocks, Linked: make([]int, len(blocks))}).measure().sample()
+	if !slices.Equal(s.Headings, []int32{0, 1, 2, 3, 3, 5, 6}) || !slices.Equal(s.Chapters, []int32{0, 1, 1, 2, 2, 2, 1}) {
+		t.Errorf("got headings %v and chapters %v", s.Headings, s.Chapters)
+	}
+}
+
+func TestDialogsAreDoubtedUnlessTheyHoldTheContent(t *testing.T) {
+	prose := page.Block{Text: strings.Repeat("A sentence, and more. ", 12)}
+	blocks := []page.Block{{Kind: page.Title, Text: "Saws"}, {Kind: page.Heading, Level: 1, Text: "Saws"}, prose, prose}
+	for _, c := range []struct {
+		box       Box
+		isDoubted bool
+	}{
+		{Box{Role: "dialog", Start: 3, End: 4}, true},
+		{Box{Class: "modal", Start: 2, End: 4}, false},
+		{Box{Class: "footer footnotes", Start: 3, End: 4}, false},
+		{Box{Tag: atom.Aside, Start: 3, End: 4}, false},
+	} {
+		probabilities := []float32{0.9, 0.9, 0.9, 0.9}
+		newLayout(Page{Blocks: slices.Clone(blocks), Linked: make([]int, 4), Boxes: []Box{c.box}}).measure().doubtSiteParts(probabilities)
+		if probabilities[3] < 0.5 != c.isDoubted {
+			t.Errorf("%+v: got %v", c.box, probabilities)
+		}
+	}
+}

@@ -16,8 +16,10 @@ type Sample struct {
 	Blocks   []int32
 	Rows     [][rowSize]float32
 	Words    [][]uint32
-	Headings []int32   // the heading that it stands under, or itself
-	Weights  []float64 // how much it counts in a mean over blocks
+	Headings []int32    // the heading that it stands under, or itself
+	Chapters []int32    // the heading that that one stands under, or the same
+	Inline   [][]uint32 // the names of the inline elements around its first word
+	Weights  []float64  // how much it counts in a mean over blocks
 	Contexts [][contextCount][2]int32
 	Styles   []int32
 	// Own is the group that holds the block alone, and Outer the smallest that holds more.
@@ -50,9 +52,10 @@ func (f *features) sample() *Sample {
 	n := rated.all()
 	s := &Sample{
 		Blocks: make([]int32, n), Rows: make([][rowSize]float32, n), Words: make([][]uint32, n), Weights: make([]float64, n),
-		Contexts: make([][contextCount][2]int32, n), Styles: make([]int32, n), Traits: f.traits(),
+		Contexts: make([][contextCount][2]int32, n), Styles: make([]int32, n), Inline: make([][]uint32, n), Traits: f.traits(),
 	}
-	words := make([]uint32, 0, mostWords*n)
+	var buffer [mostGroupNames]uint32
+	words, names := make([]uint32, 0, mostWords*n), make([]uint32, 0, n)
 	for i := range f.blocks {
 		if !f.isRated(i) {
 			continue
@@ -60,6 +63,9 @@ func (f *features) sample() *Sample {
 		k, text, start := rated[i], f.blocks[i].Text, len(words)
 		words = appendWords(words, text, false, start+mostTopicWords)
 		s.Blocks[k], s.Words[k], s.Styles[k] = int32(i), words[start:], f.style[i]
+		first := len(names)
+		names = append(names, f.opening(i).appendInlineNames(buffer[:0])...)
+		s.Inline[k] = names[first:]
 		s.Weights[k], s.Contexts[k] = math.Sqrt(float64(len(text)+1)), f.contexts(i, rated)
 	}
 	topics := f.topics(s.Blocks, s.Words)
@@ -67,7 +73,7 @@ func (f *features) sample() *Sample {
 		f.row(&s.Rows[k], int(i), &topics[k])
 		s.Words[k] = s.Words[k][:min(len(s.Words[k]), mostWords)]
 	}
-	s.Headings = f.headingsOver(s.Blocks)
+	s.Headings, s.Chapters = f.headingsOver(s.Blocks)
 	f.addGroups(s, rated)
 	return s
 }
@@ -87,17 +93,24 @@ func (f *features) contexts(i int, rated sums) [contextCount][2]int32 {
 	}
 }
 
-func (f *features) headingsOver(blocks []int32) []int32 {
-	headings, last := make([]int32, len(blocks)), -1
+// headingsOver returns the two nearest levels of heading over each block. Cards have
+// headings of their own, which would hide that of their list, such as "Related products".
+func (f *features) headingsOver(blocks []int32) (headings, chapters []int32) {
+	headings, chapters = make([]int32, len(blocks)), make([]int32, len(blocks))
+	var open []int32
 	for k, i := range blocks {
-		if f.blocks[i].Kind == page.Heading {
-			last = k
+		if b := &f.blocks[i]; b.Kind == page.Heading {
+			for len(open) > 0 && f.blocks[blocks[open[len(open)-1]]].Level >= b.Level {
+				open = open[:len(open)-1]
+			}
+			open = append(open, int32(k))
 		}
-		if headings[k] = int32(last); last < 0 {
-			headings[k] = int32(k)
+		headings[k], chapters[k] = int32(k), int32(k)
+		if len(open) > 0 {
+			headings[k], chapters[k] = open[len(open)-1], open[max(len(open)-2, 0)]
 		}
 	}
-	return headings
+	return headings, chapters
 }
 
 // addGroups joins boxes that hold the same blocks, since wrappers mean nothing by their number.

@@ -1,7 +1,6 @@
 package maincontent
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,8 +14,10 @@ type textStats struct {
 
 const sampleBytes = 240
 
+func startOf(text string) string { return text[:min(len(text), sampleBytes)] }
+
 func statsOf(text string) textStats {
-	text = text[:min(len(text), sampleBytes)]
+	text = startOf(text)
 	s := textStats{bytes: float32(max(len(text), 1))}
 	hasCurrency, otherScript := false, 0
 	for _, r := range text {
@@ -93,7 +94,7 @@ func isLong(word uint32) bool { return word&1 == 1 }
 // word and digits are left out.
 func appendWords(words []uint32, text string, isName bool, most int) []uint32 {
 	hash, size, inNumber := hashSeed, 0, false
-	text = text[:min(len(text), sampleBytes)]
+	text = startOf(text)
 	for i := 0; i <= len(text) && len(words) < most; i++ {
 		var c byte
 		if i < len(text) {
@@ -116,33 +117,11 @@ func appendWords(words []uint32, text string, isName bool, most int) []uint32 {
 }
 
 // How many words are read: of a block's text for their own sake, of that text to compare
-// it with others, of an element's names, and of the names of all that hold the same blocks.
+// it with others, of an element's names, of its other attributes, and of the names of all that hold the same blocks.
 const (
-	mostWords      = 16
-	mostTopicWords = 40
-	mostNames      = 16
-	mostGroupNames = 40
+	mostWords          = 16
+	mostTopicWords     = 40
+	mostNames          = 16
+	mostAttributeNames = 8
+	mostGroupNames     = 40
 )
-
-// appendNames appends the hashes of a box's tag and of the words in its role, id and classes, if they are new.
-func appendNames(names []uint32, b *Box) []uint32 {
-	var buffer [mostNames + 1]uint32
-	own := append(buffer[:0], mix(hashOf(b.Tag.String()), '<'))
-	own = appendWords(own, b.Role, true, mostNames)
-	if isNamedByID(b) {
-		own = appendWords(own, b.ID, true, mostNames)
-	}
-	for _, name := range appendWords(own, b.Class, true, mostNames) {
-		if len(names) < mostGroupNames {
-			names = appendNew(names, name)
-		}
-	}
-	return names
-}
-
-func appendNew(hashes []uint32, hash uint32) []uint32 {
-	if slices.Contains(hashes, hash) {
-		return hashes
-	}
-	return append(hashes, hash)
-}

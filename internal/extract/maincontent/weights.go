@@ -30,15 +30,16 @@ func ReadModel(data []byte) (*Model, error) {
 		return nil, errWeights
 	}
 	m := &Model{}
-	layers := []struct {
+	type sized struct {
 		*layer
 		in, out int
-	}{
-		{&m.first, inputSize, hiddenSize},
-		{&m.summary, hiddenSize, summarySize},
-		{&m.second, hiddenSize + (contextCount+1)*summarySize, hiddenSize},
-		{&m.output, hiddenSize, 1},
 	}
+	layers := []sized{{&m.first, inputSize, hiddenSize}}
+	for k := range m.rounds {
+		r := &m.rounds[k]
+		layers = append(layers, sized{&r.summary, hiddenSize, summarySize}, sized{&r.update, hiddenSize + (contextCount+1)*summarySize, hiddenSize})
+	}
+	layers = append(layers, sized{&m.output, hiddenSize, 1})
 	r := reader(data)
 	words, names, traits := r.next(), r.next(), r.next()
 	values := (int64(words) + int64(names) + int64(traits)) * entrySize
