@@ -126,10 +126,11 @@ func TestFormulas(t *testing.T) {
 
 func TestMainContent(t *testing.T) {
 	story := strings.TrimSpace(strings.Repeat("The story goes on. ", 20))
+	reply := strings.TrimSpace(strings.Repeat("It ends well enough. ", 18))
 	for markup, want := range map[string]string{
 		"<div><a href=/>Site</a></div><h1>Head</h1><div class=has-sidebar><p>" + story + "<p class=shareButtons>Share<p>" + story +
 			"<h3>More</h3><ul><li><a href=a>One</a><li><a href=b>Two</a></ul></div><aside>" + story + "</aside>": "# Head\n\n" + story + "\n\n" + story,
-		"<p>Log in<div><div class=comment>" + story + "</div><div class=comment>" + story + "</div></div>": story + "\n\n" + story,
+		"<p>Log in<div><div class=comment>" + story + "</div><div class=comment>" + reply + "</div></div>": story + "\n\n" + reply,
 		"<div>" + strings.Repeat("<p class=author>Ann<p>"+story, 4):                                        strings.TrimSpace(strings.Repeat("Ann\n\n"+story+"\n\n", 4)),
 		"<p>Too short<aside>to be sure</aside>":                                                            "Too short\n\nto be sure",
 	} {

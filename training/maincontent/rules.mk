@@ -4,4 +4,4 @@
 
 train-main-content: $(TRAINING)/ready
 	$(if $(PAGES),,$(error name the folder that holds manifest.jsonl and the pages: make train-main-content PAGES=DIR))
-	$(TRAINING)/bin/python training/maincontent/learn.py "$(PAGES)"
+	$(TRAINING)/bin/python training/maincontent/learn.py "$(PAGES)" --split $(or $(SPLIT),7)

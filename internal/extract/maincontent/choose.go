@@ -3,6 +3,7 @@ package maincontent
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -70,12 +71,16 @@ func (f *features) dropCopies() {
 }
 
 // doubtSiteParts lowers the odds in dialogs and footers, but for footnotes. The model has
-// seen few long ones, such as a shop's terms, and takes them for articles.
+// seen few long ones, such as a shop's terms, and takes them for articles. Buttons for sharing
+// are doubted too: they are too short to count in training.
 func (f *features) doubtSiteParts(probabilities []float32) {
 	const odds = 0.05
 	for i, p := range probabilities {
 		n := &f.nodes[f.inner[i]]
 		part := n.nearest(overlay | footer)
+		if small := n.nearest(trimming); small >= 0 && f.isForSharing(&f.boxes[small]) {
+			part = small
+		}
 		if part < 0 || n.within(footnote) {
 			continue
 		}
@@ -84,6 +89,10 @@ func (f *features) doubtSiteParts(probabilities []float32) {
 			probabilities[i] = withOdds(p, odds)
 		}
 	}
+}
+
+func (l *layout) isForSharing(b *Box) bool {
+	return l.text.in(b) <= 2*shortLine && strings.Contains(strings.ToLower(startOf(b.Class)), "shar")
 }
 
 // withOdds multiplies the odds of a probability.
