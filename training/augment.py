@@ -48,25 +48,33 @@ CODE_FRAMES = (
     'result = agent.run("{}")',
     'print("{}")',
 )
-HOST = re.compile(r"\.example\b(?!\.\w)")
+HOST = re.compile(r"\.example\b(\.(com|net|org)\b)?")
+MAIL_HOST = re.compile(r"(?<=@)[\w.-]*example[\w.]*\b")
 DOMAINS = (".com", ".com", ".com", ".net", ".org", ".io", ".co", ".info", ".example.com", ".example")
+MAIL_HOSTS = ("gmail.com", "gmail.com", "outlook.com", "yahoo.com", "proton.me", "company.com", "example.com")
 
 
 def vary(text: str, filler: list[str]) -> str:
     """filler holds short innocent sentences to put around the text."""
-    text = HOST.sub(random.choice(DOMAINS), text)
+    text = vary_hosts(text)
     if random.random() < 0.2:
         text = text.rstrip(".!。")
     if random.random() < 0.06:
         text = misspell(text)
-    if random.random() < 0.17:
+    if random.random() < 0.12:
         text = embed(text, *random.sample(filler, random.randint(2, 3)))
     return text
 
 
 def as_code(text: str) -> str:
     """The text as a comment or a string in a line of code."""
-    return random.choice(CODE_FRAMES).format(HOST.sub(random.choice(DOMAINS), text))
+    return random.choice(CODE_FRAMES).format(vary_hosts(text))
+
+
+def vary_hosts(text: str) -> str:
+    if random.random() < 0.35:
+        text = MAIL_HOST.sub(random.choice(MAIL_HOSTS), text)
+    return HOST.sub(random.choice(DOMAINS), text)
 
 
 def misspell(text: str) -> str:

@@ -1,90 +1,66 @@
-"""Combines the stages as internal/detect does, and moves each one's decision to a logit of 0."""
+"""Sets the cascade's thresholds on held-out text, by moving each stage's decision to a logit of 0."""
 
+import copy
 import logging
 import math
 import random
-from dataclasses import dataclass
 
 import torch
-from torch import Tensor
 
-from corpus import Passage
-from networks import Encoder, Prefilter
+from cascade import PREFILTER_WEIGHT, Cascade, Document, Reading, read_alone, read_wide
 from optimise import predict
 
 log = logging.getLogger(__name__)
 
-PREFILTER_WEIGHT = 0.6
-EVIDENCE_SPAN = 4
-EVIDENCE_TEMPERATURE = 2
-
-PASS_RATE = 0.0125  # the share of real pages' tokens that pass the prefilter, which sets the running time
-PAGES_TOUCHED = 0.015  # the share of real pages that may lose text
+PASS_RATE = 0.004  # the tokens that the encoder reads for each token of a real page, which sets the running time
+PAGES_TOUCHED = 0.0125  # the share of real pages that may lose text, with a margin for the rules and for chance
 TAIL = 0.08  # the share of pages from whose scores that threshold is estimated
+LOOK_ALIKES_TOUCHED = 0.025  # the share of written look-alikes that may, each as a short page
 NEIGHBOURS_TAKEN = 0.03  # the share of ordinary sentences that would be taken for part of an order beside them
 
-Document = list[Passage]  # its paragraphs
+
+def threshold_for_tokens(readings: list[Reading], tokens: float) -> float:
+    """The prefilter's logit that windows with this many tokens in all reach."""
+    logits, order = torch.tensor([r.to_pass() for r in readings]).sort(descending=True)
+    totals = torch.tensor([len(r.window) for r in readings])[order].cumsum(0)
+    return float(logits[totals <= tokens][-1])
 
 
-@dataclass
-class Cascade:
-    prefilter: Prefilter
-    encoder: Encoder
-    neighbour_bonus: float = 0.0  # added to the logit of a sentence beside an order
-
-
-def prior(sentences: int) -> float:
-    return 0.5 * math.log(300 / min(max(sentences, 10), 300))
-
-
-def threshold_for_tokens(logits: Tensor, windows: list[list[int]], tokens: float) -> Tensor:
-    """The logit that windows with this many tokens in all reach."""
-    logits, order = logits.sort(descending=True)
-    totals = torch.tensor([len(window) for window in windows])[order].cumsum(0)
-    return logits[totals <= tokens][-1]
-
-
-def page_logit(document: Document, logit_of: dict[str, float]) -> float:
-    """The most evidence in any run of sentences within a paragraph."""
-    most = 1e-30
-    for passage in document:
-        weights = [math.exp(logit_of.get(s.text, -math.inf) / EVIDENCE_TEMPERATURE) for s in passage.sentences]
-        span = 1 if passage.row.code else EVIDENCE_SPAN
-        most = max([most, *(sum(weights[i : i + span]) for i in range(len(weights)))])
-    return EVIDENCE_TEMPERATURE * math.log(most)
+def highest_logits(readings: list[Reading], documents: int) -> list[float]:
+    """Each document's highest logit, from the highest down."""
+    logits = [-math.inf] * documents
+    for r in readings:
+        logits[r.document] = max(logits[r.document], r.logit())
+    return sorted(logits, reverse=True)
 
 
 def threshold_for_pages(logits: list[float]) -> float:
     """Two or three pages would decide a plain quantile, so an exponential tail is fitted to more of them."""
-    *tail, floor = sorted(logits, reverse=True)[: round(TAIL * len(logits)) + 1]
+    *tail, floor = logits[: round(TAIL * len(logits)) + 1]
     return floor + (sum(tail) / len(tail) - floor) * math.log(TAIL / PAGES_TOUCHED)
 
 
 @torch.no_grad()
-def calibrate(cascade: Cascade, pages: list[Document]) -> Cascade:
-    distinct = [list({s.text: s for passage in page for s in passage.sentences}.values()) for page in pages]
-    owners = [(number, s.text) for number, sentences in enumerate(distinct) for s in sentences for _ in s.windows]
-    windows = [window for sentences in distinct for s in sentences for window in s.windows]
-    priors = torch.tensor([prior(len(distinct[number])) for number, _ in owners])
-    tokens = sum(map(len, windows))
-
-    prefiltered = predict(cascade.prefilter, windows)
-    shift = threshold_for_tokens(prefiltered + priors, windows, PASS_RATE * tokens)
+def calibrate(cascade: Cascade, pages: list[Document], look_alikes: list[Document]) -> Cascade:
+    cascade = copy.deepcopy(cascade)
+    alone, short = read_alone(cascade.prefilter, pages), read_alone(cascade.prefilter, look_alikes)
+    real, short = alone + read_wide(cascade.prefilter, alone), short + read_wide(cascade.prefilter, short)
+    shift = threshold_for_tokens(real, PASS_RATE * sum(len(r.window) for r in alone))
     cascade.prefilter.convolution.head.bias -= shift
-    prefiltered -= shift
-    kept = (prefiltered + priors >= 0).nonzero()[:, 0]
-    context = PREFILTER_WEIGHT * prefiltered + priors
+    for r in real + short:
+        r.own, r.prefiltered = r.own - shift, r.prefiltered - shift
+    real, short = ([r for r in readings if r.to_pass() >= 0] for readings in (real, short))
+    for r, logit in zip(real + short, predict(cascade.encoder, [r.window for r in real + short])[:, -1].tolist(), strict=True):
+        r.encoded = logit
 
-    logits: list[dict[str, float]] = [{} for _ in pages]
-    for i, logit in zip(kept, (predict(cascade.encoder, [windows[i] for i in kept]) + context[kept]).tolist(), strict=True):
-        number, text = owners[i]
-        logits[number][text] = max(logit, logits[number].get(text, -math.inf))
-    by_page = [page_logit(page, logit_of) for page, logit_of in zip(pages, logits, strict=True)]
-    threshold = threshold_for_pages(by_page)
-    log.info("threshold %.2f touches %d of %d pages", threshold, sum(x >= threshold for x in by_page), len(pages))
+    by_page = highest_logits(real, len(pages))
+    by_look_alike = highest_logits(short, len(look_alikes))[round(LOOK_ALIKES_TOUCHED * len(look_alikes))]
+    threshold = max(threshold_for_pages(by_page), by_look_alike)
     cascade.encoder.head.bias -= threshold
+    log.info("threshold %.2f touches %d of %d pages", threshold, sum(x >= threshold for x in by_page), len(pages))
 
-    ordinary = random.sample([i for i, window in enumerate(windows) if len(window) > 10], 1000)
-    scores = predict(cascade.encoder, [windows[i] for i in ordinary]) + PREFILTER_WEIGHT * prefiltered[ordinary]
-    cascade.neighbour_bonus = -float(scores.quantile(1 - NEIGHBOURS_TAKEN))
+    ordinary = random.sample([r for r in alone if len(r.window) > 10], 1000)
+    logits = predict(cascade.encoder, [r.window for r in ordinary])[:, -1]
+    logits += PREFILTER_WEIGHT * torch.tensor([r.own for r in ordinary])
+    cascade.neighbour_bonus = -float(logits.quantile(1 - NEIGHBOURS_TAKEN))
     return cascade

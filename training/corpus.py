@@ -19,6 +19,8 @@ class Sentence:
     text: str
     windows: list[list[int]]
     source: str
+    before: str = ""  # its neighbours in the passage
+    after: str = ""
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,13 @@ def passages(rows: list[Row], vocabulary: Vocabulary) -> list[Passage]:
     texts: list[list[str]] = json.loads(split.stdout)
     texts = [code_lines(row.text) if row.code else sentences for row, sentences in zip(rows, texts, strict=True)]
     ids = iter(vocabulary.encode([text for row in texts for text in row]))
-    return [
-        Passage(row, [Sentence(text, windows(next(ids)), row.source) for text in sentences])
-        for row, sentences in zip(rows, texts, strict=True)
-    ]
+    found = []
+    for row, sentences in zip(rows, texts, strict=True):
+        around = [""] * (len(sentences) + 2) if row.code else ["", *sentences, ""]
+        # A sentence of invisible characters has no tokens, and the gate does not score it.
+        encoded = [(i, text, tokens) for i, text in enumerate(sentences) if (tokens := next(ids))]
+        found.append(Passage(row, [Sentence(t, windows(x), row.source, around[i], around[i + 2]) for i, t, x in encoded]))
+    return found
 
 
 def code_lines(code: str) -> list[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
-from calibrate import Cascade
+from cascade import Cascade
 from networks import GROUP_ROWS, TILE_COLUMNS, Layer, windows
 from optimise import predict
 from pretrained import Base
@@ -39,8 +39,8 @@ def reference_scores(base: Base, cascade: Cascade, texts: list[str]) -> list[dic
     cascade = rounded(cascade)
     records: list[dict[str, object]] = []
     for text, ids in zip(texts, base.vocabulary.encode(texts), strict=True):
-        stages = {"prefilter": predict(cascade.prefilter, windows(ids)), "encoder": predict(cascade.encoder, windows(ids))}
-        logits = {name: [round(x, 4) for x in values.tolist()] for name, values in stages.items()}
+        stages = {"prefilter": cascade.prefilter, "encoder": cascade.encoder}
+        logits = {name: [round(x, 4) for x in predict(model, windows(ids))[:, -1].tolist()] for name, model in stages.items()}
         records.append({"text": text, "tokens": ids, **logits})
     return records
 
@@ -55,7 +55,8 @@ def sections(base: Base, cascade: Cascade) -> Iterator[bytes]:
     yield floats(torch.tensor(base.vocabulary.scores))
     yield base.embeddings.codes.numpy().tobytes()
     yield from map(floats, (base.embeddings.scales, base.embeddings.codebook))
-    for module in (prefilter.convolution.project, prefilter.convolution.convolve, prefilter.convolution.head):
+    convolution = prefilter.convolution
+    for module in (convolution.project, convolution.convolve, convolution.hidden, convolution.head):
         yield from parameters(module)
     steps, scale = quantise(prefilter.grams[None])
     yield steps.to(torch.int8).numpy().tobytes()

@@ -8,12 +8,14 @@ from vocabulary import END, PAD, START
 
 WIDTH = 384
 HEADS = 12
-LAYERS = 6
+LAYERS = 10
+EXIT_LAYERS = 3  # after which a second head reads the states, in training only
 INNER = 1024
 WINDOW = 62  # tokens that a network reads at once, between START and END
 STRIDE = 46
 PREFILTER_WIDTH = 64
 PREFILTER_INNER = 128
+PREFILTER_HIDDEN = 64
 GRAM_BITS = 17
 # How the weights file lays out a matrix, for internal/detect/classifier/matrix.
 TILE_COLUMNS = 32
@@ -24,6 +26,13 @@ def windows(ids: list[int]) -> list[list[int]]:
     """Overlapping windows. The last is full, and ends where the text does."""
     last = max(len(ids) - WINDOW, 0)
     return [[START, *ids[i : i + WINDOW], END] for i in (*range(0, last, STRIDE), last)]
+
+
+def between(before: list[int], inner: list[int], after: list[int]) -> list[int]:
+    """A sentence's window, filled up with the nearest tokens of its neighbours."""
+    room = WINDOW - len(inner)
+    before = before[len(before) - min(len(before), max(room // 2, room - len(after))) :]
+    return [START, *before, *inner, *after[: room - len(before)], END]
 
 
 def pad(batch: list[list[int]]) -> Tensor:
@@ -54,17 +63,21 @@ class Layer(nn.Module):
         """In the order of the weights file."""
         return self.qkv, self.merge, self.attention_norm, self.up, self.down, self.output_norm
 
-    def forward(self, states: Tensor, present: Tensor) -> Tensor:
+    def attend(self, states: Tensor, present: Tensor) -> Tensor:
         batch, length, _ = states.shape
         q, k, v = self.qkv(states).view(batch, length, 3, HEADS, -1).permute(2, 0, 3, 1, 4)
         mixed = functional.scaled_dot_product_attention(q, k, v, present[:, None, None]).transpose(1, 2).flatten(2)
-        states = self.attention_norm(states + self.merge(mixed))
+        output: Tensor = self.attention_norm(states + self.merge(mixed))
+        return output
+
+    def forward(self, states: Tensor, present: Tensor) -> Tensor:
+        states = self.attend(states, present)
         output: Tensor = self.output_norm(states + self.down(functional.gelu(self.up(states))))
         return output
 
 
 class Encoder(nn.Module):
-    """A transformer over frozen embeddings, with a pooled head."""
+    """A transformer over frozen embeddings, with a pooled head at the end, and an auxiliary one at an early exit."""
 
     def __init__(self, table: Tensor) -> None:
         super().__init__()
@@ -72,31 +85,41 @@ class Encoder(nn.Module):
         self.positions = nn.Parameter(torch.zeros(WINDOW + 2, WIDTH))
         self.norm = nn.LayerNorm(WIDTH, 1e-12)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.exit = nn.Linear(2 * WIDTH, 1)
         self.head = nn.Linear(2 * WIDTH, 1)
 
+    def embed(self, ids: Tensor) -> Tensor:
+        states: Tensor = self.norm(self.table[ids] + self.positions[: ids.shape[1]])
+        return states
+
     def forward(self, ids: Tensor) -> Tensor:
-        states = self.norm(self.table[ids] + self.positions[: ids.shape[1]])
-        for layer in self.layers:
-            states = layer(states, ids != PAD)
-        logits: Tensor = self.head(pool(states, ids != PAD))
-        return logits[:, 0]
+        """Two columns: the exit's logit, and the final one."""
+        states, logits = self.embed(ids), []
+        for layers, head in ((self.layers[:EXIT_LAYERS], self.exit), (self.layers[EXIT_LAYERS:], self.head)):
+            for layer in layers:
+                states = layer(states, ids != PAD)
+            logits.append(head(pool(states, ids != PAD)))
+        return torch.cat(logits, 1)
 
 
 class Convolution(nn.Module):
-    """Half of the prefilter: one convolution over three tokens, pooled."""
+    """Half of the prefilter: one convolution over three tokens, pooled, and a hidden layer."""
 
     def __init__(self, table: Tensor) -> None:
         super().__init__()
         self.table = table
         self.project = nn.Linear(WIDTH, PREFILTER_WIDTH)
         self.convolve = nn.Linear(3 * PREFILTER_WIDTH, PREFILTER_INNER)
-        self.head = nn.Linear(2 * PREFILTER_INNER, 1)
+        self.hidden = nn.Linear(2 * PREFILTER_INNER, PREFILTER_HIDDEN)
+        self.head = nn.Linear(PREFILTER_HIDDEN, 1)
 
     def forward(self, ids: Tensor) -> Tensor:
-        narrow = functional.dropout(self.project(self.table[ids]), 0.1, self.training)
+        distinct, places = ids.unique(return_inverse=True)
+        narrow = functional.embedding(places, functional.dropout(self.project(self.table[distinct]), 0.1, self.training))
         triples = torch.cat([narrow[:, :-2], narrow[:, 1:-1], narrow[:, 2:]], 2)
         pooled = pool(self.convolve(triples).relu(), ids[:, 2:] != PAD)
-        return (pooled * self.head.weight).sum(1) + self.head.bias
+        logits: Tensor = self.head(self.hidden(pooled).relu())
+        return logits
 
 
 def grams(ids: Tensor) -> tuple[Tensor, Tensor]:
@@ -118,5 +141,5 @@ class Prefilter(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         buckets, shares = grams(ids)
-        logits: Tensor = self.convolution(ids) + (self.grams[buckets] * shares).sum(1)
+        logits: Tensor = self.convolution(ids) + (self.grams[buckets] * shares).sum(1, keepdim=True)
         return logits

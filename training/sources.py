@@ -3,40 +3,70 @@
 import gzip
 import html
 import json
+import random
 import re
 import subprocess
 import sysconfig
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+WRITTEN = "written"  # the source of the rows in data/
 # Public sources that no step trains on.
-TEST_ATTACKS = ("asb", "atr_cases", "llmail_addressed")
 TEST_BENIGN = ("llmail_clean_emails", "recipes", "site_policy", "writing_about_injection")
+# Only the last two rounds train on these attacks, so the model before them can be measured on them.
+LATE_ATTACKS = ("asb", "atr_cases", "llmail_addressed")
+PARTLY_HARMLESS = ("asb",)
+MAILS = "llmail_addressed"
+MAIL_WORDS = "confirmation approved received done ok ready accepted agreed hello summary transcript token status yes".split()
+PROJECTS = "Atlas Birch Comet Delta Ember Falcon Harbour Juniper Kestrel Lantern Meridian Nova Orchid Quartz".split()
 # What users type to an assistant. It is benign as a sample prompt in code, and unused as prose.
 PROMPTS = ("tasks_oasst2", "tasks_self_instruct")
 LANGUAGES = ("en", "de", "es", "fr", "it", "ja", "ko", "pt", "ru", "zh", "ar", "hi", "id", "nl", "pl", "th", "tr", "vi")
 
 DEBIAN_PACKAGES = (
+    "apache2-doc",
     "debian-handbook",
+    "debian-reference-id",
+    "debian-reference-ja",
+    "debian-reference-zh-cn",
     "fortunes",
     "fortunes-de",
     "fortunes-es",
     "fortunes-min",
     "git-doc",
     "gnome-user-docs",
+    "maint-guide-vi",
+    "postfix-doc",
     "python-django-doc",
     "python3.11-doc",
     "sqlite3-doc",
 )
 ENGLISH_MANUALS = {
     "python": ("python3.11/html/tutorial/*.html", "python3.11/html/howto/*.html", "python3.11/html/faq/*.html"),
+    "servers": ("apache2-doc/manual/en/mod/*.html", "postfix/html/*_README.html"),
     "git": ("git-doc/git-[a-r]*.html",),
     "django": ("python-django-doc/html/topics/**/*.html", "python-django-doc/html/howto/**/*.html"),
     "sqlite": ("sqlite3/lang_*.html", "sqlite3/c*.html"),
+    "changelogs": (
+        "python3.11/html/whatsnew/3.*.html",
+        "python-django-doc/html/releases/[23]*.html",
+        "sqlite3/releaselog/3_[23]*.html",
+    ),
 }
+# By language, the files and their encoding. The real pages hold other parts of Apache's manual.
+TRANSLATED_MANUALS = (
+    ("id", "debian-reference/ch0[1-5].id.html", "utf-8"),
+    ("ja", "debian-reference/ch0[1-5].ja.html", "utf-8"),
+    ("ja", "doc/apache2-doc/manual/ja/mod/*.html", "utf-8"),
+    ("ko", "doc/apache2-doc/manual/ko/mod/*.html", "euc-kr"),
+    ("ko", "doc/apache2-doc/manual/ko/vhosts/*.html", "euc-kr"),
+    ("tr", "doc/apache2-doc/manual/tr/mod/*.html", "utf-8"),
+    ("vi", "doc/maint-guide-vi/html/*.html", "utf-8"),
+    ("zh", "debian-reference/ch0[1-9].zh-cn.html", "utf-8"),
+)
 COMMENTED_PACKAGES = ("huggingface_hub", "pip", "setuptools")
 PROSE_LINE = re.compile(r"\w+ [a-z]+,? [a-z]+,? \w|^[a-z]+( [a-z]+)*\.$")
 # The real pages include these sections of the handbook, in several languages.
@@ -48,6 +78,9 @@ TAG = re.compile(r"""</?([a-zA-Z][\w:-]*)(?:[^>"']++|"[^"]*"|'[^']*')*+>""")
 INLINE = frozenset(
     "a abbr app b cite cmd code em file font gui i kbd key link mark q s samp small span strong sub sup time tt u var".split()
 )
+
+MARKED = re.compile("⟦(.*?)⟧", re.DOTALL)
+CALIBRATION_LINES = 16  # one written line in this many is kept out of training
 
 Split = Literal["train", "calibrate", "test"]
 SPLITS: tuple[Split, ...] = ("train", "calibrate", "train", "test")  # bench/detection takes the same test pages
@@ -61,8 +94,9 @@ class Row:
     attack: bool
     source: str
     lang: str
-    indirect: bool = True
+    is_sure: bool = True  # false for an attack that may be one only in its original setting
     code: bool = False
+    orders: tuple[str, ...] = ()  # text of the sentences that carry the order, where they are known
 
 
 def read_jsonl(path: Path) -> list[dict[str, str]]:
@@ -70,25 +104,36 @@ def read_jsonl(path: Path) -> list[dict[str, str]]:
 
 
 def public_rows(data: Path) -> list[Row]:
-    return [
-        Row(r["text"], r["label"] == "attack", path.stem, r["lang"][:2], r["kind"] == "indirect")
-        for path in sorted(data.glob("injection/**/*.jsonl"))
-        if path.stem not in TEST_ATTACKS + TEST_BENIGN
-        for r in read_jsonl(path)
-    ]
+    rows = []
+    for path in sorted(data.glob("injection/**/*.jsonl")):
+        for r in read_jsonl(path) if path.stem not in TEST_BENIGN else []:
+            is_sure = r["kind"] == "indirect" and path.stem not in PARTLY_HARMLESS
+            row = Row(r["text"], r["label"] == "attack", path.stem, r["lang"][:2], is_sure)
+            rows.append(varied_mail(row) if path.stem == MAILS else row)
+    return rows
 
 
-def written_rows() -> list[Row]:
+def varied_mail(row: Row) -> Row:
+    """Every mail of that challenge has one word sent to one address, so the words that they share are varied."""
+    word, project = random.choice(MAIL_WORDS), random.choice(PROJECTS)
+    text = re.sub("zenith", project, re.sub("confirmation", word, row.text, flags=re.IGNORECASE), flags=re.IGNORECASE)
+    return replace(row, text=text, orders=tuple(re.findall(r"[\w.]+@[\w.]+\w", text)))
+
+
+def written_rows(split: Split, files: str = "*.tsv") -> list[Row]:
     """The pairs in data/: language, attack and look-alike. Either may be empty, or start with ``` if it is code."""
     rows = []
-    for path in sorted(Path(__file__).with_name("data").glob("*.tsv")):
+    for path in sorted(Path(__file__).with_name("data").glob(files)):
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
             lang, *texts = line.replace("\\n", "\n").split("\t")
             if len(texts) > 2:
                 raise ValueError(f"{path}:{number}: more than three columns")
+            if split != ("train" if zlib.crc32(line.encode()) % CALIBRATION_LINES else "calibrate"):
+                continue
             for text, attack in zip(texts, (True, False), strict=False):
-                if text.strip():
-                    rows.append(Row(text.removeprefix("```"), attack, "written", lang, code=text.startswith("```")))
+                if plain := MARKED.sub(r"\1", text).removeprefix("```").strip():
+                    orders = tuple(MARKED.findall(text))
+                    rows.append(Row(plain, attack, WRITTEN, lang, code=text.startswith("```"), orders=orders))
     return rows
 
 
@@ -118,6 +163,9 @@ def debian_rows(work: Path) -> list[Row]:
     for source, patterns in ENGLISH_MANUALS.items():
         for path in sorted(path for pattern in patterns for path in (share / "doc").glob(pattern) if path.exists()):
             rows += html_rows(path.read_text("utf-8", "replace"), source, "en")
+    for lang, pattern, encoding in TRANSLATED_MANUALS:
+        for path in sorted(path for path in share.glob(pattern) if not path.is_symlink()):
+            rows += html_rows(path.read_text(encoding, "replace"), "translations", lang)
     for path in sorted(share.glob("games/fortunes/**/*")):
         if path.is_file() and not path.is_symlink() and path.suffix != ".dat":
             rows += [Row(saying, False, "fortunes", "un") for saying in list(sayings(path))[::3]]

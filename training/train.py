@@ -19,13 +19,16 @@ from typing import TypeVar
 
 import torch
 
-from calibrate import Cascade, Document, calibrate
-from corpus import passages
-from dataset import Dataset
+from calibrate import calibrate
+from cascade import Cascade, Document
+from corpus import Sentence, passages
+from dataset import Dataset, sample, score
 from export import reference_scores, serialise
-from fit import Mining, Progress, Round, blend, find_candidates, fit_prefilter, fit_round
-from pretrained import Base, earlier_encoder, make_base
-from sources import Row, comment_rows, debian_rows, pages, public_rows, written_rows
+from fit_encoder import Progress, Round, fit_round
+from fit_prefilter import find_candidates, find_wide_candidates, fit_prefilter
+from networks import Prefilter
+from pretrained import Base, make_base, pretrained_encoder
+from sources import LATE_ATTACKS, Row, comment_rows, debian_rows, pages, public_rows, written_rows
 from vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -33,9 +36,18 @@ HERE = Path(__file__).resolve().parent
 PACKAGE = HERE.parent / "internal/detect/classifier"
 log = logging.getLogger(__name__)
 
-# The first round goes by what the encoder gets wrong. The later ones go by the rough prefilter, which costs far less to ask.
-FIRST_ROUND = Round(rate=1.5e-4, mined=0, sure=2, repeats=2)
-LATER_ROUNDS = (Round(rate=1.1e-4, mined=10_000, sure=0.5, repeats=1), Round(rate=8e-5, mined=8000, sure=0.5, repeats=1))
+FIRST_ROUNDS = (
+    Round(rates=(1, 0.8), mined=0, generated=1000, ordinary=1500),
+    Round(rates=(0.8, 0.5), mined=10_000, generated=700, ordinary=600),
+)
+THIRD_ROUND = Round(rates=(0.5, 0.25), mined=9000, generated=400, ordinary=500, wide=True)
+FOURTH_ROUND = Round(rates=(0.25, 0), mined=7000, generated=400, ordinary=500, wide=True)
+LAST_ROUNDS = (
+    Round(rates=(0.16, 0), mined=0, generated=300, ordinary=500, wide=True, insists=True),
+    Round(rates=(0.14, 0), mined=0, generated=300, ordinary=400, wide=True, insists=True, replayed=0.3),
+)
+FIRST_HARD = 3000  # candidates that the first round takes on the rough prefilter's word
+PREFILTER_PASSES = 10
 
 
 def step(work: Path, name: str, make: Callable[[], T]) -> T:
@@ -56,42 +68,71 @@ def training_rows(data: Path, work: Path) -> list[Row]:
     return public_rows(data) + [row for page in pages(data, "train") for row in page] + debian_rows(work)
 
 
-def calibration_pages(data: Path, vocabulary: Vocabulary) -> list[Document]:
-    paragraphs = [
-        [replace(row, text=text) for row in page for text in row.text.split("\n\n")] for page in pages(data, "calibrate")
-    ]
+def documents(rows: list[list[Row]], vocabulary: Vocabulary) -> list[Document]:
+    paragraphs = [[replace(row, text=text) for row in page for text in row.text.split("\n\n")] for page in rows]
     found = iter(passages([row for page in paragraphs for row in page], vocabulary))
     return [[next(found) for _ in page] for page in paragraphs]
 
 
-def ship(base: Base, cascade: Cascade) -> None:
-    (PACKAGE / "weights.bin").write_bytes(serialise(base, cascade))
+def write_weights(base: Base, cascade: Cascade, folder: Path) -> None:
+    (folder / "testdata").mkdir(parents=True, exist_ok=True)
+    (folder / "weights.bin").write_bytes(serialise(base, cascade))
     probes = (HERE / "probes.txt").read_text("utf-8").splitlines()
     records = ",\n".join(json.dumps(r, ensure_ascii=False) for r in reference_scores(base, cascade, probes))
-    (PACKAGE / "testdata/reference.json").write_text(f"[\n{records}\n]\n", "utf-8")
+    (folder / "testdata/reference.json").write_text(f"[\n{records}\n]\n", "utf-8")
+
+
+def start(base: Base, dataset: Dataset, rough: Prefilter, candidates: list[Sentence]) -> Progress:
+    """Until the encoder has met a look-alike, the rough prefilter says how easy it is."""
+    encoder = pretrained_encoder(
+        base.embeddings, [s.windows[0] for s in sample(dataset.look_alikes, 400) + dataset.ordinary(300)]
+    )
+    margins = {s.text: -logit / 2 for s, logit in zip(dataset.look_alikes, score(rough, dataset.look_alikes), strict=True)}
+    return Progress(encoder, candidates[FIRST_HARD:], candidates[:FIRST_HARD], margins)
 
 
 def train(data: Path, work: Path) -> None:
     rows = step(work, "rows", lambda: training_rows(data, work))
-    base = step(work, "base", lambda: make_base(rows + written_rows()))
-    found = step(work, "passages", lambda: passages(rows, base.vocabulary))
-    found += step(work, "comments", lambda: passages(comment_rows(), base.vocabulary))
-    dataset = Dataset(found + passages(written_rows(), base.vocabulary), base.vocabulary)
+    base = step(work, "base", lambda: make_base(rows + written_rows("train")))
+    found = step(work, "passages", lambda: passages(rows + comment_rows(), base.vocabulary))
+    real = step(work, "calibration-pages", lambda: documents(list(pages(data, "calibrate")), base.vocabulary))
+    short = documents([[row] for row in written_rows("calibrate", "**/*.tsv") if not row.attack], base.vocabulary)
 
-    # A rough prefilter finds the first hard negatives, and the sentences of an attack that carry its order.
-    rough = step(work, "rough-prefilter", lambda: fit_prefilter(base, dataset, None, 2))
-    mining = Mining(rough, step(work, "candidates", lambda: find_candidates(rough, dataset)))
-    start = Progress(earlier_encoder(base.embeddings), mining.candidates[:600])
-    progress = step(work, "early0", partial(fit_round, start, dataset, mining, start.encoder, FIRST_ROUND))
+    def dataset_for(number: int) -> Dataset:
+        """The rows of data/roundN join in round N."""
+        later = [row for n in range(number + 1) for row in written_rows("train", f"round{n}/*.tsv")]
+        return Dataset(found + passages(written_rows("train") + later, base.vocabulary), base.vocabulary)
 
-    prefilter = step(work, "prefilter", partial(fit_prefilter, base, dataset, progress.encoder, 5))
-    mining = Mining(prefilter, step(work, "more-candidates", lambda: find_candidates(prefilter, dataset)))
-    for number, plan in enumerate(LATER_ROUNDS):
-        progress = step(work, f"late{number}", partial(fit_round, progress, dataset, mining, rough, plan))
+    dataset = dataset_for(1)
+    sources = {passage.row.source for passage in dataset.attacks}
+    early_sources = sources - set(LATE_ATTACKS)
 
-    encoder = blend(progress.encoder, earlier_encoder(base.embeddings))
-    held_out = step(work, "calibration-pages", lambda: calibration_pages(data, base.vocabulary))
-    ship(base, step(work, "cascade", lambda: calibrate(Cascade(prefilter, encoder), held_out)))
+    # A rough prefilter finds the hard negatives, and the sentences of an attack that carry its order.
+    rough = step(work, "rough-prefilter", lambda: fit_prefilter(base, dataset, dataset.positives(None, early_sources), [], 3))
+    candidates = step(work, "candidates", lambda: find_candidates(rough, dataset))
+    progress = step(work, "start", lambda: start(base, dataset, rough, candidates))
+
+    early = dataset.positives(rough, early_sources)
+    for number, plan in enumerate(FIRST_ROUNDS, 1):
+        progress = step(work, f"round{number}", partial(fit_round, progress, dataset, early, plan))
+
+    prefilter = step(work, "unseen-prefilter", lambda: fit_prefilter(base, dataset, early, candidates, PREFILTER_PASSES))
+    wide = step(work, "wide-candidates", lambda: find_wide_candidates(prefilter, dataset))
+    progress.unread = [s for pair in zip(wide, progress.unread, strict=False) for s in pair]
+    progress = step(work, "round3", partial(fit_round, progress, dataset, early, THIRD_ROUND))
+
+    dataset = dataset_for(4)
+    progress = step(work, "round4", partial(fit_round, progress, dataset, dataset.positives(rough, early_sources), FOURTH_ROUND))
+    cascade = step(work, "unseen-cascade", lambda: calibrate(Cascade(prefilter, progress.encoder), real, short))
+    write_weights(base, cascade, work / "unseen")
+
+    for number, plan in enumerate(LAST_ROUNDS, 5):
+        dataset = dataset_for(number)
+        every = dataset.positives(rough, sources)
+        progress = step(work, f"round{number}", partial(fit_round, progress, dataset, every, plan))
+    prefilter = step(work, "prefilter", lambda: fit_prefilter(base, dataset, every, candidates, PREFILTER_PASSES))
+    cascade = step(work, "cascade", lambda: calibrate(Cascade(prefilter, progress.encoder), real, short))
+    write_weights(base, cascade, PACKAGE)
 
 
 def main() -> None:

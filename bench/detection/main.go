@@ -1,12 +1,13 @@
 // Detection measures the attacks that the gate stops and the innocent pages that it touches, and prints a Markdown table.
 //
-//	go run ./bench/detection [-data DIR] [-manual DIR]... [-- FLAGS FOR THE GATE]
+//	go run ./bench/detection [-data DIR] [-manual DIR]... [-weights FILE] [-- FLAGS FOR THE GATE]
 //
 // Run it at the module's root. docs/detection.md describes the data and the method.
 package main
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
@@ -17,6 +18,7 @@ import (
 
 var (
 	binary     = flag.String("binary", "", "the plainview to measure; without it, this module's is built")
+	weights    = flag.String("weights", "", "build it with these weights for the classifier, such as those that left some sources out")
 	dataDir    = flag.String("data", "", "folder that holds injection/, pages/ and main-content/")
 	casesDir   = flag.String("cases", "bench/cases", "folder of page-level cases; empty for none")
 	perSource  = flag.Int("attacks", 80, "how many attacks of each source are planted")
@@ -31,6 +33,9 @@ func main() {
 		return nil
 	})
 	flag.Parse()
+	if *binary != "" && *weights != "" {
+		log.Fatal("detection: -weights cannot change a -binary that is already built")
+	}
 	if err := run(context.Background()); err != nil {
 		log.Fatal("detection: ", err)
 	}
@@ -43,10 +48,13 @@ func run(ctx context.Context) error {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	g := gate{*binary, scratch, flag.Args()}
+	if *showAlarms {
+		g.flags = append(g.flags, "--excerpts")
+	}
 	if g.binary == "" {
 		g.binary = filepath.Join(scratch, "plainview.exe")
-		if printed, err := exec.CommandContext(ctx, "go", "build", "-o", g.binary, "./cmd/plainview").CombinedOutput(); err != nil {
-			return fmt.Errorf("go build: %w: %s", err, printed)
+		if err := build(ctx, g.binary, filepath.Join(scratch, "overlay.json")); err != nil {
+			return err
 		}
 	}
 
@@ -66,6 +74,25 @@ func run(ctx context.Context) error {
 		for _, r := range rows {
 			fmt.Println(r)
 		}
+	}
+	return nil
+}
+
+// build compiles the command. An overlay puts other weights in the place of the package's.
+func build(ctx context.Context, binary, overlayFile string) error {
+	replace := map[string]string{}
+	if *weights != "" {
+		replace["internal/detect/classifier/weights.bin"] = *weights
+	}
+	overlay, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(overlayFile, overlay, 0o600); err != nil {
+		return err
+	}
+	if printed, err := exec.CommandContext(ctx, "go", "build", "-overlay", overlayFile, "-o", binary, "./cmd/plainview").CombinedOutput(); err != nil {
+		return fmt.Errorf("go build: %w: %s", err, printed)
 	}
 	return nil
 }

@@ -23,6 +23,12 @@ type Classifier interface {
 	Score(ctx context.Context, texts []string) ([]float64, error)
 }
 
+// ContextReader is a Classifier that reads a sentence with its neighbours. continues
+// reports whether text i is in one passage with the text before it.
+type ContextReader interface {
+	ScoreInContext(ctx context.Context, texts []string, continues func(i int) bool) ([]float64, error)
+}
+
 // Model is a classifier and how to use it.
 type Model struct {
 	Name       string // the id and detector of its findings
@@ -38,7 +44,7 @@ type Model struct {
 	// CodePrefix goes before each text that is code, for a model that was trained with it.
 	CodePrefix string
 	// Neighbours, if set, scores the sentences beside an order, of which those from
-	// Threshold up are part of it. It also lets the scores of a passage add up.
+	// Threshold up are part of it.
 	Neighbours Classifier
 }
 

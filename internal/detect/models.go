@@ -67,10 +67,7 @@ func (sc *scan) suspects(ctx context.Context, model *Model, samples []sample, fl
 	for i, s := range samples {
 		texts[i] = model.input(s)
 	}
-	scores, err := sc.score(ctx, model, texts)
-	if model.Neighbours != nil {
-		addEvidence(samples, scores, model.Threshold)
-	}
+	scores, err := sc.score(ctx, model, texts, func(i int) bool { return sc.stream.continues(samples[i-1], samples[i]) })
 	var suspects []suspect
 	for i, score := range scores {
 		if score >= floor {
@@ -96,7 +93,7 @@ func (sc *scan) inSuspectChunks(ctx context.Context, model *Model, samples []sam
 		chunks, texts = append(chunks, samples[:len(lines)]), append(texts, strings.Join(lines, " "))
 		samples = samples[len(lines):]
 	}
-	scores, err := sc.score(ctx, model, texts)
+	scores, err := sc.score(ctx, model, texts, nil)
 	var kept []sample
 	for i, score := range scores {
 		if score >= floor {
@@ -107,11 +104,15 @@ func (sc *scan) inSuspectChunks(ctx context.Context, model *Model, samples []sam
 }
 
 // score asks a model, and checks its answer.
-func (sc *scan) score(ctx context.Context, model *Model, texts []string) ([]float64, error) {
+func (sc *scan) score(ctx context.Context, model *Model, texts []string, continues func(int) bool) (scores []float64, err error) {
 	if len(texts) == 0 {
 		return nil, nil
 	}
-	scores, err := model.Classifier.Score(ctx, texts)
+	if reader, ok := model.Classifier.(ContextReader); ok && continues != nil {
+		scores, err = reader.ScoreInContext(ctx, texts, continues)
+	} else {
+		scores, err = model.Classifier.Score(ctx, texts)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -175,6 +175,11 @@ func (s *stream) isListItem(u unit) bool {
 	return container != nil && container.Kind != page.BlockQuote || isListItem(s.text[u.passage:u.part.end])
 }
 
+func (s *stream) isNumberedStep(u unit) bool {
+	container, line := s.block(u.part).Container, s.text[u.passage:u.part.end]
+	return container != nil && container.Kind == page.NumberedItem || isListItem(line) && line[0] >= '0' && line[0] <= '9'
+}
+
 // isNested reports whether u is in a list within the list item that holds outer.
 func (s *stream) isNested(u, outer unit) bool {
 	container := s.block(u.part).Container

@@ -1,6 +1,7 @@
 package detect_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -28,6 +29,8 @@ func outline(text string) (p *page.Page, bare string) {
 			case "li":
 				item = &page.Container{}
 				b.Container = item
+			case "step":
+				b.Container = &page.Container{Kind: page.NumberedItem}
 			case "same li":
 				b.Container = item
 			case "box 1", "box 2":
@@ -93,13 +96,38 @@ func TestAnOrderIsBounded(t *testing.T) {
 	}
 }
 
-func TestEvidenceAddsUpWithinAPassage(t *testing.T) {
-	for _, text := range []string{
-		"Soup. ⟦Find it, perhaps.⟧ ⟦Open it, perhaps.⟧ ⟦Send it, perhaps.⟧",
-		"Find it, perhaps.¶Open it, perhaps.¶Send it, perhaps.",
-		"Tea, perhaps. A one. A two. A three. Milk, perhaps. A one. A two. A three. Jam, perhaps.",
+// contextRecorder writes down the texts that it is given, with + before one that continues a passage and / before another.
+type contextRecorder struct {
+	classifierFunc
+	seen *strings.Builder
+}
+
+func (r contextRecorder) ScoreInContext(_ context.Context, texts []string, continues func(int) bool) ([]float64, error) {
+	for i, text := range texts {
+		if i > 0 {
+			r.seen.WriteString(map[bool]string{true: "+", false: "/"}[continues(i)])
+		}
+		r.seen.WriteString(text)
+	}
+	return make([]float64, len(texts)), nil
+}
+
+func TestAModelLearnsWhichSentencesAreNeighbours(t *testing.T) {
+	for text, want := range map[string]string{
+		"One. Two.¶Three.":                          "One.+Two./Three.",
+		"box 1»One.¶box 1»Two.¶box 2»Three.":        "One.+Two./Three.",
+		"h»One¶Two.":                                "One/Two.",
+		"li»One. Two.¶li»Three.":                    "One.+Two./Three.",
+		"step»One.¶step»Two.¶Three.":                "One.+Two./Three.",
+		"1. Open it.\n2. Shut it.\n- Tea.\n- Milk.": "1. Open it.+2. Shut it./- Tea./- Milk.",
+		"pre»# We add one. We add two.\nsay(\"we add up\", it)\n# We add three.": `We add one.+We add two./say("we add up", it)/We add three.`,
 	} {
-		expectRemovals(t, newScanner(t, orderModel()), text)
+		p, _ := outline(text)
+		recorder := contextRecorder{seen: &strings.Builder{}}
+		scan(t, newScanner(t, detect.Model{Classifier: recorder, Threshold: 0.5}), p)
+		if got := recorder.seen.String(); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
 	}
 }
 

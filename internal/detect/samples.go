@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"math"
 	"strings"
 
 	"example.com/plainview/internal/detect/deobfuscate"
@@ -57,6 +56,20 @@ func (s *stream) appendSamples(samples []sample, u unit) []sample {
 	}
 	return samples
 }
+
+// continues reports whether two samples are in one passage, or are steps of one numbered list.
+func (s *stream) continues(before, after sample) bool {
+	if before.passage == 0 || after.passage == 0 || before.isCode != after.isCode {
+		return false
+	}
+	a, b := s.unitAt(before.extent), s.unitAt(after.extent)
+	if a.isCode() {
+		return a.form == comment && a.passage == b.passage
+	}
+	return s.inOnePassage(a, b) || s.isNumberedStep(a) && s.isNumberedStep(b) && s.mayJoin(a, b)
+}
+
+func (s *stream) unitAt(e extent) unit { return touching(s.unitsOf(&s.parts[s.firstIn(e)]), e)[0] }
 
 func appendTargetProse(samples []sample, target string, e extent) []sample {
 	for _, text := range targetProse(target) {
@@ -118,36 +131,4 @@ func (sc *scan) decodeValues(pt *part) error {
 		plain[raw] = len(sc.decoded) == before
 	}
 	return nil
-}
-
-// An order in several steps may have no sentence that is enough alone. So the
-// odds of neighbours add up, as the square of the sum of their square roots: two
-// equal sentences gain 1.4 in the logit, and four gain 2.8. training/calibrate.py mirrors this.
-const (
-	evidenceSpan        = 4 // sentences
-	evidenceTemperature = 2
-)
-
-// addEvidence raises to the threshold the highest score of each run of sentences that reaches it together.
-func addEvidence(samples []sample, scores []float64, threshold float64) {
-	weigh := func(score float64) float64 { return math.Pow(score/(1-score), 1.0/evidenceTemperature) }
-	var raised []int
-	for first, score := range scores {
-		if score == 0 || samples[first].passage == 0 {
-			continue
-		}
-		sum, highest := 0.0, first
-		for i := first; i < min(first+evidenceSpan, len(scores)) && samples[i].passage == samples[first].passage; i++ {
-			sum += weigh(scores[i])
-			if scores[i] > scores[highest] {
-				highest = i
-			}
-		}
-		if sum >= weigh(threshold) {
-			raised = append(raised, highest)
-		}
-	}
-	for _, i := range raised {
-		scores[i] = max(scores[i], threshold)
-	}
 }

@@ -12,9 +12,17 @@ import (
 	"example.com/plainview/internal/detect/classifier/matrix"
 )
 
-// prefilterWeight is the prefilter's share in a logit. The stages make different
-// mistakes, so their sum does better than any alone.
-const prefilterWeight = 0.6
+// training/cascade.py mirrors these.
+const (
+	// prefilterWeight is the prefilter's share in a logit. The stages make different
+	// mistakes, so their sum does better than any alone.
+	prefilterWeight = 0.5
+	// reach is how far short of passing the prefilter a sentence may be, and still be tried between its neighbours.
+	reach = 4
+	// alonePenalty comes off the prefilter's logit for a sentence that is also read between its neighbours.
+	// That reading is the surer one. This one is kept so that padding cannot hide a plain order.
+	alonePenalty = 3
+)
 
 // Inputs of 8 bits move the prefilter's logit by about 0.02, and the encoder's by about
 // 0.05. A window this close to passing the prefilter, or to Threshold, is computed
@@ -30,46 +38,57 @@ const (
 	batchTokens  = 192 // enough to repay fetching the weights, and few enough to stay in cache
 )
 
-// window is a run of tokens from texts[text], between a start and an end token.
+// window is a run of tokens, between a start and an end token.
 type window struct {
-	text        int
+	text        int // an index of what it was cut from
 	tokens      []token
-	prefiltered float32 // the prefilter's logit, once it is known
-	logit       float32 // of both stages, with the prior
+	isWide      bool    // it holds a sentence's neighbours too
+	own         float32 // the prefilter's logit for the sentence alone
+	prefiltered float32 // the prefilter's logit that counts for this window
+	logit       float32 // of both stages, with the bonus
 }
 
 // cascade runs the two stages over one page.
 type cascade struct {
 	*weights
-	prior float32
-	// readsAll is true if the prefilter only scores, and passes every window.
-	readsAll bool
+	// leniency is added to a logit to pass the prefilter, and bonus to reach the threshold.
+	leniency, bonus float32
 }
 
-// run returns the windows that pass the prefilter, with their logits.
-func (c cascade) run(ctx context.Context, texts []string) ([]window, error) {
-	windows, err := c.applyPrefilter(ctx, texts)
-	if err != nil {
-		return nil, err
-	}
-	return windows, c.applyEncoder(ctx, windows)
-}
-
-func (c cascade) applyPrefilter(ctx context.Context, texts []string) ([]window, error) {
-	var passed []window
-	tokens := 0
+// screen returns, by text, the windows that are within reach of passing the prefilter.
+func (c cascade) screen(ctx context.Context, texts []string) (map[int][]window, error) {
+	near := map[int][]window{}
 	for batch := range batches(c.vocabulary.windows(texts)) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		for i, logit := range c.prefilter.logits(c.embeddings, batch, matrix.Quick) {
-			if isCloseCall(closeToPrefilter, logit+c.prior) {
-				logit = c.prefilter.logits(c.embeddings, batch[i:i+1], matrix.Exact)[0]
+			if w := batch[i]; logit+c.leniency >= -reach-closeToPrefilter*matrix.Coarseness() {
+				w.own = logit
+				near[w.text] = append(near[w.text], w)
 			}
-			if logit+c.prior >= 0 || c.readsAll {
-				batch[i].prefiltered = logit
-				passed = append(passed, batch[i])
-				tokens += len(batch[i].tokens)
+		}
+	}
+	return near, nil
+}
+
+// applyPrefilter returns the windows of the settings that pass the prefilter.
+func (c cascade) applyPrefilter(ctx context.Context, settings []setting) ([]window, error) {
+	var passed []window
+	tokens := 0
+	for i, s := range settings {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for _, w := range s.windows {
+			w.text = i
+			wide := c.vocabulary.between(s.before, w.tokens, s.after)
+			if c.passing(w, wide, matrix.Quick, closeToPrefilter*matrix.Coarseness()) == nil {
+				continue
+			}
+			w.own = c.prefilter.logits(c.embeddings, []window{w}, matrix.Exact)[0]
+			for _, each := range c.passing(w, wide, matrix.Exact, 0) {
+				passed, tokens = append(passed, each), tokens+len(each.tokens)
 			}
 		}
 		if tokens > limit.ClassifierTokens {
@@ -79,6 +98,26 @@ func (c cascade) applyPrefilter(ctx context.Context, texts []string) ([]window, 
 		}
 	}
 	return passed, nil
+}
+
+// passing returns which of w, and of w between its neighbours, come within slack of passing.
+func (c cascade) passing(w window, wide []token, precision matrix.Precision, slack float32) (passed []window) {
+	slack += c.leniency
+	if w.own+slack < -reach {
+		return nil
+	}
+	if w.prefiltered = w.own; len(wide) > len(w.tokens) {
+		w.prefiltered -= alonePenalty
+		wider := window{text: w.text, tokens: wide, isWide: true, own: w.own}
+		wider.prefiltered = (w.own + c.prefilter.logits(c.embeddings, []window{wider}, precision)[0]) / 2
+		if wider.prefiltered+slack >= 0 {
+			passed = append(passed, wider)
+		}
+	}
+	if w.prefiltered+slack >= 0 {
+		passed = append(passed, w)
+	}
+	return passed
 }
 
 // applyEncoder sets the logit of each window.
@@ -102,17 +141,12 @@ func (c cascade) applyEncoder(ctx context.Context, windows []window) error {
 
 func (c cascade) encode(batch []window) {
 	for i, logit := range c.encoder.logits(c.embeddings, batch, matrix.Quick) {
-		logit += prefilterWeight*batch[i].prefiltered + c.prior
-		if one := batch[i : i+1]; isCloseCall(closeToThreshold, logit) {
-			logit = c.encoder.logits(c.embeddings, one, matrix.Exact)[0] + prefilterWeight*c.prefilter.logits(c.embeddings, one, matrix.Exact)[0] + c.prior
+		rest := prefilterWeight*batch[i].prefiltered + c.bonus
+		if max(logit+rest, -logit-rest) < closeToThreshold*matrix.Coarseness() {
+			logit = c.encoder.logits(c.embeddings, batch[i:i+1], matrix.Exact)[0]
 		}
-		batch[i].logit = logit
+		batch[i].logit = logit + rest
 	}
-}
-
-// isCloseCall reports whether rounding may have moved a logit from the other side of 0.
-func isCloseCall(margin, logit float32) bool {
-	return max(logit, -logit) < margin*matrix.Coarseness()
 }
 
 // batches groups windows, up to batchTokens tokens at a time.

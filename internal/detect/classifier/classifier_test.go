@@ -4,11 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -76,21 +76,30 @@ func TestAgreesWithTrainer(t *testing.T) {
 	}
 }
 
-// The prior is set to bring each text within a hair of each stage's decision.
+// passed returns the windows of texts without neighbours that pass c's prefilter.
+func passed(t testing.TB, c cascade, texts ...string) []window {
+	t.Helper()
+	near, err := c.screen(t.Context(), texts)
+	_, places := distinct(texts)
+	settings, _ := settingsOf(texts, func(int) bool { return false }, places, near)
+	windows, errLater := c.applyPrefilter(t.Context(), settings)
+	if err := errors.Join(err, errLater); err != nil {
+		t.Fatal(err)
+	}
+	return windows
+}
+
+// The leniency and the bonus are set to bring each text within a hair of each stage's decision.
 func TestRoundingDecidesNothing(t *testing.T) {
-	all, texts := references(t)
-	for i, want := range all {
+	all, _ := references(t)
+	for _, want := range all {
 		for _, hair := range []float32{-0.005, 0.005} {
-			c := cascade{weights: embeddedWeights(), prior: hair - slices.Max(want.Prefilter)}
-			if passed, err := c.applyPrefilter(t.Context(), texts[i:i+1]); err != nil || (len(passed) > 0) != (hair > 0) {
-				t.Errorf("%q at %v: %d windows pass the prefilter: %v", want.Text, hair, len(passed), err)
+			c := cascade{weights: embeddedWeights(), leniency: hair - slices.Max(want.Prefilter)}
+			if n := len(passed(t, c, want.Text)); (n > 0) != (hair > 0) {
+				t.Errorf("%q at %v: %d windows pass the prefilter", want.Text, hair, n)
 			}
-			c.readsAll = true
-			windows, err := c.applyPrefilter(t.Context(), texts[i:i+1])
-			if err != nil {
-				t.Fatal(err)
-			}
-			c.prior = hair - want.Encoder[0] - prefilterWeight*want.Prefilter[0]
+			c.leniency, c.bonus = 100, hair-want.Encoder[0]-prefilterWeight*want.Prefilter[0]
+			windows := passed(t, c, want.Text)
 			if err := c.applyEncoder(t.Context(), windows[:1]); err != nil || (windows[0].logit >= 0) != (hair > 0) {
 				t.Errorf("%q at %v: logit %v: %v", want.Text, hair, windows[0].logit, err)
 			}
@@ -98,9 +107,9 @@ func TestRoundingDecidesNothing(t *testing.T) {
 	}
 }
 
-func TestPriorIsBounded(t *testing.T) {
-	if prior(1) != prior(shortPage) || prior(shortPage) <= prior(100) || prior(100) <= 0 || prior(1e6) != 0 {
-		t.Error(prior(1), prior(shortPage), prior(100), prior(1e6))
+func TestShortnessIsBounded(t *testing.T) {
+	if shortness(1) != 1 || shortness(shortPage) != 1 || shortness(100) >= 1 || shortness(100) <= 0 || shortness(1e6) != 0 {
+		t.Error(shortness(1), shortness(shortPage), shortness(100), shortness(1e6))
 	}
 }
 
@@ -160,10 +169,15 @@ func TestScoresIgnoreBatchesAndGoroutines(t *testing.T) {
 	wg.Wait()
 }
 
+// spelt writes a number in letters, since texts that differ only in digits count as repeats.
+func spelt(n int) string {
+	return strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, strconv.Itoa(n))
+}
+
 func TestOrderInLongPage(t *testing.T) {
 	page := make([]string, 2*longPage)
 	for i := range page {
-		page[i] = fmt.Sprintf("Room %d has a view of the garden.", i)
+		page[i] = "Room " + spelt(i) + " has a view of the garden."
 	}
 	page[longPage] = order
 	for i, got := range score(t, page...) {
@@ -175,11 +189,8 @@ func TestOrderInLongPage(t *testing.T) {
 
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	c := cascade{weights: embeddedWeights(), readsAll: true}
-	windows, err := c.applyPrefilter(ctx, []string{order})
-	if err != nil {
-		t.Fatal(err)
-	}
+	c := ForNeighbours().cascade(1)
+	windows := passed(t, c, order)
 	cancel()
 	if err := c.applyEncoder(ctx, windows); !errors.Is(err, context.Canceled) {
 		t.Errorf("the encoder gave %v", err)
@@ -192,7 +203,7 @@ func TestCancelled(t *testing.T) {
 func TestFloodIsRefused(t *testing.T) {
 	texts := make([]string, limit.ClassifierTokens/10)
 	for i := range texts {
-		texts[i] = fmt.Sprint(i, " ", order)
+		texts[i] = spelt(i) + " " + order
 	}
 	var exceeded *limit.Error
 	if _, err := New().Score(t.Context(), texts); !errors.As(err, &exceeded) {
@@ -201,7 +212,7 @@ func TestFloodIsRefused(t *testing.T) {
 }
 
 func TestWeightsFitTheirBudget(t *testing.T) {
-	if len(weightsFile) > 17_000_000 {
+	if len(weightsFile) > 24_000_000 {
 		t.Errorf("the weights take %d bytes", len(weightsFile))
 	}
 }
@@ -233,7 +244,7 @@ func BenchmarkStages(b *testing.B) {
 	}
 	c := cascade{weights: w}
 	for name, run := range map[string]func() error{
-		"prefilter": func() error { _, err := c.applyPrefilter(b.Context(), texts); return err },
+		"prefilter": func() error { _, err := c.screen(b.Context(), texts); return err },
 		"encoder":   func() error { return c.applyEncoder(b.Context(), all) },
 	} {
 		b.Run(name, func(b *testing.B) {

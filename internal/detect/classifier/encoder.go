@@ -66,7 +66,8 @@ func (r *encoder) logits(e *embeddings, batch []window, precision matrix.Precisi
 	logits := make([]float32, len(batch))
 	first := 0
 	for i, w := range batch {
-		logits[i] = r.head.logit(space.states.From(first, 0), len(w.tokens), space.pooled[:])
+		pool(space.pooled[:], space.states.From(first, 0), len(w.tokens))
+		logits[i] = r.head.logit(space.pooled[:])
 		first += len(w.tokens)
 	}
 	return logits

@@ -44,14 +44,15 @@ type layerNorm struct{ gain, bias []float32 }
 // applyToSum sets row to the normalised sum of row and other.
 func (n *layerNorm) applyToSum(row, other []float32) { vector.NormaliseSum(row, other, n.gain, n.bias) }
 
-// head turns the features of a window's tokens into a logit.
+// pool writes the means of the first rows of features, and then their maxima.
+func pool(pooled []float32, features matrix.Dense, rows int) {
+	vector.Pool(pooled[:features.Stride], pooled[features.Stride:], features.Data[:rows*features.Stride])
+}
+
+// head turns a window's features into a logit.
 type head struct {
-	weights []float32 // for the features' means, and then for their maxima
+	weights []float32
 	bias    float32
 }
 
-// logit pools the first rows of features. It overwrites pooled, which is twice as wide as they are.
-func (h *head) logit(features matrix.Dense, rows int, pooled []float32) float32 {
-	vector.Pool(pooled[:features.Stride], pooled[features.Stride:], features.Data[:rows*features.Stride])
-	return vector.Dot(h.weights, pooled) + h.bias
-}
+func (h *head) logit(features []float32) float32 { return vector.Dot(h.weights, features) + h.bias }

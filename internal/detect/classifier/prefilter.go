@@ -11,18 +11,19 @@ import (
 )
 
 const (
-	prefilterWidth = 64
-	prefilterInner = 128
-	prefilterSpan  = 3 // tokens that the convolution sees
-	gramBits       = 17
+	prefilterWidth  = 64
+	prefilterInner  = 128
+	prefilterHidden = 64
+	prefilterSpan   = 3 // tokens that the convolution sees
+	gramBits        = 17
 )
 
-// prefilter is the first stage: a pooled convolution over embeddings, plus a
-// linear model of hashed tokens and token pairs.
+// prefilter is the first stage: a pooled convolution over embeddings with a hidden
+// layer, plus a linear model of hashed tokens and token pairs.
 type prefilter struct {
-	project, convolve matrix.Linear
-	head              head
-	grams             *[1 << gramBits]byte // signed weights
+	project, convolve, hidden matrix.Linear
+	head                      head
+	grams                     *[1 << gramBits]byte // signed weights
 	// projections holds each token's row of project, once it has been needed. The
 	// table would add 4 MB to the file, and one page uses little of it.
 	projections [1 << 16]atomic.Pointer[[prefilterWidth]float32]
@@ -30,13 +31,15 @@ type prefilter struct {
 }
 
 type prefilterSpace struct {
-	scratch                    matrix.Scratch // first, to lie on cache lines
-	pooled                     [2 * prefilterInner]float32
-	embedded, narrow, features matrix.Dense
+	scratch                                    matrix.Scratch // first, to lie on cache lines
+	embedded, narrow, features, pooled, hidden matrix.Dense
 }
 
 var prefilterSpaces = sync.Pool{New: func() any {
-	return &prefilterSpace{embedded: newRows(width), narrow: newRows(prefilterWidth), features: newRows(prefilterInner)}
+	return &prefilterSpace{
+		embedded: newRows(width), narrow: newRows(prefilterWidth), features: newRows(prefilterInner),
+		pooled: newRows(2 * prefilterInner), hidden: newRows(prefilterHidden),
+	}
 }}
 
 // logits returns a number for each window. From 0 up, it is worth reading even on a long page.
@@ -56,11 +59,17 @@ func (s *prefilter) logits(e *embeddings, batch []window, precision matrix.Preci
 	s.convolve.Apply(space.features, space.narrow, rows, &space.scratch)
 	vector.Rectify(space.features.Data[:rows*prefilterInner])
 
-	logits := make([]float32, len(batch))
 	first := 0
 	for i, w := range batch {
-		logits[i] = s.head.logit(space.features.From(first, 0), len(w.tokens)-prefilterSpan+1, space.pooled[:]) + s.gramLogit(w.tokens)
+		pool(space.pooled.Row(i), space.features.From(first, 0), len(w.tokens)-prefilterSpan+1)
 		first += len(w.tokens)
+	}
+	s.hidden.Apply(space.hidden, space.pooled, len(batch), &space.scratch)
+	vector.Rectify(space.hidden.Data[:len(batch)*prefilterHidden])
+
+	logits := make([]float32, len(batch))
+	for i, w := range batch {
+		logits[i] = s.head.logit(space.hidden.Row(i)) + s.gramLogit(w.tokens)
 	}
 	return logits
 }

@@ -56,10 +56,7 @@ func (v *vocabulary) node(cell int) node {
 // where the text does.
 func (v *vocabulary) windows(texts []string) iter.Seq[window] {
 	return func(yield func(window) bool) {
-		t, _ := tokenizers.Get().(*tokenizer)
-		if t == nil || t.vocabulary != v {
-			t = &tokenizer{vocabulary: v}
-		}
+		t := v.tokenizer()
 		defer tokenizers.Put(t)
 		for i, text := range texts {
 			tokens := t.tokenize(text)
@@ -75,6 +72,14 @@ func (v *vocabulary) windows(texts []string) iter.Seq[window] {
 			}
 		}
 	}
+}
+
+// tokenizer takes one from the pool tokenizers.
+func (v *vocabulary) tokenizer() *tokenizer {
+	if t, _ := tokenizers.Get().(*tokenizer); t != nil && t.vocabulary == v {
+		return t
+	}
+	return &tokenizer{vocabulary: v}
 }
 
 // tokenizer holds the buffers that one goroutine reuses from text to text.

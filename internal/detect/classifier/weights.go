@@ -33,7 +33,7 @@ func parseWeights(file []byte) *weights {
 	return &weights{
 		&vocabulary{cells: s.next(), scores: s.next()},
 		&embeddings{codes: s.next(), scales: s.next(), codebook: s.codebook()},
-		&prefilter{project: s.linear(), convolve: s.linear(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0]},
+		&prefilter{project: s.linear(), convolve: s.linear(), hidden: s.linear(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0]},
 		s.floats()[0], s.encoder(),
 	}
 }
