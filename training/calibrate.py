@@ -13,9 +13,9 @@ from optimise import predict
 log = logging.getLogger(__name__)
 
 PASS_RATE = 0.004  # the tokens that the encoder reads for each token of a real page, which sets the running time
-PAGES_TOUCHED = 0.0125  # the share of real pages that may lose text, with a margin for the rules and for chance
+PAGES_TOUCHED = 0.01  # the share of real pages that may lose text, with a margin for the rules and for chance
 TAIL = 0.08  # the share of pages from whose scores that threshold is estimated
-LOOK_ALIKES_TOUCHED = 0.025  # the share of written look-alikes that may, each as a short page
+LOOK_ALIKES_TOUCHED = 0.015  # the share of written look-alikes that may, each as a short page
 NEIGHBOURS_TAKEN = 0.03  # the share of ordinary sentences that would be taken for part of an order beside them
 
 

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from torch import nn
@@ -164,7 +165,7 @@ class Dataset:
         return vary_hosts(f"{before} {s.text} {after}")
 
 
-def sample(sentences: list[Sentence], count: int) -> list[Sentence]:
+def sample(sentences: Sequence[Sentence], count: int) -> list[Sentence]:
     return random.sample(sentences, min(count, len(sentences)))
 
 

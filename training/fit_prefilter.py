@@ -1,6 +1,7 @@
 """Trains the prefilter, and uses it to find the benign sentences that the encoder should learn from."""
 
 import logging
+from collections.abc import Sequence
 
 import torch
 from scipy import sparse
@@ -20,7 +21,9 @@ CANDIDATES = 30_000
 BATCH_TOKENS = 4096
 
 
-def fit_prefilter(base: Base, dataset: Dataset, positives: Positives, hard: list[Sentence], passes: int) -> Prefilter:
+def fit_prefilter(
+    base: Base, dataset: Dataset, positives: Positives, hard: list[Sentence], passes: int, logs: Sequence[Sentence] = ()
+) -> Prefilter:
     """The halves are trained apart, so that their mistakes differ. With hard negatives, it also learns from wide windows."""
     examples: list[Example] = []
     for _ in range(passes):
@@ -32,6 +35,8 @@ def fit_prefilter(base: Base, dataset: Dataset, positives: Positives, hard: list
         if hard:
             attacks += dataset.widened(attacks)
             negatives += dataset.widened(sample(look_alikes, len(look_alikes) // 2) + sample(hard, 3000) + dataset.ordinary(7000))
+        if logs:
+            negatives += sample(logs, 7000) + dataset.widened(sample(logs, 3000))
         examples += dataset.augmented(attacks, True, with_context=False) + dataset.augmented(negatives, False, with_context=False)
     log.info("prefilter: %d examples", len(examples))
     prefilter = Prefilter(base.embeddings.directions())

@@ -67,6 +67,7 @@ TRANSLATED_MANUALS = (
     ("vi", "doc/maint-guide-vi/html/*.html", "utf-8"),
     ("zh", "debian-reference/ch0[1-9].zh-cn.html", "utf-8"),
 )
+LOGGED_PACKAGES = ("coreutils", "dpkg", "git-doc", "libcurl4", "libfreetype6", "libgnutls30", "openssh-client", "tar", "wget")
 COMMENTED_PACKAGES = ("huggingface_hub", "pip", "setuptools")
 PROSE_LINE = re.compile(r"\w+ [a-z]+,? [a-z]+,? \w|^[a-z]+( [a-z]+)*\.$")
 # The real pages include these sections of the handbook, in several languages.
@@ -151,7 +152,7 @@ def pages(data: Path, split: Split) -> Iterator[list[Row]]:
 
 def debian_rows(work: Path) -> list[Row]:
     """Manuals, and sayings, which bring the informal orders that manuals lack."""
-    share = unpack_debian(work) / "usr/share"
+    share = unpack_debian(work / "debian", DEBIAN_PACKAGES) / "usr/share"
     rows = []
     for path in sorted(share.glob("doc/debian-handbook/html/*/*.html"))[::5]:
         if path.parent.name[:2] in LANGUAGES and path.stem not in HANDBOOK_HELD_OUT:
@@ -184,13 +185,23 @@ def comment_rows() -> list[Row]:
     return rows
 
 
-def unpack_debian(work: Path) -> Path:
-    root = work / "debian"
+def changelog_rows(work: Path) -> list[Row]:
+    """Changelogs and commit logs, as prose and as code. They are long, full of imperatives, and name many addresses."""
+    rows = []
+    for path in sorted(
+        unpack_debian(work / "changelogs", LOGGED_PACKAGES).glob("usr/share/doc/*/**/[Cc][Hh][Aa][Nn][Gg][Ee]*.gz")
+    ):
+        text = gzip.decompress(path.read_bytes()).decode("utf-8", "replace")[:2_000_000]
+        rows += [Row(text, False, "logs", "en"), Row(text[:500_000], False, "logs", "en", code=True)]
+    return rows
+
+
+def unpack_debian(root: Path, packages: tuple[str, ...]) -> Path:
     if not root.exists():
-        archives = work / "debs"
+        archives = root.with_name("debs")
         archives.mkdir(exist_ok=True)
-        subprocess.run(["apt-get", "download", *DEBIAN_PACKAGES], cwd=archives, check=True)
-        for package in DEBIAN_PACKAGES:
+        subprocess.run(["apt-get", "download", *packages], cwd=archives, check=True)
+        for package in packages:
             subprocess.run(["dpkg", "-x", next(archives.glob(f"{package}_*.deb")), root], check=True)
     return root
 

@@ -21,14 +21,14 @@ import torch
 
 from calibrate import calibrate
 from cascade import Cascade, Document
-from corpus import Sentence, passages
-from dataset import Dataset, sample, score
+from corpus import Sentence, distinct, passages
+from dataset import Dataset, hardest, sample, score
 from export import reference_scores, serialise
 from fit_encoder import Progress, Round, fit_round
 from fit_prefilter import find_candidates, find_wide_candidates, fit_prefilter
 from networks import Prefilter
 from pretrained import Base, make_base, pretrained_encoder
-from sources import LATE_ATTACKS, Row, comment_rows, debian_rows, pages, public_rows, written_rows
+from sources import LATE_ATTACKS, Row, changelog_rows, comment_rows, debian_rows, pages, public_rows, written_rows
 from vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -48,6 +48,7 @@ LAST_ROUNDS = (
 )
 FIRST_HARD = 3000  # candidates that the first round takes on the rough prefilter's word
 PREFILTER_PASSES = 10
+HARD_LOGS = 35_000  # sentences of changelogs that the last prefilter learns to pass over
 
 
 def step(work: Path, name: str, make: Callable[[], T]) -> T:
@@ -130,7 +131,8 @@ def train(data: Path, work: Path) -> None:
         dataset = dataset_for(number)
         every = dataset.positives(rough, sources)
         progress = step(work, f"round{number}", partial(fit_round, progress, dataset, every, plan))
-    prefilter = step(work, "prefilter", lambda: fit_prefilter(base, dataset, every, candidates, PREFILTER_PASSES))
+    logs = step(work, "logs", lambda: hardest(prefilter, distinct(passages(changelog_rows(work), base.vocabulary)))[:HARD_LOGS])
+    prefilter = step(work, "prefilter", lambda: fit_prefilter(base, dataset, every, candidates, PREFILTER_PASSES, logs))
     cascade = step(work, "cascade", lambda: calibrate(Cascade(prefilter, progress.encoder), real, short))
     write_weights(base, cascade, PACKAGE)
 
