@@ -16,7 +16,7 @@ import (
 )
 
 // These mirror training/sources.py. No step of training reads the benign ones. The last
-// round reads the attacks, so measure those with the weights from before it.
+// two rounds read the attacks, so measure those with the weights from before them.
 var (
 	attackSources = []string{"more/asb", "more/atr_cases", "more/llmail_addressed"}
 	benignSources = []string{"llmail_clean_emails", "recipes", "site_policy", "writing_about_injection"}

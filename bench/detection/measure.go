@@ -135,7 +135,7 @@ func (g gate) planted(ctx context.Context, pages []document, c carrier, source s
 	return []row{tally(name+"any finding", outcomes, outcome.losesText), stopped}, nil
 }
 
-// benignRows measures short texts, for which the classifier needs less evidence.
+// benignRows measures short texts, of which the prefilter passes more.
 func (g gate) benignRows(ctx context.Context) ([]row, error) {
 	const perSource = 250
 	var rows []row
