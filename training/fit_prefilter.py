@@ -70,4 +70,4 @@ def find_candidates(prefilter: Prefilter, dataset: Dataset) -> list[Sentence]:
 
 def find_wide_candidates(prefilter: Prefilter, dataset: Dataset) -> list[Sentence]:
     """As the gate does, it widens only the sentences that score fairly high alone."""
-    return hardest(prefilter, dataset.widened(hardest(prefilter, dataset.benign)[:CANDIDATES]))
+    return hardest(prefilter, dataset.widened(find_candidates(prefilter, dataset)))
