@@ -31,6 +31,8 @@ race:
 
 lint: lint-go lint-python lint-js
 
+# Its cache holds absolute paths, so one that checkouts share reports files that are gone.
+lint-go: export GOLANGCI_LINT_CACHE = $(CURDIR)/$(TOOLS)/golangci-cache
 lint-go: $(filter $(TOOLS)/%,$(GOLANGCI_LINT))
 	$(GOLANGCI_LINT) run ./...
 	go mod tidy -diff
