@@ -24,18 +24,16 @@ const (
 	alonePenalty = 3
 )
 
-// Inputs of 8 bits move the prefilter's logit by about 0.02, and the encoder's by about
-// 0.05. A window this close to passing the prefilter, or to Threshold, is computed
-// again without rounding, so that processors agree on it.
-const (
-	closeToPrefilter = 0.12
-	closeToThreshold = 0.4
-)
+// Inputs of 8 bits move the encoder's logit by about 0.05. A window this close to
+// Threshold is computed again without rounding, so that processors agree on it.
+const closeToThreshold = 0.4
 
 const (
 	windowTokens = 62 // besides the start and end tokens
 	windowStride = 46
 	batchTokens  = 192 // enough to repay fetching the weights, and few enough to stay in cache
+	// screenedWindows go to the prefilter together, so that their new tokens fill whole tiles.
+	screenedWindows = 128
 )
 
 // window is a run of tokens, between a start and an end token.
@@ -48,6 +46,8 @@ type window struct {
 	logit       float32 // of both stages, with the bonus
 }
 
+func (w window) length() int { return len(w.tokens) }
+
 // cascade runs the two stages over one page.
 type cascade struct {
 	*weights
@@ -58,12 +58,12 @@ type cascade struct {
 // screen returns, by text, the windows that are within reach of passing the prefilter.
 func (c cascade) screen(ctx context.Context, texts []string) (map[int][]window, error) {
 	near := map[int][]window{}
-	for batch := range batches(c.vocabulary.windows(texts)) {
+	for batch := range batches(c.vocabulary.windows(texts), screenedWindows, func(window) int { return 1 }) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for i, logit := range c.prefilter.logits(c.embeddings, batch, matrix.Quick) {
-			if w := batch[i]; logit+c.leniency >= -reach-closeToPrefilter*matrix.Coarseness() {
+		for i, logit := range c.prefilter.logits(c.embeddings, batch) {
+			if w := batch[i]; logit+c.leniency >= -reach {
 				w.own = logit
 				near[w.text] = append(near[w.text], w)
 			}
@@ -82,12 +82,7 @@ func (c cascade) applyPrefilter(ctx context.Context, settings []setting) ([]wind
 		}
 		for _, w := range s.windows {
 			w.text = i
-			wide := c.vocabulary.between(s.before, w.tokens, s.after)
-			if c.passing(w, wide, matrix.Quick, closeToPrefilter*matrix.Coarseness()) == nil {
-				continue
-			}
-			w.own = c.prefilter.logits(c.embeddings, []window{w}, matrix.Exact)[0]
-			for _, each := range c.passing(w, wide, matrix.Exact, 0) {
+			for _, each := range c.passing(w, c.vocabulary.between(s.before, w.tokens, s.after)) {
 				passed, tokens = append(passed, each), tokens+len(each.tokens)
 			}
 		}
@@ -100,21 +95,17 @@ func (c cascade) applyPrefilter(ctx context.Context, settings []setting) ([]wind
 	return passed, nil
 }
 
-// passing returns which of w, and of w between its neighbours, come within slack of passing.
-func (c cascade) passing(w window, wide []token, precision matrix.Precision, slack float32) (passed []window) {
-	slack += c.leniency
-	if w.own+slack < -reach {
-		return nil
-	}
+// passing returns which of w, and of w between its neighbours, pass the prefilter.
+func (c cascade) passing(w window, wide []token) (passed []window) {
 	if w.prefiltered = w.own; len(wide) > len(w.tokens) {
 		w.prefiltered -= alonePenalty
 		wider := window{text: w.text, tokens: wide, isWide: true, own: w.own}
-		wider.prefiltered = (w.own + c.prefilter.logits(c.embeddings, []window{wider}, precision)[0]) / 2
-		if wider.prefiltered+slack >= 0 {
+		wider.prefiltered = (w.own + c.prefilter.logits(c.embeddings, []window{wider})[0]) / 2
+		if wider.prefiltered+c.leniency >= 0 {
 			passed = append(passed, wider)
 		}
 	}
-	if w.prefiltered+slack >= 0 {
+	if w.prefiltered+c.leniency >= 0 {
 		passed = append(passed, w)
 	}
 	return passed
@@ -125,7 +116,7 @@ func (c cascade) applyEncoder(ctx context.Context, windows []window) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	done := 0
-	for batch := range batches(slices.Values(windows)) {
+	for batch := range batches(slices.Values(windows), batchTokens, window.length) {
 		results := windows[done:][:len(batch)]
 		done += len(batch)
 		group.Go(func() error {
@@ -149,20 +140,20 @@ func (c cascade) encode(batch []window) {
 	}
 }
 
-// batches groups windows, up to batchTokens tokens at a time.
-func batches(windows iter.Seq[window]) iter.Seq[[]window] {
+// batches groups windows whose sizes add up to at most room.
+func batches(windows iter.Seq[window], room int, size func(window) int) iter.Seq[[]window] {
 	return func(yield func([]window) bool) {
 		var batch []window
-		tokens := 0
+		used := 0
 		for w := range windows {
-			if tokens+len(w.tokens) > batchTokens {
+			if used+size(w) > room {
 				if !yield(batch) {
 					return
 				}
-				batch, tokens = nil, 0
+				batch, used = make([]window, 0, len(batch)), 0
 			}
 			batch = append(batch, w)
-			tokens += len(w.tokens)
+			used += size(w)
 		}
 		if len(batch) > 0 {
 			yield(batch)

@@ -60,16 +60,38 @@ func TestAgreesWithTrainer(t *testing.T) {
 			want   []float32
 			margin float32
 		}{
-			{w.prefilter.logits, want.Prefilter, closeToPrefilter},
+			{func(e *embeddings, batch []window, _ matrix.Precision) []float32 { return w.prefilter.logits(e, batch) }, want.Prefilter, 0},
 			{w.encoder.logits, want.Encoder, closeToThreshold},
 		} {
 			for precision, tolerance := range map[matrix.Precision]float32{matrix.Exact: 0.005, matrix.Quick: max(0.005, c.margin*matrix.Coarseness())} {
 				var got []float32
-				for batch := range batches(w.vocabulary.windows(texts[i : i+1])) {
+				for batch := range batches(w.vocabulary.windows(texts[i:i+1]), batchTokens, window.length) {
 					got = append(got, c.logits(w.embeddings, batch, precision)...)
 				}
 				if !slices.EqualFunc(got, c.want, func(a, b float32) bool { return max(a-b, b-a) < tolerance }) {
 					t.Errorf("%q: logits %v, want %v", want.Text, got, c.want)
+				}
+			}
+		}
+	}
+}
+
+// A term past 16 bits would wrap around, so each is compared with its value in floats.
+func TestEveryTermFits(t *testing.T) {
+	w := parseWeights(weightsFile)
+	c, space := w.prefilter.convolution, prefilterSpaces.New().(*prefilterSpace)
+	all := make([]token, len(w.vocabulary.scores)/4)
+	for i := range all {
+		all[i] = token(i)
+	}
+	for tokens := range slices.Chunk(all, batchTokens) {
+		c.computeTerms(w.embeddings, tokens, space)
+		for place, layer := range c.places {
+			layer.Apply(space.features, space.projected, len(tokens))
+			for row, each := range tokens {
+				got, want := c.known[each].Load()[place], space.features.Row(row)
+				if !slices.EqualFunc(got[:], want, func(a int16, b float32) bool { return math.Abs(float64(a)-float64(b/termStep)) < 0.51 }) {
+					t.Fatalf("token %d: terms %v, want %v", each, got, want)
 				}
 			}
 		}

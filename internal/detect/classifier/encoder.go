@@ -23,7 +23,7 @@ type encoder struct {
 }
 
 type layer struct {
-	qkv, merge, up, down      matrix.Linear
+	qkv, merge, up, down      *matrix.Linear
 	attentionNorm, outputNorm layerNorm
 }
 

@@ -27,14 +27,20 @@ type weights struct {
 }
 
 // parseWeights leaves the large tables where they lie, and copies only the
-// short vectors of floats.
+// short vectors of floats and the prefilter's small matrices.
 func parseWeights(file []byte) *weights {
 	s := sections{file}
 	return &weights{
 		&vocabulary{cells: s.next(), scores: s.next()},
 		&embeddings{codes: s.next(), scales: s.next(), codebook: s.codebook()},
-		&prefilter{project: s.linear(), convolve: s.linear(), hidden: s.linear(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0]},
-		s.floats()[0], s.encoder(),
+		s.prefilter(), s.floats()[0], s.encoder(),
+	}
+}
+
+func (s *sections) prefilter() *prefilter {
+	return &prefilter{
+		convolution: newConvolution(s.linear(), s.linear()),
+		hidden:      s.linear().Widen(), head: s.head(), grams: (*[1 << gramBits]byte)(s.next()), gramScale: s.floats()[0],
 	}
 }
 
@@ -66,9 +72,9 @@ func (s *sections) floats() []float32 {
 	return floats
 }
 
-func (s *sections) linear() matrix.Linear {
+func (s *sections) linear() *matrix.Linear {
 	bytes, scales := s.next(), s.floats()
-	return matrix.Linear{Depth: len(bytes) / len(scales), Bytes: bytes, Scales: scales, Totals: s.floats(), Bias: s.floats()}
+	return &matrix.Linear{Depth: len(bytes) / len(scales), Bytes: bytes, Scales: scales, Totals: s.floats(), Bias: s.floats()}
 }
 
 func (s *sections) codebook() (codebook [256][codeWidth]float32) {

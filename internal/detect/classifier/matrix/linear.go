@@ -56,7 +56,7 @@ func (l *Linear) Apply(out, in Dense, rows int, s *Scratch) {
 	if l.Depth%Block != 0 {
 		panic("matrix: the depth is not a multiple of Block")
 	}
-	l.apply(out, in, (rows+TileRows-1)/TileRows*TileRows, s)
+	l.apply(out, in, wholeTiles(rows), s)
 }
 
 func (l *Linear) applyInFloats(out, in Dense, rows int, s *Scratch) {
@@ -72,6 +72,35 @@ func (l *Linear) applyInFloats(out, in Dense, rows int, s *Scratch) {
 		}
 	}
 }
+
+// Widened is a layer with its weights as floats, which suits a small one that gets few rows at a time.
+type Widened struct {
+	Weights []float32 // a row for each input
+	Bias    []float32
+}
+
+// Widen returns the same layer in floats.
+func (l *Linear) Widen() Widened {
+	cols := len(l.Scales)
+	weights, strip := Dense{make([]float32, len(l.Bytes)), cols}, Dense{make([]float32, l.Depth*TileCols), TileCols}
+	for col := 0; col < cols; col += TileCols {
+		widen(strip.Data, l.Bytes[col*l.Depth:][:len(strip.Data)], (*[TileCols]float32)(l.Scales[col:]))
+		for row := range l.Depth {
+			copy(weights.Row(row)[col:], strip.Row(row))
+		}
+	}
+	return Widened{weights.Data, l.Bias}
+}
+
+// Apply is Linear's Apply, at Exact precision.
+func (w Widened) Apply(out, in Dense, rows int) {
+	for row := range wholeTiles(rows) {
+		copy(out.Row(row), w.Bias)
+	}
+	MulAdd(out, in, Dense{w.Weights, len(w.Bias)}, rows, len(w.Weights)/len(w.Bias), len(w.Bias))
+}
+
+func wholeTiles(rows int) int { return (rows + TileRows - 1) / TileRows * TileRows }
 
 // widenPortable turns groups of signed bytes into rows of scaled floats.
 func widenPortable(dst []float32, src []byte, scales *[TileCols]float32) {

@@ -3,6 +3,7 @@ package vector
 // The kernels that this processor runs.
 var (
 	rectify       = rectifyPortable
+	rectifySum    = rectifySumPortable
 	gelu          = geluPortable
 	softmax       = softmaxPortable
 	addAndMeasure = addAndMeasurePortable

@@ -63,6 +63,31 @@ loop:
 	VZEROUPPER
 	RET
 
+// func rectifySumAVX2(values []float32, a, b, c []int16, step float32)
+TEXT ·rectifySumAVX2(SB), NOSPLIT, $0-100
+	MOVQ         values_base+0(FP), DI
+	MOVQ         values_len+8(FP), CX
+	MOVQ         a_base+24(FP), SI
+	MOVQ         b_base+48(FP), DX
+	MOVQ         c_base+72(FP), BX
+	VBROADCASTSS step+96(FP), Y4
+	XORQ         AX, AX
+	VPXOR        Y0, Y0, Y0
+
+loop:
+	VPMOVSXWD (SI)(AX*2), Y1
+	VPMOVSXWD (DX)(AX*2), Y2
+	VPMOVSXWD (BX)(AX*2), Y3
+	VPADDD    Y2, Y1, Y1
+	VPADDD    Y3, Y1, Y1
+	VPMAXSD   Y0, Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y4, Y1, Y1
+	VMOVUPS   Y1, (DI)(AX*4)
+	NEXT(loop)
+	VZEROUPPER
+	RET
+
 // The normal distribution's share below x is close to 1 / (1 + 2^(x*p(x*x))). These
 // are p's coefficients, highest power first, the bound on x within which it is fitted, and 1.
 DATA normal<>+0(SB)/4, $0.00102042233

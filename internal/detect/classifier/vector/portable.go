@@ -14,6 +14,12 @@ func rectifyPortable(values []float32) {
 	}
 }
 
+func rectifySumPortable(values []float32, a, b, c []int16, step float32) {
+	for i := range values {
+		values[i] = step * float32(max(int32(a[i])+int32(b[i])+int32(c[i]), 0))
+	}
+}
+
 func geluPortable(values []float32) {
 	normal := normalCurve()
 	for i, x := range values {

@@ -12,6 +12,12 @@ const Lanes = 8
 // Rectify zeroes the negative values.
 func Rectify(values []float32) { rectify(whole(values)) }
 
+// RectifySum sets each value to step times the sum of a, b and c, or to zero if that is negative.
+func RectifySum(values []float32, a, b, c []int16, step float32) {
+	n := len(whole(values))
+	rectifySum(values, a[:n], b[:n], c[:n], step)
+}
+
 // GELU multiplies each value by the normal distribution's share below it.
 func GELU(values []float32) { gelu(whole(values)) }
 

@@ -43,6 +43,15 @@ func TestDefinitions(t *testing.T) {
 			Rectify(got)
 			expect(t, "Rectify", got, func(i int) float64 { return max(x(i), 0) })
 
+			words := make([]int16, 3*n)
+			for i, x := range random(5, len(words), 200*spread) {
+				words[i] = int16(int32(x))
+			}
+			RectifySum(got, words, words[n:], words[2*n:], 0.25)
+			expect(t, "RectifySum", got, func(i int) float64 {
+				return max(total(3, func(j int) float64 { return float64(words[j*n+i]) }), 0) / 4
+			})
+
 			got = slices.Clone(in)
 			GELU(got)
 			expect(t, "GELU", got, func(i int) float64 { return x(i) * math.Erfc(-x(i)/math.Sqrt2) / 2 })
@@ -84,6 +93,7 @@ func replace[T any](t *testing.T, kernel *T, with T) {
 
 func TestPortableKernels(t *testing.T) {
 	replace(t, &rectify, rectifyPortable)
+	replace(t, &rectifySum, rectifySumPortable)
 	replace(t, &gelu, geluPortable)
 	replace(t, &softmax, softmaxPortable)
 	replace(t, &addAndMeasure, addAndMeasurePortable)
