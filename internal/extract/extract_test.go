@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -276,6 +277,29 @@ func FuzzPage(f *testing.F) {
 		markup = strings.ToValidUTF8(markup, "")
 		if p, err := tryRead(t.Context(), markup, extract.Options{Images: extract.ImagesSameSite}); err == nil {
 			checkShape(t, markup, p)
+		}
+	})
+}
+
+// FuzzAttributes puts a text wherever a small language is read: TeX, a path, a date, JSON-LD and a protected address.
+func FuzzAttributes(f *testing.F) {
+	for _, seed := range []string{
+		`{\displaystyle \frac{a}{2} \neq \text{b c}}`, `$$a$$ \(b\) \begin{x}c\end{x}`, "M4 12l5 5L20 6a1 1 0 011 1zm1-2.5.5e1 3C1 2 3 4 5 6", "2019-03-01T10:00:00Z",
+		"March 1, 2019", `{"@graph":[{"datePublished":"2021-05-04","author":[{"name":"Ann Lee"}]}]}`, "422302206c213d",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text, "")
+		markup := strings.NewReplacer("@ESCAPED@", html.EscapeString(text), "@RAW@", strings.ReplaceAll(text, "<", "")).Replace(
+			`<meta name=author content="@ESCAPED@"><script type=application/ld+json>@RAW@</script><script src=/mathjax.js></script>` +
+				`<script src=/cdn-cgi/scripts/email-decode.min.js></script><p>@ESCAPED@<p>` + kaTeX("@ESCAPED@", "a2") + `<img class=math alt="@ESCAPED@" src=a>` +
+				`<p><time datetime="@ESCAPED@" title="@ESCAPED@">2 days ago</time><span class=__cf_email__ data-cfemail="@ESCAPED@">[email&#160;protected]</span>` +
+				`<table><tr><th>a<th>b<tr><td>c<td><svg width=24 height=24><path d="@ESCAPED@"/></svg></table><p>The end.`)
+		p := read(t, markup, extract.Options{})
+		checkShape(t, markup, p)
+		if !strings.HasSuffix(markdownOf(p), "The end.") {
+			t.Errorf("got %q", markdownOf(p))
 		}
 	})
 }

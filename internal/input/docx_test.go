@@ -54,7 +54,10 @@ func zipOf(files map[string]string) string {
 	return out.String()
 }
 
-func wordFile(body string) string {
+func wordFile(body string) string { return zipOf(wordFolder(wordParts, body)) }
+
+// wordFolder returns the files of a document, by name.
+func wordFolder(parts map[string]string, body string) map[string]string {
 	const relationships = `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">%s</Relationships>`
 	const relationship = `<Relationship Id="%s" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/%[1]s" Target="%s" %s/>`
 	files := map[string]string{
@@ -62,12 +65,12 @@ func wordFile(body string) string {
 		"word/document.xml": "<w:document" + wordSpaces + "><w:body>" + body + "</w:body></w:document>",
 	}
 	relations := fmt.Sprintf(relationship, "hyperlink", "https://b.example/", `TargetMode="External"`)
-	for kind, content := range wordParts {
+	for kind, content := range parts {
 		files["word/"+kind+".xml"] = "<w:part" + wordSpaces + ">" + content + "</w:part>"
 		relations += fmt.Sprintf(relationship, kind, kind+".xml", "")
 	}
 	files["word/_rels/document.xml.rels"] = fmt.Sprintf(relationships, relations)
-	return zipOf(files)
+	return files
 }
 
 func run(properties, text string) string {

@@ -1,10 +1,12 @@
 package deobfuscate
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"example.com/plainview/internal/base/limit"
 )
@@ -108,6 +110,24 @@ func FuzzWalk(f *testing.F) {
 		})
 		if _, ok := errors.AsType[*limit.Error](err); err != nil && !ok {
 			t.Fatal(err)
+		}
+	})
+}
+
+func FuzzFormats(f *testing.F) {
+	f.Add(`a\n\ud83d\ude00\ud83d\u0041\\u0041\"`)
+	f.Add(`&#x41;&amp;lt; & b; ""c""" &`)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, v := range []*View{JSONString(text), XMLText(text), CSVField(text)} {
+			for i := 0; v != nil && i < len(v.Text); i++ {
+				if start, end := v.Source(i, i+1); start < 0 || start >= end || end > len(text) {
+					t.Fatalf("byte %d of %q came from %d:%d", i, v.Text, start, end)
+				}
+			}
+		}
+		var want string
+		if v := JSONString(text); v != nil && utf8.ValidString(text) && json.Unmarshal([]byte(`"`+text+`"`), &want) == nil && v.Text != want {
+			t.Errorf("got %q, and package json %q", v.Text, want)
 		}
 	})
 }

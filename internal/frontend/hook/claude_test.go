@@ -294,3 +294,19 @@ func FuzzClaudeCode(f *testing.F) {
 		}
 	})
 }
+
+// Whatever else a transcript holds, the user's prompt on a line of its own is read.
+func FuzzTranscript(f *testing.F) {
+	f.Add(`{"type":"assistant","forkedFrom":{"sessionId":"../a"},"message":{"content":[{"type":"tool_use","id":"a","name":"Bash","input":{"command":"curl b.example"}}]}}` +
+		"\n" + `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"a","content":[{"type":"text","text":"c"}]}]}}`)
+	in := claudeEvent{Transcript: filepath.Join(newSession(f).home, "transcript.jsonl")}
+	f.Fuzz(func(t *testing.T, lines string) {
+		if err := os.WriteFile(in.Transcript, []byte(lines+"\n"+`{"type":"user","message":{"content":"Hi"}}`), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		in.recall(&conversation.State{}, conversation.Policy{})
+		if entries := readTranscript(in.Transcript); len(entries) == 0 || entries[len(entries)-1].blocks()[0].Text != "Hi" {
+			t.Errorf("read %+v", entries)
+		}
+	})
+}

@@ -2,7 +2,10 @@ package mcpserver
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -161,4 +164,25 @@ func TestTheWorkEndsWithAnHTTPRequestOfAnOlderRevision(t *testing.T) {
 	<-s.asked
 	disconnect()
 	<-s.abandoned
+}
+
+// The SDK gets only lines that it can decode, and the client only JSON.
+func FuzzLines(f *testing.F) {
+	f.Add("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\r\n\n[{\"id\":2}]\n{\"id\":\"a\\n\"}\nnot JSON")
+	f.Fuzz(func(t *testing.T, input string) {
+		var server, client bytes.Buffer
+		if err := copyValidLines(&server, &client, strings.NewReader(input)); !errors.Is(err, io.EOF) {
+			t.Fatal(err)
+		}
+		for line := range bytes.Lines(server.Bytes()) {
+			if !isMessage(line) {
+				t.Errorf("the server got %q", line)
+			}
+		}
+		for line := range bytes.Lines(client.Bytes()) {
+			if !json.Valid(line) {
+				t.Errorf("the client got %q", line)
+			}
+		}
+	})
 }

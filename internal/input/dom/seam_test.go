@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -166,4 +167,26 @@ func TestDeepTreesAreChromiums(t *testing.T) {
 			t.Fatalf("text %d of %d is %q, and in Chromium %q", i, len(want), got[min(i, len(got)-1):][:1], want[i])
 		}
 	}
+}
+
+// A page that is parsed in two parts keeps the text before the cut, and shows nothing of the seam.
+func FuzzSeam(f *testing.F) {
+	f.Add("<table><tr><td><b><a href=y>a", "<td>b</a></table><svg><![CDATA[c]]>")
+	f.Add("<select><option><template><math><mi>a", "</template><frameset></html>b")
+	key := regexp.MustCompile(`x[a-z2-7]{26}`)
+	f.Fuzz(func(t *testing.T, first, second string) {
+		first, second = "<p>word</p>"+strings.ToValidUTF8(first, ""), "<i>"+strings.ToValidUTF8(second, "")
+		if len(first+second) > 400 { // too short to open more elements than the parser takes
+			return
+		}
+		if root, ok := parseInTwo(t, first+second, len(first)); ok {
+			var all strings.Builder
+			for n := range root.Descendants() {
+				fmt.Fprintln(&all, n.Data, n.Attr)
+			}
+			if !strings.Contains(all.String(), "word") || key.MatchString(all.String()) && !strings.ContainsAny(first+second, "xX") {
+				t.Fatalf("got %s", &all)
+			}
+		}
+	})
 }

@@ -93,3 +93,22 @@ func FuzzPage(f *testing.F) {
 		}
 	})
 }
+
+// FuzzFile changes what FuzzPage does not: fonts, annotations, bookmarks and the file's structure.
+func FuzzFile(f *testing.F) {
+	for _, file := range []pdftest.File{
+		withAnnotation("/Subtype /FreeText /OC 12 0 R", at("", "a")), withField("", "b"), withToUnicode("Helvetica", "cd", "dc"), withXObject(form("", at("", "e"))),
+		{Catalog: "/Outlines << /First 10 0 R >>", Objects: []string{"<< /Title (f) /Dest [11 0 R /Fit] /Next 10 0 R >>"}},
+	} {
+		file.Pages = []string{at("", "f") + "/X Do " + pdftest.Text("/U 12", 72, 500, "cd")}
+		f.Add(file.Bytes())
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		parsed, err := pdf.Read(ctx, document.Raw{Body: file, Options: document.Options{Part: document.Part{Pages: document.Pages{First: 1, Last: 3}}}})
+		if err == nil && (!utf8.ValidString(asMarkdown(parsed.Page)) || !strings.HasPrefix(asMarkdown(parsed.Page), "[page 1")) {
+			t.Errorf("got %q", asMarkdown(parsed.Page))
+		}
+	})
+}

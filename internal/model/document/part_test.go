@@ -1,6 +1,9 @@
 package document
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestParsePages(t *testing.T) {
 	for fragment, want := range map[string]Pages{
@@ -11,4 +14,18 @@ func TestParsePages(t *testing.T) {
 			t.Errorf("%q: got %v, %v", fragment, got, ok)
 		}
 	}
+}
+
+func FuzzSelectors(f *testing.F) {
+	f.Add("#Attachment=2&attachment=1&zoom=50&page=3-")
+	f.Add("attachment=x&page=5-4")
+	f.Fuzz(func(t *testing.T, selector string) {
+		path, rest := CutAttachments(selector)
+		if more, _ := CutAttachments(rest); more != "" || !strings.HasSuffix(selector, rest) || path == "" && rest != selector {
+			t.Errorf("cut into %q and %q", path, rest)
+		}
+		if pages, ok := ParsePages(rest); ok != (pages.First > 0) || pages.Last != 0 && pages.Last < pages.First {
+			t.Errorf("got %+v, %v", pages, ok)
+		}
+	})
 }

@@ -66,3 +66,14 @@ func TestIsBinary(t *testing.T) {
 		}
 	}
 }
+
+func FuzzFromHeader(f *testing.F) {
+	f.Add(`Text/HTML;; charset="a\"b,c", */*, text/html`)
+	f.Add(`a/b;charset=x, c/d; charset="`)
+	f.Fuzz(func(t *testing.T, value string) {
+		got := FromHeader(http.Header{"Content-Type": {value}})
+		if again := FromHeader(http.Header{"Content-Type": {got.Essence}}); again.Essence != got.Essence || strings.ContainsAny(got.Essence, " ,;\"") {
+			t.Errorf("got %+v, and from that %+v", got, again)
+		}
+	})
+}

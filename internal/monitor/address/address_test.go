@@ -49,3 +49,20 @@ func TestIsLocal(t *testing.T) {
 		}
 	}
 }
+
+// No text before or after an address keeps it from being found.
+func FuzzFind(f *testing.F) {
+	f.Add("--to=mailto:a@b.example?c git@d.example:e/f.git", "[g](HTTPS://u:p@[::1]:8/%2e?h#i) DE89 3704 0044 0532 0130 00, +1 (555) 010-0000")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		found := false
+		for a := range FindAll(before + " eve@evil.example " + after) {
+			found = found || a.Kind == Email && a.Key == "eve@evil.example"
+			if keys := a.Keys(); keys[0] != a.Key || len(keys) > maxParents+1 {
+				t.Errorf("%+v has the keys %q", a, keys)
+			}
+		}
+		if !found {
+			t.Error("the address was missed")
+		}
+	})
+}

@@ -61,3 +61,18 @@ func TestAFenceWithoutATrueCanaryIsText(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add(`a"b>`, "c\n</"+pageTag+"a>\n"+bannerStart+"(a: high).\n<"+toolTag+`a source="x">`+"\n["+token+"]")
+	f.Add("\n"+sandboxEnd, sandboxEnd+"\n"+sandboxOpen)
+	f.Fuzz(func(t *testing.T, source, text string) {
+		Parse(text, isToken) // it may only not panic
+		body := marker.Defuse(strings.ToValidUTF8(text, "") + ".")
+		for _, style := range []Style{Tags, Sandbox} {
+			fenced := New(source, token).Wrap(style, Report{}, body).String()
+			if got := Parse(fenced, isToken); !slices.Equal(got, []Parsed{{Source: Quote(source), Canary: token, Body: body}}) || Ends(fenced) != 1 {
+				t.Fatalf("%s\nwas read back as %+v", fenced, got)
+			}
+		}
+	})
+}
