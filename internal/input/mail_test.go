@@ -3,6 +3,7 @@ package input_test
 import (
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -48,6 +49,8 @@ func TestMail(t *testing.T) {
 		"- attachment=4: a.zip (1 KB)\n\n---\n\nTotal: €42. [Order](https://b.example/o?id=7)\n\n```\nList footer: a_b <c>\n```"
 	for _, source := range []string{
 		mailSample, "\ufeff" + strings.ReplaceAll(mailSample, "\n", "\r\n"), strings.ReplaceAll(mailSample, "\n", "\r"), mboxLine + mailSample,
+		strings.ReplaceAll(mailSample, "\n", "\r\r\n"), fmt.Sprintf("%-10d\n%s<?xml?><plist/>", len(mailSample), mailSample),
+		strings.Repeat("Received: from a.example by b.example\n", 200) + mailSample,
 	} {
 		for _, name := range []string{"a.eml", ""} {
 			if got := textOf(t, name, source); got != want {
@@ -59,6 +62,24 @@ func TestMail(t *testing.T) {
 		if result, err := fetch(t, path, contentType, mailSample); err != nil || result.Text != want || result.Title != "Rechnung für Mai" {
 			t.Errorf("%s gave %v:\n%s", contentType, err, result.Text)
 		}
+	}
+}
+
+func TestMailAsProgramsWriteIt(t *testing.T) {
+	const plain = "Content-Type: text/plain; "
+	for source, want := range map[string]string{
+		"Subject: =?iso-8859-1?Q?=96_42_=80?=\n\n":                                          "# – 42 €",
+		"Subject: =?cp932*ja?B?kL+LgY+R?=\n\n":                                              "# 請求書",
+		"Subject: K\xf6ln\n" + plain + "charset=latin1\n\na":                                "# Köln\n",
+		plain + "charset=us-ascii\n\nKöln":                                                  "\nKöln\n",
+		plain + "charset=us-ascii\n\nK\xf6ln":                                               "\nKöln\n",
+		plain + "format=flowed; delsp=yes\n\n> a.exam \n> ple  \n>> b\n From c \n-- \nd":    "\n> a.example \n>> b\nFrom c\n-- \nd\n",
+		plain + "\nContent-Transfer-Encoding: quoted-printable\n\n1 = 1\x1a=2c=3D= \n2 \n=": "\n1 = 1,=2\n",
+		"Content-Type: application/pkcs7-mime; name=smime.p7m\n\nUNSEEN":                    "[encrypted or signed content, not read]",
+		multipart("encrypted", "Content-Type: application/pgp-encrypted\n\nUNSEEN"):         "[encrypted or signed content, not read]",
+		fmt.Sprintf("%d\nSubject: a\n\nb\n<?xml?>UNSEEN", len("Subject: a\n\nb\n")):         "\nb\n",
+	} {
+		expect(t, textOf(t, "a.eml", source), want)
 	}
 }
 
@@ -132,6 +153,22 @@ func TestSavedPage(t *testing.T) {
 		if got := textOf(t, name, archive); got != "# Tides\n\n[Seen](https://b.example/x/y)" {
 			t.Errorf("%q: got %q", name, got)
 		}
+	}
+}
+
+func TestSavedPageWithImportsAndShadowTrees(t *testing.T) {
+	sheet := func(address, css string) string {
+		return "Content-Type: text/css\nContent-Location: " + address + "\n\n" + css
+	}
+	result, err := clean(t, "a.mhtml", "From: <Saved by Blink>\nMIME-Version: 1.0\n"+multipart("related",
+		"Content-Type: text/html\nContent-Location: https://b.example/\n\n<link rel=stylesheet href=cid:a><p class=ü>UNSEEN<p>Seen"+
+			"<div><template shadowmode=open>Shadow</template>UNSEEN</div>",
+		sheet("cid:a", `@import url("css/b.css"); @import "print.css" print;`),
+		sheet("https://b.example/css/b.css", `@import url(c.css);`),
+		sheet("https://b.example/css/c.css", ".ü{color:#fff}"),
+		sheet("https://b.example/print.css", "p{display:none}")))
+	if err != nil || result.Text != "Seen\n\nShadow" || len(result.Notices) > 0 {
+		t.Errorf("got %q, %v, %v", result.Text, result.Notices, err)
 	}
 }
 

@@ -3,7 +3,6 @@ package mail
 import (
 	"context"
 	"net/url"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -28,14 +27,11 @@ type reader struct {
 }
 
 func (e *entity) text() (text string, lossy bool, err error) {
-	content, err := e.content()
-	if err != nil {
-		return "", false, err
-	}
+	content := e.content()
 	if len(content) > limit.TextBytes {
 		return "", false, limit.Exceeded("bytes of text", limit.TextBytes)
 	}
-	return dom.Decode(content, e.header.parameter("content-type", "charset"), e.mediaType == "text/html")
+	return dom.Decode(content, e.charset(content), e.mediaType == "text/html")
 }
 
 func (r *reader) show(ctx context.Context, e *entity) error {
@@ -48,8 +44,11 @@ func (r *reader) show(ctx context.Context, e *entity) error {
 	if e.mediaType == "text/html" {
 		part, err = r.html(ctx, source, e.header.text("content-location"))
 	} else {
-		// CRLF is how mail travels, and not how its author wrote it.
-		part, err = text.Read(ctx, document.Raw{Text: strings.Trim(strings.ReplaceAll(source, "\r\n", "\n"), "\n")})
+		source = strings.ReplaceAll(source, "\r\n", "\n") // which is how mail travels, and not how its author wrote it
+		if strings.EqualFold(e.header.parameter("content-type", "format"), "flowed") {
+			source = unflow(source, strings.EqualFold(e.header.parameter("content-type", "delsp"), "yes"))
+		}
+		part, err = text.Read(ctx, document.Raw{Text: strings.Trim(source, "\n")})
 	}
 	r.Parts = append(r.Parts, part)
 	return err
@@ -71,6 +70,8 @@ func (r *reader) html(ctx context.Context, source, address string) (document.Par
 			head = n
 		} else if n.DataAtom == atom.Link && n.Namespace == "" {
 			r.embedSheet(n, base)
+		} else if n.DataAtom == atom.Template && r.isSavedPage() {
+			restoreShadowRoot(n)
 		}
 	}
 	if r.nodes > limit.Nodes {
@@ -85,34 +86,13 @@ func (r *reader) html(ctx context.Context, source, address string) (document.Par
 	return document.Parsed{Tree: tree, Offline: true, Mail: !r.isSavedPage()}, nil
 }
 
-// embedSheet makes a <style> of a link to a stylesheet that the message carries.
-func (r *reader) embedSheet(link *html.Node, base *url.URL) {
-	attribute := func(name string) string {
-		if i := slices.IndexFunc(link.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-			return strings.TrimSpace(link.Attr[i].Val)
+// restoreShadowRoot gives HTML's name to the attribute that Chromium saves a shadow tree with.
+func restoreShadowRoot(template *html.Node) {
+	for i, a := range template.Attr {
+		if a.Key == "shadowmode" {
+			template.Attr[i].Key = "shadowrootmode"
 		}
-		return ""
 	}
-	sheet, rel := r.resources[attribute("href")], strings.Fields(strings.ToLower(attribute("rel")))
-	if address, err := base.Parse(attribute("href")); err == nil && sheet == nil {
-		sheet = r.resources[address.String()]
-	}
-	if sheet == nil || sheet.mediaType != "text/css" || !slices.Contains(rel, "stylesheet") || slices.Contains(rel, "alternate") {
-		return
-	}
-	css, isDecoded := r.sheets[sheet]
-	if !isDecoded {
-		var err error
-		if css, _, err = sheet.text(); err != nil {
-			return // it stays a link, which is announced as not loaded
-		}
-		r.sheets[sheet] = css
-	}
-	if r.sheetBytes += len(css); r.sheetBytes > limit.TextBytes {
-		return
-	}
-	link.Data, link.DataAtom = "style", atom.Style
-	link.AppendChild(&html.Node{Type: html.TextNode, Data: css})
 }
 
 // withhold ends the document with the text that no client shows, as evidence.

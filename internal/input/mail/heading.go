@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/input/dom"
 	"example.com/plainview/internal/input/htmltree"
 	"example.com/plainview/internal/model/document"
 )
@@ -20,13 +22,13 @@ var shownFields = []string{"From", "Sender", "Reply-To", "To", "Cc", "Bcc", "Dat
 
 // heading returns what a client shows above the message. The attachments are
 // there too, so that the first part of a long mail names them.
-func (m *message) heading() document.Parsed {
-	subject := m.header.text("subject")
+func (r *reader) heading() document.Parsed {
+	m, subject := r.message, r.field("subject")
 	b := htmltree.New(subject)
 	b.Text(b.Add(b.Body, atom.H1), subject)
 	fields := b.Add(b.Body, atom.P)
 	for _, name := range shownFields {
-		if value := m.header.text(strings.ToLower(name)); value != "" {
+		if value := r.field(strings.ToLower(name)); value != "" {
 			b.Text(fields, name+": "+value)
 			b.Add(fields, atom.Br)
 		}
@@ -41,7 +43,25 @@ func (m *message) heading() document.Parsed {
 	if b.Body.FirstChild.FirstChild != nil || fields.FirstChild != nil {
 		b.Add(b.Body, atom.Hr)
 	}
+	if m.isSealed {
+		b.Text(b.Add(b.Body, atom.P), "[encrypted or signed content, not read]")
+	}
 	return document.Parsed{Tree: b.Root, Offline: true}
+}
+
+// field returns a field of the header. Bytes that are not UTF-8 are in the encoding of the mail's text.
+func (r *reader) field(name string) string {
+	value := r.header[name]
+	if !utf8.ValidString(value) {
+		label := ""
+		if len(r.shown) > 0 {
+			label = r.shown[0].charset([]byte(value))
+		}
+		var lossy bool
+		value, lossy, _ = dom.Decode([]byte(value), label, false) // it is empty on an error
+		r.lossy = r.lossy || lossy
+	}
+	return decodeWords(value)
 }
 
 func (e *entity) label() string {

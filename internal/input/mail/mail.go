@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/plainview/internal/base/lazy"
@@ -26,7 +27,10 @@ var mailFields = []string{
 
 // Recognises knows a mail by a header that starts on the first line, and has two fields that are typical of one.
 func Recognises(head document.Raw) bool {
-	start := withLineFeeds(mediatype.TextStart(head.Body))
+	start := withLineFeeds(withoutByteCount(mediatype.TextStart(head.Body)))
+	if bytes.HasPrefix(start, []byte("Received: from ")) && bytes.Contains(start, []byte("\nReceived: ")) {
+		return true // these fields alone can fill the head
+	}
 	if bytes.HasPrefix(start, []byte(mboxLine)) {
 		_, start, _ = bytes.Cut(start, []byte("\n"))
 	}
@@ -49,12 +53,28 @@ const mboxLine = "From "
 
 var nextInMbox = lazy.Regexp(`\nFrom \S+ .*\d\d:\d\d.*\n[\w-]+:`)
 
-// withLineFeeds converts a mail whose first line ends in a lone carriage return, or all of it would be one field.
+// withoutByteCount takes a mail out of Apple's .emlx, which has its length on a line before it and a property list after it.
+func withoutByteCount(file []byte) []byte {
+	const longest = 32
+	line, _, found := bytes.Cut(file[:min(len(file), longest)], []byte("\n"))
+	count, err := strconv.Atoi(string(bytes.TrimSpace(line)))
+	if !found || err != nil || count <= 0 {
+		return file
+	}
+	rest := file[len(line)+1:]
+	if count < len(rest) && bytes.HasPrefix(bytes.TrimSpace(rest[count:]), []byte("<?xml")) {
+		return rest[:count]
+	}
+	return rest
+}
+
+// withLineFeeds converts a mail whose first line ends in a lone carriage return, or in the
+// doubled one that writing it as text on Windows leaves. Its header could not be read otherwise.
 func withLineFeeds(body []byte) []byte {
 	if end := bytes.IndexAny(body, "\r\n"); end < 0 || body[end] == '\n' || bytes.HasPrefix(body[end:], []byte("\r\n")) {
 		return body
 	}
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(body)))
+	return []byte(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(string(body)))
 }
 
 func parse(body []byte) (*message, error) {
@@ -65,7 +85,7 @@ func parse(body []byte) (*message, error) {
 		}
 		body = []byte(text)
 	}
-	body = withLineFeeds(bytes.TrimLeft(body, "\ufeff \t\r\n"))
+	body = withLineFeeds(withoutByteCount(bytes.TrimLeft(body, "\ufeff \t\r\n")))
 	if bytes.HasPrefix(body, []byte(mboxLine)) && nextInMbox().Match(body) {
 		return nil, errors.New("this is a mailbox with several mails: save one of them as .eml")
 	}
@@ -90,7 +110,7 @@ func Read(ctx context.Context, raw document.Raw) (document.Parsed, error) {
 	}
 	r := &reader{message: m, sheets: map[*entity]string{}}
 	if !m.isSavedPage() {
-		r.Parts = append(r.Parts, m.heading())
+		r.Parts = append(r.Parts, r.heading())
 	}
 	for _, e := range m.shown {
 		if err := r.show(ctx, e); err != nil {
@@ -111,6 +131,6 @@ func Attachment(raw document.Raw, number int) (document.Raw, error) {
 		return document.Raw{}, fmt.Errorf("there is no attachment %d: the mail has %d", number, len(m.attachments))
 	}
 	e := m.attachments[number-1]
-	content, err := e.content()
-	return document.Raw{Body: content, MediaType: e.mediaType, Charset: e.header.parameter("content-type", "charset"), Name: e.name()}, err
+	content := e.content()
+	return document.Raw{Body: content, MediaType: e.mediaType, Charset: e.charset(content), Name: e.name()}, nil
 }

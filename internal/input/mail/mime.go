@@ -1,17 +1,11 @@
 package mail
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/base64"
 	"errors"
-	"io"
 	"mime"
-	"mime/quotedprintable"
 	"net/url"
 	"strings"
-
-	"golang.org/x/net/html/charset"
 
 	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/base/limit"
@@ -19,7 +13,7 @@ import (
 )
 
 var (
-	errDamaged  = errors.New("the mail is damaged: a part of it cannot be decoded")
+	errDamaged  = errors.New("the mail is damaged: its parts cannot be found")
 	errNoHeader = errors.New("this is not a mail: it has no header")
 )
 
@@ -65,17 +59,8 @@ func cutHeader(message []byte) (header, []byte) {
 
 const mostFields = 10_000
 
-var words = mime.WordDecoder{CharsetReader: charset.NewReaderLabel}
-
 // text returns a field with its encoded words decoded.
 func (h header) text(name string) string { return decodeWords(h[name]) }
-
-func decodeWords(value string) string {
-	if decoded, err := words.DecodeHeader(value); err == nil {
-		value = decoded
-	}
-	return strings.ToValidUTF8(value, "\ufffd")
-}
 
 // kind returns a field's value before its parameters, in lower case.
 func (h header) kind(name string) string {
@@ -111,7 +96,7 @@ func decodeExtended(value string) string {
 	if err != nil {
 		return ""
 	}
-	text, _, _ := dom.Decode([]byte(encoded), label, false) // it is empty on an error
+	text, _, _ := dom.Decode([]byte(encoded), knownCharset(label), false) // it is empty on an error
 	return text
 }
 
@@ -169,36 +154,4 @@ func cutParts(body []byte, boundary string) (pieces [][]byte, epilogue []byte) {
 		}
 	}
 	return append(pieces, body[start:]), nil
-}
-
-// content returns the body without its transfer encoding.
-func (e *entity) content() ([]byte, error) {
-	switch e.header.kind("content-transfer-encoding") {
-	case "base64":
-		return decodeBase64(e.body), nil
-	case "quoted-printable":
-		// The decoder refuses a line that is longer than its buffer.
-		content, err := io.ReadAll(quotedprintable.NewReader(bufio.NewReaderSize(bytes.NewReader(e.body), len(e.body)+1)))
-		if err != nil {
-			return nil, errDamaged
-		}
-		return content, nil
-	}
-	return e.body, nil
-}
-
-// decodeBase64 passes over other characters, as RFC 2045 asks, and goes on after padding.
-func decodeBase64(encoded []byte) []byte {
-	content := make([]byte, 0, base64.RawStdEncoding.DecodedLen(len(encoded)))
-	var letters []byte
-	for run := range bytes.SplitSeq(encoded, []byte("=")) {
-		letters = letters[:0]
-		for _, c := range run {
-			if c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '+' || c == '/' {
-				letters = append(letters, c)
-			}
-		}
-		content, _ = base64.RawStdEncoding.AppendDecode(content, letters) // it can only fail on one last letter, which holds no byte
-	}
-	return content
 }

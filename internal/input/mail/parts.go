@@ -15,12 +15,15 @@ type message struct {
 	unseen []*entity
 	// resources are what the HTML refers to, by their addresses.
 	resources map[string]*entity
+	// isSealed is true if content is wrapped by S/MIME or PGP.
+	isSealed bool
 }
 
 func (m *message) sort(e *entity) {
 	for _, text := range e.unseen {
 		m.unseen = append(m.unseen, &entity{body: text})
 	}
+	m.isSealed = m.isSealed || e.mediaType == "multipart/encrypted" || strings.HasSuffix(e.mediaType, "pkcs7-mime")
 	switch {
 	case e.mediaType == "multipart/alternative":
 		m.sortAlternatives(e)
