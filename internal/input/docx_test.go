@@ -201,6 +201,34 @@ func TestWordStructure(t *testing.T) {
 	}
 }
 
+func TestWordCodeWhoseRunsHaveTheFont(t *testing.T) {
+	const font = `<w:rFonts w:ascii="Consolas"/>`
+	body := para("", run(font+"<w:b/>", "if")+run(font, " a:")+"<w:r><w:br/></w:r>"+run(font, "    b")) + para("", run(font, "a")+run("", " is a name."))
+	if got := textOf(t, "a.docx", wordFile(body)); got != "```\nif a:\n    b\n```\n\n`a` is a name." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestWordZippedByOtherPrograms(t *testing.T) {
+	files := wordFolder(wordParts, para("", run("", "Seen"))+para(`<w:pStyle w:val="Hid"/>`, run("", "UNSEEN")))
+	files["word/my styles.xml"], files["word/styles.xml"] = files["word/styles.xml"], ""
+	files["word/_rels/document.xml.rels"] = strings.Replace(files["word/_rels/document.xml.rels"], "styles.xml", "my%20styles.xml", 1)
+	files["docProps/core.xml"], files["docProps/Core.xml"] = "", ""
+	for _, folder := range []string{"", "./", "/", "Report/", `Report\`} {
+		moved := map[string]string{"__MACOSX/Report/_rels/._.rels": ""}
+		for name, content := range files {
+			moved[folder+name] = content
+		}
+		if got := textOf(t, "a.docx", zipOf(moved)); got != "Seen" {
+			t.Errorf("in %q: got %q", folder, got)
+		}
+	}
+	files["word/Document.xml"] = files["word/document.xml"]
+	if _, err := clean(t, "a.docx", zipOf(files)); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("with two main parts: got %v", err)
+	}
+}
+
 func TestWordAlternativesThatDependOnTheVersion(t *testing.T) {
 	alternatives := func(choice, fallback string) string {
 		return `<w:r><mc:AlternateContent><mc:Choice Requires="x"><w:t>` + choice + `</w:t></mc:Choice><mc:Fallback><w:t>` + fallback +

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -16,13 +17,15 @@ import (
 	"example.com/plainview/internal/model/refusal"
 )
 
-var errDamaged = errors.New("the Word file is damaged")
+var errDamaged = &refusal.Error{Reason: "the Word file is damaged or incomplete", Hint: "download it again, or use another source"}
 
 // archive is the zip file of a document. After an error its parts are empty.
 type archive struct {
 	ctx   context.Context
-	files map[string]*zip.File // by name, in lower case
-	err   error
+	files map[string]*zip.File // by [partName]
+	// repeated has the names of several files. Word might show any one of them.
+	repeated map[string]bool
+	err      error
 
 	bytes, elements int // unpacked so far
 }
@@ -47,15 +50,36 @@ func openArchive(ctx context.Context, body []byte) (*archive, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no file is ever written
 		return nil, errDamaged
 	}
-	a := &archive{ctx: ctx, files: map[string]*zip.File{}}
+	a := &archive{ctx: ctx, files: map[string]*zip.File{}, repeated: map[string]bool{}}
+	folder := packageFolder(r.File)
 	for _, f := range r.File {
-		name := strings.ToLower(strings.ReplaceAll(f.Name, `\`, "/"))
-		if a.files[name] != nil {
-			return nil, errDamaged // Word might show the other one
+		if name, isInside := strings.CutPrefix(partName(f.Name), folder); isInside {
+			a.repeated[name], a.files[name] = a.files[name] != nil, f
 		}
-		a.files[name] = f
 	}
 	return a, nil
+}
+
+// partName gives one spelling to the name of a file in the zip, and to a relation's target.
+func partName(name string) string {
+	if unescaped, err := url.PathUnescape(name); err == nil {
+		name = unescaped
+	}
+	return path.Clean("/" + strings.ToLower(strings.ReplaceAll(name, `\`, "/")))[1:]
+}
+
+// packageFolder returns "", or the one folder that holds a document which was unpacked and zipped again.
+func packageFolder(files []*zip.File) string {
+	var folders []string
+	for _, f := range files {
+		if folder, found := strings.CutSuffix("/"+partName(f.Name), "/_rels/.rels"); found {
+			folders = append(folders, folder)
+		}
+	}
+	if len(folders) != 1 || folders[0] == "" {
+		return ""
+	}
+	return folders[0][1:] + "/"
 }
 
 // Memory estimates what reading a file takes, from the sizes that its parts declare.
@@ -126,7 +150,7 @@ func (a *archive) part(name string) *part {
 }
 
 func (a *archive) relationsOf(name string) map[string]relation {
-	folder, file := path.Split(name)
+	folder, file := path.Split(strings.ReplaceAll(name, `\`, "/"))
 	relations := map[string]relation{}
 	for n := range a.parse(folder + "_rels/" + file + ".rels").all("rel:Relationship") {
 		r := relation{kind: path.Base(n.attribute("Type")), target: n.attribute("Target"), isExternal: n.attribute("TargetMode") == "External"}
@@ -143,7 +167,10 @@ func (a *archive) relationsOf(name string) map[string]relation {
 }
 
 func (a *archive) parse(name string) *node {
-	f := a.files[strings.ToLower(name)]
+	f := a.files[partName(name)]
+	if a.err == nil && a.repeated[partName(name)] {
+		a.err = errDamaged
+	}
 	if f == nil || a.err != nil {
 		return nil
 	}
@@ -161,7 +188,14 @@ func (a *archive) unpack(f *zip.File) (string, error) {
 		return "", limit.Exceeded("unzipped bytes of a Word file", limit.WordBytes)
 	}
 	a.bytes += int(f.UncompressedSize64)
+	const isEncrypted = 1 // among the flags
+	if f.Flags&isEncrypted != 0 {
+		return "", notRead("a zip file with a password", "save the document without one")
+	}
 	r, err := f.Open()
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return "", notRead("a zip file with a compression that Word does not write", "zip it again with Deflate")
+	}
 	if err != nil {
 		return "", errDamaged
 	}

@@ -80,7 +80,7 @@ func (w *writer) paragraph(p *node, at place, f *flow) {
 		it, isItem = w.numbering.next(own["w:numPr"], style.properties["w:numPr"], styleID)
 	}
 	level := headingLevel(style, l.base)
-	l.isCode = isMonospace(l.base) && !isMonospace(w.styles.defaults.with(w.styles.get("paragraph", "").properties))
+	l.isCode = (isMonospace(l.base) || l.hasOnlyCode(p)) && !isMonospace(w.styles.defaults.with(w.styles.get("paragraph", "").properties))
 	switch {
 	case level > 0 && !at.inCell:
 		f.lists, f.group = nil, nil

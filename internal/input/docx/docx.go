@@ -26,6 +26,9 @@ const (
 	compoundSignature = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 )
 
+// topNames are the files and folders at the top of an office document.
+var topNames = []string{"[Content_Types].xml", "[trash]", "_rels", "docMetadata", "docProps", "customUI", "customXml", "word", "xl", "ppt"}
+
 // Recognises knows an office document by the name of its first part. Which kind
 // it is shows only in the whole file, so [Read] refuses the others by name.
 func Recognises(head document.Raw) bool {
@@ -36,8 +39,7 @@ func Recognises(head document.Raw) bool {
 	}
 	name := body[nameAt:min(len(body), nameAt+int(binary.LittleEndian.Uint16(body[nameLengthAt:])))]
 	folder, _, _ := strings.Cut(string(name), "/")
-	return slices.Contains([]string{"[Content_Types].xml", "_rels", "docProps", "customXml", "word", "xl", "ppt"}, folder) ||
-		bytes.Contains(body, []byte("mimetypeapplication/vnd.oasis.opendocument"))
+	return slices.Contains(topNames, folder) || bytes.Contains(body, []byte("mimetypeapplication/vnd.oasis.opendocument"))
 }
 
 // Read is the [document.ReadFunc] for Word files.

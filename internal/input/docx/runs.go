@@ -82,6 +82,21 @@ func (l *line) propertiesOfRun(r *node) properties {
 	return l.base.withStyle(l.styles.get("character", own["w:rStyle"].value()).properties).with(own)
 }
 
+// hasOnlyCode reports whether all of a paragraph's text has a fixed width. Pandoc
+// and Google Docs give a code block its font run by run.
+func (l *line) hasOnlyCode(p *node) bool {
+	found := false
+	for c := range p.each() {
+		if c.child("w:t") == nil && c.child("w:r") == nil && !strings.HasPrefix(c.name, "m:") {
+			continue
+		}
+		if found = c.name == "w:r" && isMonospace(l.propertiesOfRun(c)); !found {
+			break
+		}
+	}
+	return found
+}
+
 var characters = map[string]string{"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-"}
 
 func (l *line) run(r *node, at place) {
