@@ -8,7 +8,6 @@ import (
 	"example.com/plainview/internal/input"
 	"example.com/plainview/internal/input/dom"
 	"example.com/plainview/internal/model/document"
-	"example.com/plainview/internal/model/refusal"
 	"example.com/plainview/internal/network/fetch"
 	"example.com/plainview/internal/network/policy"
 )
@@ -60,9 +59,6 @@ func (g *Gate) scanSource(ctx context.Context, content []byte, source Source) (*
 		doc.URL = doc.Location.String()
 	}
 	reader, err := input.ForFile(doc.Raw, string(source.Type))
-	if refused, ok := errors.AsType[*refusal.Error](err); ok && refused.Reason == refusal.NotText {
-		refused.Hint += "; UTF-16 needs a byte-order mark or --charset, and UTF-32 is not read"
-	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,14 @@
 package input
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"example.com/plainview/internal/input/pdf"
 	"example.com/plainview/internal/model/document"
 	"example.com/plainview/internal/model/mediatype"
 	"example.com/plainview/internal/model/refusal"
@@ -62,7 +65,7 @@ func ForFile(raw document.Raw, format string) (*Reader, error) {
 		return nil, fmt.Errorf("type must be one of %s", strings.Join(Names(), ", "))
 	}
 	raw = headOf(raw)
-	return choose(raw, func() *Reader {
+	reader, err := choose(raw, func() *Reader {
 		switch r := byExtension(raw); {
 		case named != nil:
 			return named
@@ -73,6 +76,10 @@ func ForFile(raw document.Raw, format string) (*Reader, error) {
 		}
 		return byContent(raw, textReader)
 	})
+	if refused, ok := errors.AsType[*refusal.Error](err); ok && *refused == *NotText() {
+		refused.Hint = cmp.Or(unreadKind(raw.Body), refused.Hint+"; UTF-16 needs a byte-order mark or --charset, and UTF-32 is not read")
+	}
+	return reader, err
 }
 
 func headOf(raw document.Raw) document.Raw {
@@ -85,11 +92,18 @@ func choose(head document.Raw, claimed func() *Reader) (*Reader, error) {
 	if r := find(func(r *Reader) bool { return r.Binary && r.recognises(head) }); r != nil {
 		return r, nil
 	}
-	r := claimed()
-	if r == nil || !r.Binary && mediatype.IsBinary(head.Body, head.Charset) {
-		return nil, NotText()
+	switch r := claimed(); {
+	case r != nil && r.Binary:
+		if err := mislabelled(head.Body); err != nil {
+			return nil, err
+		}
+		return r, nil
+	case r != nil && !mediatype.IsBinary(head.Body, head.Charset):
+		return r, nil
+	case pdf.FollowsOtherBytes(head):
+		return pdfReader, nil
 	}
-	return r, nil
+	return nil, NotText()
 }
 
 func find(matches func(*Reader) bool) *Reader {

@@ -71,16 +71,13 @@ var readers = []*Reader{
 	},
 	{
 		Name: "mail", MediaType: "message/rfc822", IsDocument: true, Decodes: true, read: mail.Read, Recognises: mail.Recognises,
-		Types: []string{"message/rfc822", "message/global", "application/x-mimearchive"}, Extensions: []string{"eml", "mht", "mhtml"},
+		Types: []string{"message/rfc822", "message/global", "application/x-mimearchive"}, Extensions: []string{"eml", "emlx", "mht", "mhtml"},
 	},
 	{
 		Name: "docx", MediaType: docxType, IsDocument: true, Binary: true, read: docx.Read, memory: docx.Memory, Recognises: docx.Recognises,
-		Types: []string{docxType}, Extensions: []string{"docx", "docm", "dotx"},
+		Types: []string{docxType}, Extensions: []string{"docx", "docm", "dotx", "dotm"},
 	},
-	{
-		Name: "pdf", MediaType: "application/pdf", Binary: true, IsDocument: true, read: pdf.Read,
-		Types: []string{"application/pdf", "application/x-pdf"}, Extensions: []string{"pdf"}, Recognises: pdf.Recognises,
-	},
+	pdfReader,
 	textReader,
 }
 
@@ -92,6 +89,11 @@ var htmlReader = &Reader{
 	Name: "html", MediaType: "text/html", Markup: true, read: readHTML,
 	Types: []string{"text/html", xhtmlType}, Extensions: []string{"html", "htm", "shtml", "xhtml", "xht"},
 	Recognises: startsLikeHTML,
+}
+
+var pdfReader = &Reader{
+	Name: "pdf", MediaType: "application/pdf", Binary: true, IsDocument: true, read: pdf.Read,
+	Types: []string{"application/pdf", "application/x-pdf"}, Extensions: []string{"pdf"}, Recognises: pdf.Recognises,
 }
 
 var textReader = &Reader{

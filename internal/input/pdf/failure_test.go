@@ -38,6 +38,15 @@ func TestBadFilesAreRefused(t *testing.T) {
 	}
 }
 
+func TestAPageThatADamagedFileHasLostIsMarked(t *testing.T) {
+	whole := pdftest.File{Pages: []string{prose, ""}}.Bytes()
+	for want, file := range map[string][]byte{"[page 2]": whole, "[page 2: could not be read]": bytes.Replace(whole, []byte("\nxref"), []byte("\nlost"), 1)} {
+		if got := asMarkdown(read(t, document.Raw{Body: file})); got != "[page 1]\n\n"+proseText+"\n\n"+want {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestAPagePastALimitIsMarkedAndTheRestIsRead(t *testing.T) {
 	var bomb bytes.Buffer
 	w, _ := zlib.NewWriterLevel(&bomb, zlib.BestSpeed)

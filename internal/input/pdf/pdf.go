@@ -22,6 +22,14 @@ func Recognises(head document.Raw) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(head.Body, "\xef\xbb\xbf\x00\t\r\n "), []byte("%PDF-"))
 }
 
+// FollowsOtherBytes reports whether the header comes after a few lines of text, such as
+// a server's warning. Viewers look for it in the first kilobyte.
+func FollowsOtherBytes(head document.Raw) bool {
+	const reach = 1024
+	before, _, found := bytes.Cut(head.Body[:min(len(head.Body), reach)], []byte("%PDF-"))
+	return found && len(before) > 0 && !bytes.ContainsRune(before, 0) // an archive has zeros
+}
+
 // Read is the [document.ReadFunc] for PDFs. When most of ctx's time is gone, it
 // returns the pages that it has, and says so.
 func Read(ctx context.Context, raw document.Raw) (parsed document.Parsed, err error) {

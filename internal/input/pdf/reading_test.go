@@ -116,6 +116,22 @@ func TestLayout(t *testing.T) {
 				row(600, "Route", "Stop") + row(582, "North", "Old") + row(571, "", "Quay") + row(553, "", "Point"),
 			want: "| Route | Stop |\n|---|---|\n| North | Old Quay |\n| North | Point |",
 		},
+		{
+			name: "cells of one shade are not one cell",
+			content: "0.6 g 72 594 200 20 re f 0.75 g 72 554 100 40 re f 0.85 g 172 574 100 20 re f 0.7 g 172 554 100 20 re f 0 g " + rule(172, 554, 172, 594) +
+				row(600, "Port", "Fee") + row(580, "Ayr", "4.50") + row(560, "Oban", "15"),
+			want: "| Port | Fee |\n|---|---|\n| Ayr | 4.50 |\n| Oban | 15 |",
+		},
+		{name: "a struck-out price", content: lines(body, 72, 600, "Now $49 $29") + rule(95, 603, 112, 603), want: "Now ~~$49~~ $29"},
+		{name: "an underline strikes nothing out", content: lines(body, 72, 600, "Now $49") + rule(72, 599, 112, 599), want: "Now $49"},
+		{name: "nor does a line that goes on", content: lines(body, 72, 600, "Now $49") + rule(40, 603, 300, 603), want: "Now $49"},
+		{
+			name: "a ligature whose text has its bytes exchanged", content: pdftest.Text("/U 10", 72, 600, "The \xaerst boat"), want: "The first boat",
+			file: pdftest.File{
+				Fonts:   "/U << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 10 0 R >>",
+				Objects: []string{pdftest.Stream("", "begincmap 1 beginbfchar <ae> <66006900> endbfchar endcmap")},
+			},
+		},
 		{name: "a frame is no table", content: "60 360 300 60 re S " + prose, want: proseText},
 		{
 			name:    "a table of contents",

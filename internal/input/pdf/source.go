@@ -129,5 +129,8 @@ func (s *source) check(number int) (*legible.Page, error) {
 		p.Close()
 		s.previous = nil
 	}
+	if err == nil && s.doc.IsRepaired && len(seen.Glyphs)+len(seen.OCR) == 0 && !seen.Scan {
+		return nil, pdfium.ErrDamaged // its text is more likely lost than absent
+	}
 	return seen, err
 }

@@ -25,6 +25,7 @@ type char struct {
 	drawnSpace, guessedSpace, space bool
 	// overhangs is true if its ink reaches past its advance, which hides some of the gap after it.
 	overhangs bool
+	isStruck  bool
 }
 
 func (c *char) first() rune {

@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// TeX draws an underscore, and every program a fraction's bar, as a rule.
+// TeX draws an underscore, and every program a fraction's bar, as a rule. So is the line that strikes text out.
 
 // ruleAcross returns a rule between two heights that matches, of some that are sorted by height.
 func ruleAcross(rules []rule, top, bottom float64, matches func(rule) bool) (rule, bool) {
@@ -32,6 +32,7 @@ func withDrawnSigns(chars []char, horizontal []rule) []char {
 		return chars
 	}
 	slices.SortFunc(horizontal, func(a, b rule) int { return cmp.Compare(a.at, b.at) })
+	markStruck(chars, horizontal)
 	out := make([]char, 0, len(chars))
 	for i := 0; i < len(chars); i++ {
 		if len(out) > 0 {
@@ -45,6 +46,32 @@ func withDrawnSigns(chars []char, horizontal []rule) []char {
 		out = append(out, chars[i])
 	}
 	return out
+}
+
+// markStruck finds the chars with a rule through them that starts and ends where they
+// do. A chart's grid or a table's rule goes on.
+func markStruck(chars []char, horizontal []rule) {
+	const lowest, highest, slack = 0.15, 0.45, 0.7 // ems
+	crosses := func(r rule, c *char) bool {
+		height, middle := (c.baseline-r.at)/c.size, (c.left+c.right)/2
+		return height >= lowest && height <= highest && middle > r.from && middle < r.to
+	}
+	for start, end := 0, 1; start < len(chars); start, end = end, end+1 {
+		c := &chars[start]
+		line, found := ruleAcross(horizontal, c.baseline-highest*c.size, c.baseline-lowest*c.size, func(r rule) bool { return crosses(r, c) })
+		if !found {
+			continue
+		}
+		for end < len(chars) && crosses(line, &chars[end]) {
+			end++
+		}
+		last := &chars[end-1]
+		if min(c.left, last.left)-line.from < slack*c.size && line.to-max(c.right, last.right) < slack*c.size {
+			for i := start; i < end; i++ {
+				chars[i].isStruck = true
+			}
+		}
+	}
 }
 
 func underscoreBetween(a, b *char, horizontal []rule) (char, bool) {

@@ -179,6 +179,8 @@ type style struct {
 func styleOf(c *char, kind page.Kind) style {
 	switch {
 	case c.text == "\n":
+	case c.isStruck:
+		return style{isSet: true, kind: page.Strike}
 	case c.link != "":
 		return style{true, page.Link, c.link}
 	case kind != page.Paragraph, c.font.Math:
@@ -195,5 +197,6 @@ func styleOf(c *char, kind page.Kind) style {
 // isWorthMarking leaves out variables and punctuation, which are set in italics for other reasons.
 func isWorthMarking(text string, span page.Span) bool {
 	letters := len(lettersOf(text[span.Start:span.End]))
-	return letters >= 3 || span.Kind == page.InlineCode && letters > 0
+	return letters >= 3 || span.Kind == page.InlineCode && letters > 0 ||
+		span.Kind == page.Strike && strings.ContainsFunc(text[span.Start:span.End], isAlphanumeric)
 }

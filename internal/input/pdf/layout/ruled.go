@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sort"
@@ -26,7 +27,7 @@ func takeRuledTables(ctx context.Context, f *frame, later []frame) []*fragment {
 			shaded = append(shaded, l)
 		}
 	}
-	t := &tableFinder{ctx: ctx, frame: f, later: later, items: f.fragments}
+	t := &tableFinder{ctx: ctx, frame: f, later: later, items: f.fragments, lines: horizontalLines}
 	t.takeLattices(ruled)
 	t.takeBetweenRules(horizontalLines)
 	t.takeLattices(shaded)
@@ -39,6 +40,7 @@ type tableFinder struct {
 	frame *frame
 	later []frame
 	items []*fragment
+	lines []rule // the horizontal ones, without the edges of fills
 }
 
 // take replaces what lies in box, if build makes a table of it.
@@ -56,7 +58,7 @@ func (t *tableFinder) take(box geom.Rect, build func([]*fragment) *table) {
 
 func (t *tableFinder) takeLattices(lattices []*lattice) {
 	for _, l := range lattices {
-		t.take(l.box, l.table)
+		t.take(l.box, func(fragments []*fragment) *table { return l.table(fragments, t.lines) })
 	}
 }
 
@@ -74,7 +76,7 @@ func partition(items []*fragment, box geom.Rect) (inside, outside []*fragment) {
 }
 
 // table fills the lattice's cells, or returns nil if it is a frame or a chart.
-func (l *lattice) table(fragments []*fragment) *table {
+func (l *lattice) table(fragments []*fragment, lines []rule) *table {
 	const mostSlots = 20_000
 	xs, ys := positions(l.vertical, l.box.Left, l.box.Right), positions(l.horizontal, l.box.Top, l.box.Bottom)
 	if len(xs) < 3 || len(xs) > limit.TableColumns || len(xs)*len(ys) > mostSlots {
@@ -106,7 +108,45 @@ func (l *lattice) table(fragments []*fragment) *table {
 			return t
 		}
 	}
-	return newTable(cells)
+	return newTable(partedBySlots(cells, xs, ys, lines))
+}
+
+// partedBySlots takes apart each cell that has text of its own in every one of its slots,
+// since neighbours of the same shade show no edge. Where a line parts the rows beside
+// it, the cell is a merged one whose text wraps.
+func partedBySlots(cells []*cell, xs, ys []float64, lines []rule) []*cell {
+	isLine := func(y float64) bool {
+		_, found := ruleAcross(lines, y-snap, y+snap, func(r rule) bool { return r.overlap(interval{xs[0], xs[len(xs)-1]}) > snap })
+		return found
+	}
+	var parted []*cell
+	for _, c := range cells {
+		if own := c.slots(xs, ys); own != nil && !slices.ContainsFunc(ys[c.row+1:c.row+c.rows], isLine) {
+			parted = append(parted, own...)
+		} else {
+			parted = append(parted, c)
+		}
+	}
+	return parted
+}
+
+// slots returns a cell for each of c's slots, or nil if one is empty or text crosses between two.
+func (c *cell) slots(xs, ys []float64) []*cell {
+	own := make([]*cell, c.rows*c.columns)
+	for _, f := range c.fragments {
+		center := f.box.Center()
+		row, column := indexIn(ys, center.Y), indexIn(xs, center.X)
+		if f.box.Top < ys[row]-1 || f.box.Bottom > ys[row+1]+1 || f.box.Left < xs[column]-1 || f.box.Right > xs[column+1]+1 {
+			return nil
+		}
+		i := (row-c.row)*c.columns + column - c.column
+		own[i] = cmp.Or(own[i], &cell{row: row, column: column, rows: 1, columns: 1})
+		own[i].fragments = append(own[i].fragments, f)
+	}
+	if slices.Contains(own, nil) {
+		return nil
+	}
+	return own
 }
 
 func hasWords(fragments []*fragment) bool {

@@ -36,6 +36,8 @@ func cleanText(glyphs []pdfium.Glyph, i int) string {
 	switch {
 	case size < len(g.Text) && strings.ContainsFunc(g.Text, direction.IsRightToLeft):
 		return inReadingOrder(g.Text)
+	case size < len(g.Text) && isCluster(withBytesExchanged(g.Text)):
+		return withBytesExchanged(g.Text)
 	case size < len(g.Text), r > ' ' && r < 0x7f:
 		return g.Text
 	case r == '\u00ad': // it is drawn, so it is a hyphen
@@ -93,4 +95,16 @@ func privateSymbol(r rune) string {
 		return "×"
 	}
 	return unknown
+}
+
+// withBytesExchanged returns "fi" for U+6600 U+6900, as Ghostscript 10.0 writes a ligature's text, or else "".
+func withBytesExchanged(text string) string {
+	var letters []byte
+	for _, r := range text {
+		if r&0xff != 0 || r>>8 > 'z' {
+			return ""
+		}
+		letters = append(letters, byte(r>>8))
+	}
+	return string(letters)
 }

@@ -19,6 +19,8 @@ type Document struct {
 	handle, form pointer
 	// Pages counts the pages.
 	Pages int
+	// IsRepaired is true if PDFium had to search the file for its objects.
+	IsRepaired bool
 
 	fonts   map[pointer]*Font
 	buffers [2]buffer // for a page's picture and its mask
@@ -35,6 +37,7 @@ func Open(ctx context.Context, file []byte) (*Document, error) {
 	d.handle = in.call("FPDF_LoadCustomDocument", in.call("FPDF_FILEACCESS_Create", uint64(len(file)), in.scratch), 0)
 	if d.handle != 0 {
 		d.Pages = in.int("FPDF_GetPageCount", d.handle)
+		d.IsRepaired = !in.bool("FPDF_DocumentHasValidCrossReferenceTable", d.handle)
 		d.startForm()
 	}
 	if d.Pages <= 0 || in.err != nil {
