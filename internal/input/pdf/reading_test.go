@@ -165,6 +165,33 @@ func TestLayout(t *testing.T) {
 	}
 }
 
+func TestCheckBoxes(t *testing.T) {
+	const outline = "0.5 0.5 9 9 re S "
+	box := func(x int, entries string) string {
+		return fmt.Sprintf("<< /Type /Annot /Subtype /Widget /FT /Btn /T (a%d) /Rect [%[1]d 598 %d 608] %s >>", x, x+10, entries)
+	}
+	appearance := func(content string) string {
+		return pdftest.Stream("/Type /XObject /Subtype /Form /BBox [0 0 10 10] /Resources << /Font << /Z << /Type /Font /Subtype /Type1 /BaseFont /ZapfDingbats >> >> >>", content)
+	}
+	for _, c := range []struct{ name, entries, drawn, want string }{
+		{"ticked by a path", "/AS /Yes", outline + "2 2 m 8 8 l S", "☑ Paid ☐ Insured"},
+		{"ticked by a glyph", "/AS /Yes", outline + "BT /Z 9 Tf 1 2 Td (4) Tj ET", "☑ Paid ☐ Insured"},
+		{"only said to be ticked", "/AS /Yes", outline, "☐ Paid ☐ Insured"},
+		{"hidden", "/AS /Yes /F 2", outline + "2 2 m 8 8 l S", "Paid ☐ Insured"},
+		{"not drawn", "/AS /Yes", "", "Paid ☐ Insured"},
+	} {
+		const states = " /AP << /N << /Yes 12 0 R /Off 13 0 R >> >>"
+		file := pdftest.File{
+			Pages: []string{pdftest.Text(body, 86, 600, "Paid") + pdftest.Text(body, 134, 600, "Insured")},
+			Page:  "/Annots [10 0 R 11 0 R]", Catalog: "/AcroForm << /Fields [10 0 R 11 0 R] >>",
+			Objects: []string{box(72, c.entries+states), box(120, "/AS /Off"+states), appearance(c.drawn), appearance(outline)},
+		}
+		if got := markdownOf(t, file); got != "[page 1]\n\n"+c.want {
+			t.Errorf("%s: got %q", c.name, got)
+		}
+	}
+}
+
 func TestRunningHeadersComeOnce(t *testing.T) {
 	var file pdftest.File
 	for n := range 4 {

@@ -66,6 +66,9 @@ func (d *Document) Add(number int, p *legible.Page, glyphs []legible.Glyph) *She
 			f.lines = len(p.Rules)
 		}
 		horizontal, _ := sortRules(f.rules[:f.lines])
+		if len(s.frames) == 0 {
+			group.chars = withCheckBoxes(group.chars, p.CheckBoxes, f.upright)
+		}
 		f.fragments = fragmentsOf(withDrawnSigns(group.chars, horizontal))
 		addBullets(&f, p.Dots)
 		for _, part := range f.fragments {

@@ -26,6 +26,8 @@ type Page struct {
 	// Dots are small marks that may be bullets.
 	Dots  []geom.Rect
 	Links []pdfium.Link
+	// CheckBoxes have the state that the picture shows.
+	CheckBoxes []pdfium.CheckBox
 
 	// Scan is true if the page is mostly a picture. OCR is the unseen text that lies
 	// on a picture, and claims to be what that shows.
@@ -69,6 +71,7 @@ func (c *Checker) Check(p *pdfium.Page) (*Page, error) {
 	if annotations.MayDrawText || slices.ContainsFunc(glyphs, isUndecided) {
 		result.Rules, result.Edges = visibleRules(p, v.picture())
 		result.Dots = visibleDots(p, v.picture())
+		result.CheckBoxes = visibleCheckBoxes(p, annotations.CheckBoxes, v.picture())
 	}
 	c.decide(p, v, glyphs)
 	result.Scan = markOCR(p, glyphs)

@@ -21,9 +21,16 @@ type Link struct {
 	URI string
 }
 
+// CheckBox is a form's check box or radio button.
+type CheckBox struct {
+	Box  geom.Rect
+	IsOn bool
+}
+
 // Annotations is what lies on top of a page's content.
 type Annotations struct {
-	Links []Link
+	Links      []Link
+	CheckBoxes []CheckBox
 	// Texts are the annotations' comments and the fields' values, drawn or not.
 	Texts []string
 	// OnLayers are the boxes of those that are optional content. PDFium draws them even if their layer is off.
@@ -46,7 +53,7 @@ func (p *Page) Annotations() Annotations {
 		case linkSubtype:
 			action := in.call("FPDFLink_GetAction", in.call("FPDFAnnot_GetLink", annot))
 			uri := fromC(in.callForBytes("FPDFAction_GetURIPath", p.doc.handle, action))
-			if uri != "" && in.int("FPDFAnnot_GetFlags", annot)&(hiddenFlag|noViewFlag) == 0 && in.bool("FPDFAnnot_GetRect", annot, in.slot(0)) {
+			if uri != "" && isDisplayed(in, annot) && in.bool("FPDFAnnot_GetRect", annot, in.slot(0)) {
 				a.Links = append(a.Links, Link{p.toDisplay.Rect(in.rect()), uri})
 			}
 			size += len(uri)
@@ -55,6 +62,11 @@ func (p *Page) Annotations() Annotations {
 			a.MayDrawText = true
 			if !in.bool("FPDFAnnot_HasKey", annot, in.key("AS")) { // a button's value is only the name of its state
 				text = wide(in.callForBytes("FPDFAnnot_GetStringValue", annot, in.key("V")))
+			} else if isDisplayed(in, annot) && !in.bool("FPDFAnnot_HasKey", annot, in.key("OC")) {
+				state := wide(in.callForBytes("FPDFAnnot_GetStringValue", annot, in.key("AS")))
+				if in.bool("FPDFAnnot_GetRect", annot, in.slot(0)) {
+					a.CheckBoxes = append(a.CheckBoxes, CheckBox{p.toDisplay.Rect(in.rect()), state != "Off" && state != ""})
+				}
 			}
 		default:
 			a.MayDrawText = true
@@ -77,6 +89,10 @@ func (p *Page) Annotations() Annotations {
 		}
 	}
 	return a
+}
+
+func isDisplayed(in *instance, annot pointer) bool {
+	return in.int("FPDFAnnot_GetFlags", annot)&(hiddenFlag|noViewFlag) == 0
 }
 
 // Appearances returns a page that has only what p's annotations draw, or nil if
