@@ -138,6 +138,8 @@ func withheldPassage(w page.Passage) Passage {
 	switch {
 	case w.Cause.Reason == page.StrictMode:
 		p.Override = "--strict=false"
+	case w.Cause.Reason == page.UnverifiedOCR:
+		p.Override = "--ocr"
 	case w.Cause.Reason == page.Attribute && w.Cause.Rule == "alt":
 		p.Override = "--images alt"
 	}

@@ -120,6 +120,15 @@ func TestAnOrderInAPDFIsFound(t *testing.T) {
 	}
 }
 
+func TestExplainNamesTheFlagForAnOCRLayer(t *testing.T) {
+	const picture = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID a EI Q "
+	scan := pdftest.File{Pages: []string{picture + "3 Tr " + pdftest.Text("/F0 11", 72, 700, "The harbour opens at six.")}}.Bytes()
+	e, err := newGate(t, plainview.Config{}).ExplainContent(t.Context(), scan, plainview.Source{})
+	if err != nil || len(e.Passages) != 1 || e.Passages[0].Override != "--ocr" {
+		t.Errorf("got %+v, %v", e, err)
+	}
+}
+
 func TestDocumentsHaveTheirOwnSettings(t *testing.T) {
 	file := book(1)
 	mail := []byte("From: a@example.com\r\nTo: b@example.com\r\nSubject: Tides\r\nMIME-Version: 1.0\r\n\r\nHigh at six.")
