@@ -126,7 +126,8 @@ func FuzzFormats(f *testing.F) {
 			}
 		}
 		var want string
-		if v := JSONString(text); v != nil && utf8.ValidString(text) && json.Unmarshal([]byte(`"`+text+`"`), &want) == nil && v.Text != want {
+		if v := JSONString(text); v != nil && utf8.ValidString(text) && json.Unmarshal([]byte(`"`+text+`"`), &want) == nil &&
+			v.Text != strings.ReplaceAll(want, string(Wall), " ") {
 			t.Errorf("got %q, and package json %q", v.Text, want)
 		}
 	})
