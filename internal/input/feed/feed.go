@@ -1,5 +1,8 @@
 // Package feed reads RSS, Atom and JSON Feed. A feed becomes an HTML tree, since
 // its entries are HTML and can hide text as any page does.
+//
+// The parser is our own, since gofeed 1.4.2 turns CDATA within XHTML content into
+// markup, and refuses a feed that is cut short.
 package feed
 
 import (
