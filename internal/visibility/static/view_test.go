@@ -61,6 +61,12 @@ func TestCauses(t *testing.T) {
 
 	const script = `<script>go()</script>`
 	expect(script+`<body style="opacity:0"><p>text`, "transparent at body*")
+	const waiting = `<style>#a:not(.loaded), #b:not(.loaded) { display: none }</style><div id=b>text`
+	expect(script+waiting, "not displayed at div*")
+	expect(waiting, "not displayed at div")
+	expect(script+`<style>#a:not(.loaded), #b { display: none }</style><div id=b>text`, "not displayed at div")
+	expect(script+`<style>#b:not(.open) { display: none }</style><div id=b>text`, "not displayed at div")
+	expect(script+`<style>#b:not(.loaded) { color: white }</style><div id=b>text`, "same colour as its background at div")
 	expect(script+`<div style="opacity:0;transition:opacity 1s">text`, "transparent at div*")
 	expect(script+`<p>text</p><div style="position:fixed;inset:0;background:red">`, "covered at div*")
 	expect(script+`<div style="opacity:0">text`, "transparent at div")

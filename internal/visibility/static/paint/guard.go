@@ -6,6 +6,9 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"example.com/plainview/internal/base/lazy"
+	"example.com/plainview/internal/model/page"
+	"example.com/plainview/internal/visibility/static/css"
 	"example.com/plainview/internal/visibility/static/css/property"
 	"example.com/plainview/internal/visibility/static/layout"
 )
@@ -22,6 +25,15 @@ func (a *analysis) isPageGuard(b *layout.Box) bool {
 		return false
 	}
 	return b.Node.Source.DataAtom == atom.Main || b.Style.Position <= property.Relative && a.servesAsMain(b)
+}
+
+// untilLoaded is a rule in which every selector holds only until a script says that it has run.
+var untilLoaded = lazy.Regexp(`^(?:[^,{]*:not\(\.(?:is-|js-)?(?:loaded|ready|hydrated|initiali[sz]ed)\)[^,{]*,?)+\{`)
+
+// awaitsLoading reports whether a rule hides a part only until its script has run, as rustdoc's does to a trait's implementors.
+func (a *analysis) awaitsLoading(reason page.Reason, rule string) bool {
+	hides := reason == page.NotDisplayed || reason == page.Invisible || reason == page.Transparent
+	return hides && a.HasScripts && strings.Contains(rule, ":not(.") && a.Budget.Spend(css.StepsPerTest*len(rule)) && untilLoaded().MatchString(rule)
 }
 
 // servesAsMain reports whether b holds the page's first headline and most of its text, in

@@ -110,7 +110,7 @@ func (a *analysis) cause(f finding, outer *view.Cause) *view.Cause {
 	source := a.Styler.Blame(f.at.Style, set)
 	return &view.Cause{
 		Cause: page.Cause{Reason: f.reason, Rule: source.Rule, Sheet: source.Sheet},
-		At:    f.at.Node, Outer: outer, Transient: f.transient,
+		At:    f.at.Node, Outer: outer, Transient: f.transient || a.awaitsLoading(f.reason, source.Rule),
 	}
 }
 
