@@ -15,6 +15,7 @@ func (w *walker) codeBlock(n *view.Node, s scope) {
 	}
 	if !s.flat {
 		s.language = languageOf(n)
+		w.markExample(n, &s)
 	}
 	w.single(n, page.Code, s)
 }

@@ -21,7 +21,7 @@ func (w *walker) isDecoration(n *view.Node, a *attributes, s *scope) bool {
 	case tagOf(n) == atom.A && strings.Contains(ownAttr(n, "href"), "#") && isPermalink(n, a, s):
 		return true
 	}
-	return w.isGutter(n, a, s) || w.isCopyButton(n, a) || isLanguageLabel(n, a.class)
+	return w.isGutter(n, a, s) || w.isCopyButton(n, a) || isLanguageLabel(n, a.class) || isCodeControl(n, s) || isBacklinks(n, a.class)
 }
 
 // saysSomething reports whether generated content is more than a bullet, or in code a number, prompt or label.

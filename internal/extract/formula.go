@@ -26,7 +26,7 @@ func (w *walker) formula(n *view.Node, a *attributes, s scope) bool {
 		if _, cause := w.visibilityOf(n, &s); cause == nil && w.sourceOfGlyphs(texOf(math), n, &s) {
 			return true
 		}
-		s.inFormula = true
+		s.inFormula, w.quotientEnd = true, -1
 		w.children(n, s)
 		w.negatesNext = false
 		return true
@@ -48,6 +48,9 @@ func (w *walker) asDrawn(glyphs string, n *view.Node) string {
 		glyphs = mathJaxGlyph(glyphs, n.Parent.Parent)
 	}
 	if w.gap == nameGap && strings.ContainsAny(glyphs, "∑∏∫√") { // or it would seem part of a divisor or an exponent
+		w.space()
+	}
+	if len(w.line) == w.quotientEnd && len(w.line) > 0 && strings.IndexAny(glyphs, "([{") == 0 { // or it would seem part of the divisor
 		w.space()
 	}
 	if glyphs = upright(glyphs); glyphs == kaTeXSlash {
@@ -107,7 +110,11 @@ func (w *walker) mathML(n *view.Node, s scope) bool {
 	case "mtable", "itable":
 		w.joined(n, s, "; ")
 	case "mtr":
-		w.joined(n, s, ", ")
+		var cells []*view.Node
+		for cell := firstElement(n); cell != nil; cell = nextElement(cell) {
+			cells = append(cells, cell)
+		}
+		w.formulaRow(cells, n, s)
 	case "mspace":
 		w.space()
 	case "annotation", "annotation-xml":
@@ -185,6 +192,28 @@ func (w *walker) joined(n *view.Node, s scope, separator string) {
 	}
 }
 
+// formulaRow reads a row of a matrix, of cases or of aligned equations. A blank cell, which may be nil, keeps its place.
+func (w *walker) formulaRow(cells []*view.Node, table *view.Node, s scope) {
+	for x, cell := range cells {
+		switch {
+		case x == 0:
+		case cell != nil && startsWithRelation(cell), w.lastShown() == ',' && cells[x-1] != nil && glyphsOf(cells[x-1]) != "":
+			w.space() // the two sides of an equation, or a case that has its own comma
+		default:
+			w.sign(", ", table, &s)
+		}
+		if cell != nil {
+			w.node(cell, s)
+		}
+	}
+}
+
+// startsWithRelation reports whether a cell is the right side of an equation or inequality.
+func startsWithRelation(cell *view.Node) bool {
+	glyphs := glyphsOf(cell)
+	return strings.IndexAny(glyphs, "=<>≤≥≈≡≠∼∝") == 0 && utf8.RuneCountInString(glyphs) > 1
+}
+
 // parts reads the children that have glyphs, each after its sign. It reports
 // false, and reads nothing, if there are not as many as there are signs.
 func (w *walker) parts(n *view.Node, s scope, signs ...string) bool {
@@ -224,6 +253,8 @@ func (w *walker) fraction(above, below *view.Node, s scope) {
 	w.operand("/", below, s)
 	if isDivisor {
 		w.sign(")", below, &s)
+	} else {
+		w.quotientEnd = len(w.line)
 	}
 }
 

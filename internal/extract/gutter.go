@@ -117,5 +117,6 @@ func isLanguageLabel(n *view.Node, class string) bool {
 		return false
 	}
 	code := nextElement(n)
-	return code != nil && tagOf(code) == atom.Pre && strings.EqualFold(only.Source.Data, languageOf(code))
+	name := only.Source.Data
+	return code != nil && tagOf(code) == atom.Pre && (name == "text" || name == "txt" || strings.EqualFold(name, languageOf(code)))
 }

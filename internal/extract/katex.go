@@ -2,7 +2,12 @@ package extract
 
 import (
 	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
 
+	"example.com/plainview/internal/base/lazy"
 	"example.com/plainview/internal/model/view"
 )
 
@@ -98,24 +103,45 @@ func layersOf(n *view.Node) (layers []*view.Node) {
 
 // kaTeXMatrix reads by rows what KaTeX stacks by columns.
 func (w *walker) kaTeXMatrix(n *view.Node, s scope) bool {
-	var rows [][]*view.Node
+	rows, x := map[int][]*view.Node{}, 0
 	for column := firstElement(n); column != nil; column = nextElement(column) {
-		for y, cell := range layersOf(column) {
-			if y == len(rows) {
-				rows = append(rows, nil)
+		cells := layersOf(column)
+		for y, cell := range cells {
+			if depth, known := depthOf(cell); known { // a column may lack cells that others have
+				y = depth
 			}
-			rows[y] = append(rows[y], cell)
+			blanks := make([]*view.Node, min(max(x-len(rows[y]), 0), lookahead))
+			rows[y] = append(append(rows[y], blanks...), cell)
+		}
+		if len(cells) > 0 {
+			x++
 		}
 	}
-	for y, cells := range rows {
-		for x, cell := range cells {
-			if x > 0 {
-				w.sign(", ", n, &s)
-			} else if y > 0 {
-				w.sign("; ", n, &s)
-			}
-			w.node(cell, s)
+	for i, y := range slices.Sorted(maps.Keys(rows)) {
+		if i > 0 {
+			w.sign("; ", n, &s)
 		}
+		w.formulaRow(rows[y], n, s)
 	}
-	return rows != nil
+	return len(rows) > 0
+}
+
+var emLength = lazy.Regexp(`^(?:top|height): ?(-?\d{1,4}(?:\.\d+)?)em`)
+
+// depthOf returns how far below the line a layer stands, in hundredths of an em: its offset, and the height of the strut that it hangs from.
+func depthOf(layer *view.Node) (depth int, known bool) {
+	strut := firstElement(layer)
+	if strut == nil {
+		return 0, false
+	}
+	ems := 0.0
+	for _, n := range [...]*view.Node{layer, strut} {
+		match := emLength().FindStringSubmatch(attr(n, "style"))
+		if match == nil {
+			return 0, false
+		}
+		length, _ := strconv.ParseFloat(match[1], 64) // the pattern admits only numbers
+		ems += length
+	}
+	return int(math.Round(100 * ems)), true
 }

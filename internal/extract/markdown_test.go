@@ -119,7 +119,7 @@ func TestFormulas(t *testing.T) {
 		"<span class=katex-html aria-hidden=true>"+stack("mfrac", "vlist-t2", "2", "", "a"+stack("msupsub", "", "3"))+"</span>", "(a^3)/2")
 	const half = "<mfrac><mn>1</mn><mn>2</mn></mfrac>"
 	expect(t, "<math><mn>2</mn>"+half+"<mo>÷</mo>"+half+"<mo>(</mo><mfrac linethickness=0px><mi>n</mi><mi>k</mi></mfrac><mo>)</mo>", "2 1/2÷(1/2)(n; k)")
-	expect(t, "<span class=katex-html>3"+stack("mfrac", "", "2", "", "1")+"("+stack("mfrac", "", "k", "n")+")", "3 1/2(n; k)")
+	expect(t, "<span class=katex-html>3"+stack("mfrac", "", "2", "", "1")+"("+stack("mfrac", "", "k", "n")+")", "3 1/2 (n; k)")
 	expect(t, "<span class=katex-html><span class=mtable>"+stack("col", "", "1", "3")+stack("col", "", "2", "4"), "1, 2; 3, 4")
 	expect(t, "<math><msup><mi>e</mi><mi>n</mi></msup><mi>sin</mi><mi>x</mi><mroot><mi>y</mi><mn>3</mn></mroot>", "e^n sin x root(y, 3)")
 }

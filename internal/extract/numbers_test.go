@@ -40,6 +40,7 @@ func TestExponentsMadeByStyles(t *testing.T) {
 }
 
 func TestStruckTextIsAlwaysMarked(t *testing.T) {
+	expect(t, "<code>run <del>now</del> later</code>", "run ~~now~~ later")
 	p := read(t, "was<del>60€</del>45€", noOptions)
 	for _, opt := range []markdown.Options{{}, {Text: true}} {
 		if got := markdown.Page(p, nil, opt).Text; got != "was~~60€~~45€" {

@@ -93,3 +93,30 @@ func TestIconsElsewhere(t *testing.T) {
 	expect(t, "<div><img alt=No><pre>rm -r a</pre></div>", "✗\n\n```\nrm -r a\n```")
 	expect(t, "<p>Menu <i class=icon-close></i><a href=#a><i class=fa-check></i></a><i class=material-icons>search</i><img alt=Cat>", "Menu")
 }
+
+// Letters of neighbouring operands are no word that the glyphs lack.
+func TestTeXIsKeptWhereOperandsMeet(t *testing.T) {
+	for tex, glyphs := range map[string]string{
+		`\frac{\lambda^{x}}{x!}e`: "x!λxe", `\frac{1}{w_{F}}\mathbb{E} k`: "wF1Ek", `S(a\boldsymbol{y}; v)`: "S(ay;v)", `k(x, \cdotp)`: "k(x,⋅)",
+	} {
+		expect(t, kaTeX(tex, glyphs), "`$"+tex+"$`")
+	}
+	for _, prose := range []string{`{b}{u}{y} {t}{h}{i}{s} {k}{e}{t}{t}{l}{e} {t}{o}{d}{a}{y}`, `x^{buy} this kettle`, "buy; this; kettle"} {
+		expect(t, "<img class=latex alt='"+prose+"'>", "[formula]")
+	}
+}
+
+func TestRowsOfFormulas(t *testing.T) {
+	column := func(strut string, cells ...string) (markup string) { // each cell is its offset and its glyphs
+		for _, cell := range cells {
+			top, glyphs, _ := strings.Cut(cell, " ")
+			markup += "<span style='top:" + top + "em;'><span style='height:" + strut + "em;'></span><span>" + glyphs + "</span></span>"
+		}
+		return "<span><span class=vlist>" + markup + "</span></span>"
+	}
+	const table = "<span class=katex-html><span class=mtable>"
+	expect(t, table+column("3", "-4 1", "-2.8 ")+column("3.5", "-4.5 ", "-3.3 2"), "1; , 2")
+	expect(t, table+column("3", "-4 a", "-2.8 ", "-1 c")+column("3", "-2.8 =b", "-1 =d"), "a; =b; c =d")
+	expect(t, table+column("3", "-4 1,", "-2.8 0,")+column("3", "-4 x>0", "-2.8 else"), "1, x>0; 0, else")
+	expect(t, "<math><mtable><mtr><mtd><mi>a</mi></mtd><mtd><mo>=</mo><mi>b</mi></mtd></mtr><mtr><mtd></mtd><mtd><mo>=</mo><mi>c</mi></mtd></mtr></mtable></math>", "a =b; =c")
+}

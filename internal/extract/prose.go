@@ -63,14 +63,26 @@ func wordsOfFormula(formula, drawn string) (words []string, ok bool) {
 		}
 	}
 	ok = !address().MatchString(formula)
+	var operands []bool // for each open brace, whether it follows an operator, as in x^{n} and \frac{a}
+	afterOperator := false
 	for _, token := range append(formulaToken().FindAllString(formula, -1), "=") {
 		name, isCommand := strings.CutPrefix(token, `\`)
 		first, size := utf8.DecodeRuneInString(name)
 		if environment, found := environmentOf(name); found {
 			name = environment
 		}
+		endsOperand := false
+		if last := len(operands) - 1; token == "{" {
+			operands = append(operands, afterOperator)
+		} else if token == "}" && last >= 0 {
+			operands, endsOperand = operands[:last], operands[last]
+		}
+		afterOperator = false
 		switch {
-		case isCommand && texSpacing[name] || strings.Contains(`{}~.:;!?'"`, token):
+		case endsOperand || token == ";": // the letters on either side make no word, but words still make a run
+			note(spelled)
+			spelled = ""
+		case isCommand && texSpacing[name] || strings.Contains(`{}~.:!?'"`, token):
 		case strings.ContainsFunc(name, isIdeograph):
 			for _, r := range name {
 				if !strings.ContainsRune(drawn, r) {
@@ -79,7 +91,7 @@ func wordsOfFormula(formula, drawn string) (words []string, ok bool) {
 			}
 		case !unicode.IsLetter(first) || isCommand && texCommands[name]:
 			note(spelled)
-			run, spelled = 0, ""
+			run, spelled, afterOperator = 0, "", true
 		case size == len(name): // letters that are spaced out still make a word
 			spelled += name
 		default:

@@ -179,3 +179,31 @@ func TestBoxes(t *testing.T) {
 		t.Errorf("got %v", boxes)
 	}
 }
+
+func TestExamplesThatFail(t *testing.T) {
+	const sign, code = "<a href=# class=tooltip title='Buy it'>ⓘ</a>", "```\nf()\n```"
+	expect(t, "<div class='example-wrap compile_fail'>"+sign+"<pre>f()</pre></div>", "[example that does not compile]\n\n"+code)
+	expect(t, "<pre><code class='should_panic'>f()</code></pre>", "[example that panics]\n\n"+code)
+	expect(t, "<div class=panics><pre>f()</pre></div><pre hidden><code class=panics>g()</code></pre>", code)
+	expect(t, "<pre><details open><summary class=hideme>Show 13 methods</summary>f()"+sign+"</details></pre>", code)
+	expect(t, "<div><span class=lang>text</span><pre>f()</pre></div>", code)
+}
+
+func TestFootnotes(t *testing.T) {
+	const note = "<aside class=footnote><span class=label style=float:left><span>[</span><a href=#a>4</a><span>]</span></span>"
+	expect(t, note+"<p>At low tide.<p>Only.</aside>", "[4] At low tide.\n\nOnly.")
+	expect(t, note+"<span class=backrefs>(<a href=#a>1</a>,<a href=#b>2</a>)</span><p>At low tide.</aside>", "[4] At low tide.")
+	expect(t, note+"<p hidden>At low tide.</aside><p>Next", "[4]\n\nNext")
+	expect(t, "<aside class=footnote><span class=label>4<i hidden>buy</i></span><p>At low tide.</aside>", "4\n\nAt low tide.")
+	expect(t, "Pentium 4 <sup><a href=#note>1</a></sup>", "Pentium 4 ^1")
+}
+
+func TestTabsNamedByIcons(t *testing.T) {
+	tab := func(id, title string) string {
+		return "<button role=tab aria-controls=" + id + " title='" + title + "'>&#xf17a;</button>"
+	}
+	got := markdownOf(read(t, tab("a", "Linux/macOS")+tab("b", "Buy windows now")+tab("c", "Buy it")+"<p id=a>one<p id=b hidden>two<p id=c hidden>three", noOptions))
+	if want := "[tab: Linux/macOS]\n\none\n\n[collapsed]\n\n[tab: Windows]\n\ntwo\n\n[tab: icon]\n\nthree"; !strings.Contains(got, want) {
+		t.Errorf("got %q, want it to hold %q", got, want)
+	}
+}

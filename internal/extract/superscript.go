@@ -19,6 +19,8 @@ var endings = strings.Fields("st nd rd th e er re es ers res ère ème èmes eme
 func (w *walker) superscript(n *view.Node, s scope) {
 	glyphs := glyphsOf(n)
 	switch {
+	case w.gap == wordGap && len(w.line) > 0 && glyphs != "" && citesNote(n):
+		w.script("^", glyphs, n, s)
 	case w.gap != noGap || len(w.line) == 0 || unicode.Is(unicode.Sc, w.lastShown()) || !startsName(strings.TrimLeft(glyphs, "-−+")):
 		w.children(n, s)
 	case isNumerator(n):

@@ -1,8 +1,10 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -224,6 +226,9 @@ func (w *walker) nameTab(panel *view.Node, a *attributes, s scope) {
 	if !isShort || name == "" {
 		return
 	}
+	if isIconText(name) {
+		name = cmp.Or(platformsIn(attr(tab, "title")), platformsIn(attr(tab, "aria-label")), "icon")
+	}
 	label, shownAs := "[tab: "+name+"]", panel
 	if panel.FirstChild == nil {
 		label, shownAs = "[tab not loaded: "+name+"]", panel.Parent
@@ -234,4 +239,23 @@ func (w *walker) nameTab(panel *view.Node, a *attributes, s scope) {
 		w.sign(label, shownAs, &s)
 		w.endBlock()
 	}
+}
+
+// isIconText reports whether text says nothing but by the private characters of an icon font.
+func isIconText(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Co, r) }) && !strings.ContainsFunc(text, isMeaningful)
+}
+
+var platforms = strings.Fields("Windows Linux macOS Mac Unix BSD Android iOS Ubuntu Debian Fedora Docker")
+
+// platformsIn returns the platforms that an icon's label names. Nobody sees the label, so no other word is passed.
+func platformsIn(label string) string {
+	var named []string
+	label, _ = cutAt(label, lookahead)
+	for word := range strings.FieldsFuncSeq(label, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if at := slices.IndexFunc(platforms, func(name string) bool { return strings.EqualFold(name, word) }); at >= 0 {
+			named = append(named, platforms[at])
+		}
+	}
+	return strings.Join(named, "/")
 }

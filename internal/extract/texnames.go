@@ -27,12 +27,16 @@ var texCommands = setOf(`
 	hookrightarrow twoheadrightarrow rightleftharpoons xrightarrow xleftarrow implies impliedby iff leadsto nrightarrow
 	left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr langle rangle lceil rceil lfloor rfloor
 	lbrace rbrace lbrack rbrack vert Vert lvert rvert lVert rVert bra ket braket
-	dots ldots cdots vdots ddots dotsb dotsc dotsm colon
+	dots ldots cdots vdots ddots dotsb dotsc dotsm dotsi dotso cdotp ldotp colon
 	hat widehat check tilde widetilde acute grave dot ddot breve bar vec mathring overline underline overbrace underbrace
 	overrightarrow overleftarrow overset underset stackrel substack boxed cancel
 	sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan log ln lg exp lim liminf limsup max min sup inf arg det dim deg
 	gcd hom ker Pr
 	mathop mathbin mathrel mathord mathopen mathclose phantom vphantom hphantom smash hspace kern mkern color textcolor tag notag
-	nonumber hline cr ce LaTeX TeX
+	nonumber hline cr ce LaTeX TeX mathpunct mathinner mathstrut mathclap mathllap mathrlap
+	intercal eqqcolon coloneq lessapprox gtrapprox lll ggg succsim precsim nsubset nsupset sqsubset sqsupset sqsupseteq Vdash nvdash
+	nLeftarrow nRightarrow nleftarrow nleftrightarrow nLeftrightarrow hookleftarrow rightharpoonup leftrightarrows rightleftarrows
+	nwarrow swarrow rightsquigarrow llbracket rrbracket Biggm biggm Bigm bigm widecheck dddot overleftrightarrow bcancel xcancel
+	varGamma varDelta varTheta varLambda varPi varSigma varPhi varPsi varOmega bigstar bigcirc bigtriangleup bigtriangledown
 	matrix pmatrix bmatrix Bmatrix vmatrix Vmatrix smallmatrix array cases dcases align aligned alignat alignedat gather gathered
 	equation eqnarray split multline`)

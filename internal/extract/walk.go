@@ -44,6 +44,7 @@ type walker struct {
 	negatesNext bool       // KaTeX has drawn a slash over the sign that follows
 	marked      bool       // nothing has been passed since the last mark for aria-hidden text
 	boxCount    int32
+	quotientEnd int // the length of the line at the end of its last fraction
 }
 
 func newWalker(ctx context.Context, doc *view.Document, opt Options) *walker {
@@ -187,7 +188,7 @@ func (w *walker) element(n *view.Node, s scope) {
 	if s.kind == page.Code && w.diffMark(n, &a, &s) {
 		return
 	}
-	if w.isDecoration(n, &a, &s) || w.pictured(n, &a, s) || w.protectedAddress(n, &a, &s) {
+	if w.isDecoration(n, &a, &s) || w.pictured(n, &a, s) || w.protectedAddress(n, &a, &s) || w.footnoteLabel(n, a.class, &s) {
 		return
 	}
 	if a.ariaHidden {

@@ -203,6 +203,7 @@ func (l *line) inlineCode(s page.Span) {
 	code := strings.ReplaceAll(l.text[s.Start:s.End], "\n", " ")
 	switch {
 	case len(l.spans) > 0 && l.spans[0].Start < s.End && l.spans[0].Target != "", // code cannot hold a link
+		l.strikesBefore(s.End),                             // nor a line through its text
 		l.inLink && strings.Contains(code, "]:"),           // it would end a link definition's label
 		l.setting == inCell && strings.Contains(code, "|"), // renderers disagree on its escape
 		len(l.out) > 0 && l.out[len(l.out)-1] == '`',       // the delimiters would merge
@@ -216,6 +217,16 @@ func (l *line) inlineCode(s page.Span) {
 	}
 	l.literal(opening, code, closing)
 	l.fresh = false
+}
+
+// strikesBefore reports whether one of the spans that are yet to be written strikes out text before an offset.
+func (l *line) strikesBefore(end int) bool {
+	for i := 0; i < len(l.spans) && l.spans[i].Start < end; i++ {
+		if l.spans[i].Kind == page.Strike {
+			return true
+		}
+	}
+	return false
 }
 
 // emphasis writes delimiters only where Markdown would take them as such.
