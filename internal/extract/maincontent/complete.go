@@ -2,6 +2,7 @@ package maincontent
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
@@ -27,6 +28,7 @@ func (f *features) complete() {
 	f.fillGaps()
 	f.fillText(chosen)
 	f.fillManual(content, chosen)
+	f.addMarks()
 	f.addHeadings()
 }
 
@@ -200,6 +202,23 @@ func (f *features) fillManual(content int32, chosen sums) {
 		b, other := &f.blocks[i], f.nodes[f.inner[i]].nearest(notText)
 		isInMidst := chosen.before(i) > 0 && chosen.before(i) < chosen.all()
 		b.Main = b.Main || isInMidst && b.Region == page.Content && (other < 0 || other >= content)
+	}
+}
+
+// addMarks keeps the name of a tab, and the warning over an example, with the text that follows.
+// Without them, code under "Incorrect" would pass for code to copy.
+func (f *features) addMarks() {
+	const furthest = 3 // blocks
+	kept := -1         // the next block that is kept, unless a tab starts before it
+	for i := len(f.blocks) - 1; i >= 0; i-- {
+		b := &f.blocks[i]
+		isTab := strings.HasPrefix(b.Text, "[tab: ")
+		b.Main = b.Main || kept > 0 && (isTab && kept-i <= furthest || kept == i+1 && strings.HasPrefix(b.Text, "[example that "))
+		if isTab {
+			kept = -1
+		} else if b.Main {
+			kept = i
+		}
 	}
 }
 

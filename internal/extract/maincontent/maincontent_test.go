@@ -81,6 +81,11 @@ func TestShippedModel(t *testing.T) {
 			<ol class=footnotes><li><a href=/r>Orchard Notes, p. 12</a></ol>`,
 			[]string{"Warning", "from a ladder", "goblet shape", "prune --dry-run", "Cuts", "few", "Orchard Notes"}, nil,
 		},
+		"tabs": {
+			`<article>` + english + strings.Repeat(`<div><ul role=tablist><li role=tab>Wrong<li role=tab>Right</ul><div role=tabpanel><pre>cut(all)</pre></div>
+			<div role=tabpanel hidden><pre><code class=panics>cut(some)</code></pre></div></div>`, 3) + `</article>`,
+			[]string{"[tab: Wrong]\n\ncut(all)", "[tab: Right]\n\n[example that panics]\n\ncut(some)"}, nil,
+		},
 		"terms in a manual": {
 			`<div class=section>` + english + english + `<dl><dt>&lt; 0<dd>never<dt>500<dd>if newer</dl>` + ending + `</div>`,
 			[]string{"< 0", "never", "500", "if newer"}, nil,
