@@ -43,11 +43,13 @@ var wordParts = map[string]string{
 	"header":    para("", run("", "Letterhead")),
 }
 
-func zipOf(files map[string]string) string {
+func zipOf(files map[string]string) string { return zipWith(zip.Deflate, files) }
+
+func zipWith(method uint16, files map[string]string) string {
 	var out strings.Builder
 	archive := zip.NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		w, _ := archive.Create(name)
+		w, _ := archive.CreateHeader(&zip.FileHeader{Name: name, Method: method})
 		_, _ = w.Write([]byte(files[name]))
 	}
 	_ = archive.Close()

@@ -1,6 +1,7 @@
 package input_test
 
 import (
+	"archive/zip"
 	"encoding/json"
 	"maps"
 	"strings"
@@ -101,7 +102,7 @@ func FuzzWord(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body, styles, numbering, theme string) {
 		parts := maps.Clone(wordParts)
 		parts["styles"], parts["numbering"], parts["theme"] = styles, numbering, theme
-		read(t, "a.docx", zipOf(wordFolder(parts, body+para("", run("<w:vanish/>", secret)))))
+		read(t, "a.docx", zipWith(zip.Store, wordFolder(parts, body+para("", run("<w:vanish/>", secret)))))
 	})
 }
 
