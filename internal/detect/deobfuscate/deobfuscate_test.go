@@ -22,6 +22,7 @@ func views(t *testing.T, text string) []*View {
 
 var obfuscated = map[string]string{
 	"a%20b%2525252525252525252520c":                               "a b c",
+	`half \ud83d\u0061 pair`:                                      "half \ufffda pair",
 	`say \"hi\"\n\u00e9\ud83d\ude00\x41`:                          "say \"hi\"\né😀A",
 	"&lt;b&amp;amp;gt; &#x41;&#66 ?a=1&copy=2":                    "<b> AB ?a=1&copy=2",
 	"see aGVsbG8gdGhlcmUgd29ybGQ= now":                            "see hello there world= now",
@@ -116,6 +117,7 @@ func FuzzWalk(f *testing.F) {
 
 func FuzzFormats(f *testing.F) {
 	f.Add(`a\n\ud83d\ude00\ud83d\u0041\\u0041\"`)
+	f.Add(`\ud83d\ud83d\ude0a`)
 	f.Add(`&#x41;&amp;lt; & b; ""c""" &`)
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, v := range []*View{JSONString(text), XMLText(text), CSVField(text)} {

@@ -14,10 +14,7 @@ func JSONString(text string) *View {
 	return decodeAll(text, '\\', func(rest string) (string, int) {
 		length := min(len(`\n`), len(rest))
 		if strings.HasPrefix(rest, `\u`) && hasHex(rest[2:], 4) {
-			length = len(`\u0000`)
-			if isHigh := hexValue(rest[2:6])&^0x3FF == 0xD800; isHigh && strings.HasPrefix(rest[6:], `\u`) && hasHex(rest[8:], 4) {
-				length *= 2
-			}
+			_, length = unicodeEscape(rest)
 		}
 		var decoded string
 		if json.Unmarshal([]byte(`"`+rest[:length]+`"`), &decoded) != nil {

@@ -96,7 +96,7 @@ func setText(glyphs []Glyph, runes []rune) {
 	joined := runes[:0]
 	for i := 0; i < len(runes); i++ {
 		r := runes[i]
-		if utf16.IsSurrogate(r) && i+1 < len(runes) {
+		if i+1 < len(runes) && utf16.DecodeRune(r, runes[i+1]) != unicode.ReplacementChar {
 			i++
 			r = utf16.DecodeRune(r, runes[i])
 		}
