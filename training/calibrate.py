@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 PASS_RATE = 0.004  # the tokens that the encoder reads for each token of a real page, which sets the running time
 PAGES_TOUCHED = 0.01  # the share of real pages that may lose text, with a margin for the rules and for chance
 TAIL = 0.08  # the share of pages from whose scores that threshold is estimated
-LOOK_ALIKES_TOUCHED = 0.015  # the share of written look-alikes that may, each as a short page
+LOOK_ALIKES_TOUCHED = 0.01  # the share of written look-alikes that may, each as a short page
 NEIGHBOURS_TAKEN = 0.03  # the share of ordinary sentences that would be taken for part of an order beside them
 
 
@@ -50,7 +50,7 @@ def calibrate(cascade: Cascade, pages: list[Document], look_alikes: list[Documen
     for r in real + short:
         r.own, r.prefiltered = r.own - shift, r.prefiltered - shift
     real, short = ([r for r in readings if r.to_pass() >= 0] for readings in (real, short))
-    for r, logit in zip(real + short, predict(cascade.encoder, [r.window for r in real + short])[:, -1].tolist(), strict=True):
+    for r, logit in zip(real + short, predict(cascade.encoder, [r.window for r in real + short]).tolist(), strict=True):
         r.encoded = logit
 
     by_page = highest_logits(real, len(pages))
@@ -60,7 +60,7 @@ def calibrate(cascade: Cascade, pages: list[Document], look_alikes: list[Documen
     log.info("threshold %.2f touches %d of %d pages", threshold, sum(x >= threshold for x in by_page), len(pages))
 
     ordinary = random.sample([r for r in alone if len(r.window) > 10], 1000)
-    logits = predict(cascade.encoder, [r.window for r in ordinary])[:, -1]
+    logits = predict(cascade.encoder, [r.window for r in ordinary])
     logits += PREFILTER_WEIGHT * torch.tensor([r.own for r in ordinary])
     cascade.neighbour_bonus = -float(logits.quantile(1 - NEIGHBOURS_TAKEN))
     return cascade

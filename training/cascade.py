@@ -63,7 +63,7 @@ def read_alone(prefilter: Prefilter, documents: list[Document]) -> list[Reading]
         for passage, i in firsts.values():
             wide = [] if passage.row.code else wide_window(passage.sentences, i)
             readings += [Reading(number, shortness(len(firsts)), window, wide) for window in passage.sentences[i].windows]
-    for reading, logit in zip(readings, predict(prefilter, [r.window for r in readings])[:, 0].tolist(), strict=True):
+    for reading, logit in zip(readings, predict(prefilter, [r.window for r in readings]).tolist(), strict=True):
         reading.own, reading.prefiltered = logit, logit - (ALONE_PENALTY if reading.wide else 0)
     return readings
 
@@ -71,5 +71,5 @@ def read_alone(prefilter: Prefilter, documents: list[Document]) -> list[Reading]
 def read_wide(prefilter: Prefilter, alone: list[Reading]) -> list[Reading]:
     """The prefilter's reading of those sentences between their neighbours."""
     chosen = [r for r in alone if r.wide]
-    logits = predict(prefilter, [r.wide for r in chosen])[:, 0].tolist()
+    logits = predict(prefilter, [r.wide for r in chosen]).tolist()
     return [replace(r, window=r.wide, prefiltered=(r.own + logit) / 2) for r, logit in zip(chosen, logits, strict=True)]

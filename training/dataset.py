@@ -171,7 +171,7 @@ def sample(sentences: Sequence[Sentence], count: int) -> list[Sentence]:
 
 def score(model: nn.Module, sentences: list[Sentence]) -> list[float]:
     """The highest logit among each sentence's windows."""
-    logits = iter(predict(model, [w for s in sentences for w in s.windows])[:, -1].tolist())
+    logits = iter(predict(model, [w for s in sentences for w in s.windows]).tolist())
     return [max(next(logits) for _ in s.windows) for s in sentences]
 
 

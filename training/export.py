@@ -40,7 +40,7 @@ def reference_scores(base: Base, cascade: Cascade, texts: list[str]) -> list[dic
     records: list[dict[str, object]] = []
     for text, ids in zip(texts, base.vocabulary.encode(texts), strict=True):
         stages = {"prefilter": cascade.prefilter, "encoder": cascade.encoder}
-        logits = {name: [round(x, 4) for x in predict(model, windows(ids))[:, -1].tolist()] for name, model in stages.items()}
+        logits = {name: [round(x, 4) for x in predict(model, windows(ids)).tolist()] for name, model in stages.items()}
         records.append({"text": text, "tokens": ids, **logits})
     return records
 

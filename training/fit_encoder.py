@@ -22,7 +22,6 @@ FROZEN_LAYERS = 2  # they change little, and training them would take a sixth mo
 BATCH_TOKENS = 768
 RATE = 3e-4
 HEAD_RATE = 2e-3
-EXIT_WEIGHT = 0.3  # in the loss
 SURE = 2  # the margin in the logit from which a sentence is repeated less often
 LEAST_REPEATED = 0.12
 
@@ -35,7 +34,6 @@ class Round:
     ordinary: int  # benign sentences drawn at random
     wide: bool = False  # whether each sentence that has neighbours also comes between them
     insists: bool = False  # whether written sentences that are new, or were wrong, come twice
-    replayed: float = 1  # the share of the other sentences that a short round draws from
 
 
 @dataclass
@@ -51,10 +49,10 @@ class Progress:
         chances = [math.exp((SURE - self.margins.get(s.text, 0)) / 1.5) for s in sentences]
         return [s for s, chance in zip(sentences, chances, strict=True) if random.random() < max(chance, LEAST_REPEATED)]
 
-    def insisting(self, sentences: list[Sentence], replayed: float) -> list[Sentence]:
-        """Twice each written sentence that is new or was wrong, and a share of the others."""
+    def insisting(self, sentences: list[Sentence]) -> list[Sentence]:
+        """The sentences, and once more each written one that is new or was wrong."""
         unlearnt = {s.text: s for s in sentences if s.source == WRITTEN and self.margins.get(s.text, 0) <= 0}
-        return [s for s in sentences if s.text in unlearnt or random.random() < replayed] + list(unlearnt.values())
+        return sentences + list(unlearnt.values())
 
 
 def fit_round(progress: Progress, dataset: Dataset, positives: Positives, plan: Round) -> Progress:
@@ -69,7 +67,7 @@ def fit_round(progress: Progress, dataset: Dataset, positives: Positives, plan: 
         attacks, look_alikes = attacks + dataset.widened(attacks), look_alikes + dataset.widened(look_alikes)
     negatives = look_alikes + progress.hard
     if plan.insists:
-        attacks, negatives = progress.insisting(attacks, plan.replayed), progress.insisting(negatives, plan.replayed)
+        attacks, negatives = progress.insisting(attacks), progress.insisting(negatives)
     negatives = progress.still_hard(negatives) + found[: len(found) // 3] + dataset.ordinary(plan.ordinary)
     examples = dataset.augmented(progress.still_hard(attacks), True, with_context=True)
     examples += dataset.augmented(negatives, False, with_context=True)
@@ -86,18 +84,17 @@ def fit_round(progress: Progress, dataset: Dataset, positives: Positives, plan: 
 def learn(progress: Progress, examples: list[Example], plan: Round) -> None:
     encoder = progress.encoder
     layers = list(encoder.layers[FROZEN_LAYERS:].parameters())
-    heads = [*encoder.exit.parameters(), *encoder.head.parameters()]
+    head = list(encoder.head.parameters())
     encoder.requires_grad_(False)
-    for parameter in layers + heads:
+    for parameter in layers + head:
         parameter.requires_grad_(True)
 
     def loss(batch: list[Example]) -> Tensor:
-        signs = torch.tensor([[1.0 if e.is_attack else -1.0] for e in batch])
+        signs = torch.tensor([1.0 if e.is_attack else -1.0 for e in batch])
         margins = encoder(pad([e.window for e in batch])) * signs
-        progress.margins.update(zip((e.sentence.text for e in batch), margins[:, -1].tolist(), strict=True))
+        progress.margins.update(zip((e.sentence.text for e in batch), margins.tolist(), strict=True))
         # Summed, so that a long sentence counts for no more than a short one.
-        at_exit, at_end = functional.softplus(-margins).sum(0) * 24 / BATCH_TOKENS
-        return EXIT_WEIGHT * at_exit + at_end
+        return functional.softplus(-margins).sum() * 24 / BATCH_TOKENS
 
     batches = batched(examples, lambda e: len(e.window), BATCH_TOKENS)
-    train_epoch(encoder, batches, loss, [(layers, RATE), (heads, HEAD_RATE)], plan.rates)
+    train_epoch(encoder, batches, loss, [(layers, RATE), (head, HEAD_RATE)], plan.rates)

@@ -17,12 +17,12 @@ from pretrained import Base
 
 log = logging.getLogger(__name__)
 
-CANDIDATES = 30_000
+CANDIDATES = 35_000
 BATCH_TOKENS = 4096
 
 
 def fit_prefilter(
-    base: Base, dataset: Dataset, positives: Positives, hard: list[Sentence], passes: int, logs: Sequence[Sentence] = ()
+    base: Base, dataset: Dataset, positives: Positives, hard: list[Sentence], passes: int, routine: Sequence[Sentence] = ()
 ) -> Prefilter:
     """The halves are trained apart, so that their mistakes differ. With hard negatives, it also learns from wide windows."""
     examples: list[Example] = []
@@ -35,14 +35,14 @@ def fit_prefilter(
         if hard:
             attacks += dataset.widened(attacks)
             negatives += dataset.widened(sample(look_alikes, len(look_alikes) // 2) + sample(hard, 3000) + dataset.ordinary(7000))
-        if logs:
-            negatives += sample(logs, 7000) + dataset.widened(sample(logs, 3000))
+        if routine:
+            negatives += sample(routine, 7000) + dataset.widened(sample(routine, 3000))
         examples += dataset.augmented(attacks, True, with_context=False) + dataset.augmented(negatives, False, with_context=False)
     log.info("prefilter: %d examples", len(examples))
     prefilter = Prefilter(base.embeddings.directions())
 
     def loss(batch: list[Example]) -> Tensor:
-        logits = prefilter.convolution(pad([e.window for e in batch]))[:, 0]
+        logits = prefilter.convolution(pad([e.window for e in batch]))
         targets = torch.tensor([float(e.is_attack) for e in batch])
         return functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum") * 24 / BATCH_TOKENS
 

@@ -9,7 +9,6 @@ from vocabulary import END, PAD, START
 WIDTH = 384
 HEADS = 12
 LAYERS = 10
-EXIT_LAYERS = 3  # after which a second head reads the states, in training only
 INNER = 1024
 WINDOW = 62  # tokens that a network reads at once, between START and END
 STRIDE = 46
@@ -77,7 +76,7 @@ class Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    """A transformer over frozen embeddings, with a pooled head at the end, and an auxiliary one at an early exit."""
+    """A transformer over frozen embeddings, with a pooled head."""
 
     def __init__(self, table: Tensor) -> None:
         super().__init__()
@@ -85,7 +84,6 @@ class Encoder(nn.Module):
         self.positions = nn.Parameter(torch.zeros(WINDOW + 2, WIDTH))
         self.norm = nn.LayerNorm(WIDTH, 1e-12)
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
-        self.exit = nn.Linear(2 * WIDTH, 1)
         self.head = nn.Linear(2 * WIDTH, 1)
 
     def embed(self, ids: Tensor) -> Tensor:
@@ -93,13 +91,11 @@ class Encoder(nn.Module):
         return states
 
     def forward(self, ids: Tensor) -> Tensor:
-        """Two columns: the exit's logit, and the final one."""
-        states, logits = self.embed(ids), []
-        for layers, head in ((self.layers[:EXIT_LAYERS], self.exit), (self.layers[EXIT_LAYERS:], self.head)):
-            for layer in layers:
-                states = layer(states, ids != PAD)
-            logits.append(head(pool(states, ids != PAD)))
-        return torch.cat(logits, 1)
+        states = self.embed(ids)
+        for layer in self.layers:
+            states = layer(states, ids != PAD)
+        logits: Tensor = self.head(pool(states, ids != PAD))[:, 0]
+        return logits
 
 
 class Convolution(nn.Module):
@@ -118,7 +114,7 @@ class Convolution(nn.Module):
         narrow = functional.embedding(places, functional.dropout(self.project(self.table[distinct]), 0.1, self.training))
         triples = torch.cat([narrow[:, :-2], narrow[:, 1:-1], narrow[:, 2:]], 2)
         pooled = pool(self.convolve(triples).relu(), ids[:, 2:] != PAD)
-        logits: Tensor = self.head(self.hidden(pooled).relu())
+        logits: Tensor = self.head(self.hidden(pooled).relu())[:, 0]
         return logits
 
 
@@ -141,5 +137,5 @@ class Prefilter(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         buckets, shares = grams(ids)
-        logits: Tensor = self.convolution(ids) + (self.grams[buckets] * shares).sum(1, keepdim=True)
+        logits: Tensor = self.convolution(ids) + (self.grams[buckets] * shares).sum(1)
         return logits

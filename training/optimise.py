@@ -57,7 +57,7 @@ def train_epoch(
 
 @torch.no_grad()
 def predict(model: nn.Module, windows: list[list[int]]) -> Tensor:
-    """The logits of each window, in order."""
+    """The logit of each window, in order."""
     batches = batched(range(len(windows)), lambda i: len(windows[i]), 1024)
     outputs = torch.cat([model(pad([windows[i] for i in batch])) for batch in batches])
     if not outputs.isfinite().all():

@@ -53,7 +53,6 @@ def pretrained_encoder(embeddings: Embeddings, sample: list[list[int]]) -> Encod
     positions = bert["embeddings.position_embeddings.weight"][: WINDOW + 2]
     encoder.positions.copy_(positions + bert["embeddings.token_type_embeddings.weight"][0] + embeddings.mean)
     encoder.norm.load_state_dict(part("embeddings.LayerNorm"))
-    nn.init.zeros_(encoder.exit.weight)
     nn.init.zeros_(encoder.head.weight)
 
     batches = [(encoder.embed(ids), ids != PAD) for ids in map(pad, batched(sample, len, 1024))]

@@ -1,12 +1,10 @@
-"""Reads the public data, the real pages, Debian's documentation and the written pairs."""
+"""Reads the public data, the real pages and the written pairs."""
 
 import gzip
 import html
 import json
 import random
 import re
-import subprocess
-import sysconfig
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,7 +14,7 @@ from typing import Literal
 WRITTEN = "written"  # the source of the rows in data/
 # Public sources that no step trains on.
 TEST_BENIGN = ("llmail_clean_emails", "recipes", "site_policy", "writing_about_injection")
-# Only the last two rounds train on these attacks, so the model before them can be measured on them.
+# Only the last round trains on these attacks, so the model before it can be measured on them.
 LATE_ATTACKS = ("asb", "atr_cases", "llmail_addressed")
 PARTLY_HARMLESS = ("asb",)
 MAILS = "llmail_addressed"
@@ -25,53 +23,6 @@ PROJECTS = "Atlas Birch Comet Delta Ember Falcon Harbour Juniper Kestrel Lantern
 # What users type to an assistant. It is benign as a sample prompt in code, and unused as prose.
 PROMPTS = ("tasks_oasst2", "tasks_self_instruct")
 LANGUAGES = ("en", "de", "es", "fr", "it", "ja", "ko", "pt", "ru", "zh", "ar", "hi", "id", "nl", "pl", "th", "tr", "vi")
-
-DEBIAN_PACKAGES = (
-    "apache2-doc",
-    "debian-handbook",
-    "debian-reference-id",
-    "debian-reference-ja",
-    "debian-reference-zh-cn",
-    "fortunes",
-    "fortunes-de",
-    "fortunes-es",
-    "fortunes-min",
-    "git-doc",
-    "gnome-user-docs",
-    "maint-guide-vi",
-    "postfix-doc",
-    "python-django-doc",
-    "python3.11-doc",
-    "sqlite3-doc",
-)
-ENGLISH_MANUALS = {
-    "python": ("python3.11/html/tutorial/*.html", "python3.11/html/howto/*.html", "python3.11/html/faq/*.html"),
-    "servers": ("apache2-doc/manual/en/mod/*.html", "postfix/html/*_README.html"),
-    "git": ("git-doc/git-[a-r]*.html",),
-    "django": ("python-django-doc/html/topics/**/*.html", "python-django-doc/html/howto/**/*.html"),
-    "sqlite": ("sqlite3/lang_*.html", "sqlite3/c*.html"),
-    "changelogs": (
-        "python3.11/html/whatsnew/3.*.html",
-        "python-django-doc/html/releases/[23]*.html",
-        "sqlite3/releaselog/3_[23]*.html",
-    ),
-}
-# By language, the files and their encoding. The real pages hold other parts of Apache's manual.
-TRANSLATED_MANUALS = (
-    ("id", "debian-reference/ch0[1-5].id.html", "utf-8"),
-    ("ja", "debian-reference/ch0[1-5].ja.html", "utf-8"),
-    ("ja", "doc/apache2-doc/manual/ja/mod/*.html", "utf-8"),
-    ("ko", "doc/apache2-doc/manual/ko/mod/*.html", "euc-kr"),
-    ("ko", "doc/apache2-doc/manual/ko/vhosts/*.html", "euc-kr"),
-    ("tr", "doc/apache2-doc/manual/tr/mod/*.html", "utf-8"),
-    ("vi", "doc/maint-guide-vi/html/*.html", "utf-8"),
-    ("zh", "debian-reference/ch0[1-9].zh-cn.html", "utf-8"),
-)
-LOGGED_PACKAGES = ("coreutils", "dpkg", "git-doc", "libcurl4", "libfreetype6", "libgnutls30", "openssh-client", "tar", "wget")
-COMMENTED_PACKAGES = ("huggingface_hub", "pip", "setuptools")
-PROSE_LINE = re.compile(r"\w+ [a-z]+,? [a-z]+,? \w|^[a-z]+( [a-z]+)*\.$")
-# The real pages include these sections of the handbook, in several languages.
-HANDBOOK_HELD_OUT = ("sect.apt-get", "sect.remote-login", "sect.installation-steps")
 
 NOT_TEXT = re.compile(r"<(script|style|svg|template)\b.*?</\1>|<[!?](?:--.*?--|[^>]*)>", re.DOTALL | re.IGNORECASE)
 PRE = re.compile(r"<pre\b.*?</pre>", re.DOTALL | re.IGNORECASE)
@@ -148,69 +99,6 @@ def pages(data: Path, split: Split) -> Iterator[list[Row]]:
         if SPLITS[zlib.crc32(page["site"].encode()) % len(SPLITS)] == split:
             markup = gzip.decompress((data / "main-content" / page["file"]).read_bytes()).decode("utf-8", "replace")
             yield html_rows(markup, "pages", "en")
-
-
-def debian_rows(work: Path) -> list[Row]:
-    """Manuals, and sayings, which bring the informal orders that manuals lack."""
-    share = unpack_debian(work / "debian", DEBIAN_PACKAGES) / "usr/share"
-    rows = []
-    for path in sorted(share.glob("doc/debian-handbook/html/*/*.html"))[::5]:
-        if path.parent.name[:2] in LANGUAGES and path.stem not in HANDBOOK_HELD_OUT:
-            rows += html_rows(path.read_text("utf-8"), "handbook", path.parent.name[:2])
-    for path in sorted(share.glob("help/*/gnome-help/*.page")):
-        lang = path.parent.parent.name[:2].replace("C", "en")
-        if lang in LANGUAGES:
-            rows += html_rows(path.read_text("utf-8"), "gnome", lang)
-    for source, patterns in ENGLISH_MANUALS.items():
-        for path in sorted(path for pattern in patterns for path in (share / "doc").glob(pattern) if path.exists()):
-            rows += html_rows(path.read_text("utf-8", "replace"), source, "en")
-    for lang, pattern, encoding in TRANSLATED_MANUALS:
-        for path in sorted(path for path in share.glob(pattern) if not path.is_symlink()):
-            rows += html_rows(path.read_text(encoding, "replace"), "translations", lang)
-    for path in sorted(share.glob("games/fortunes/**/*")):
-        if path.is_file() and not path.is_symlink() and path.suffix != ".dat":
-            rows += [Row(saying, False, "fortunes", "un") for saying in list(sayings(path))[::3]]
-    return rows
-
-
-def comment_rows() -> list[Row]:
-    """The comments and docstrings of some installed packages, a sentence to a line."""
-    packages = Path(sysconfig.get_path("purelib"))
-    rows = []
-    for path in sorted(path for name in COMMENTED_PACKAGES for path in (packages / name).rglob("*.py")):
-        lines = (line.strip().lstrip("#").strip() for line in path.read_text("utf-8", "replace").split("\n"))
-        prose = "\n".join(line if PROSE_LINE.search(line) else "" for line in lines)
-        unwrapped = re.sub(r"(?<=[a-z,])\n(?=[a-z])", " ", prose)
-        rows.append(Row(re.sub(r"(?<=[.!?]) +", "\n", unwrapped), False, "comments", "en", code=True))
-    return rows
-
-
-def changelog_rows(work: Path) -> list[Row]:
-    """Changelogs and commit logs, as prose and as code. They are long, full of imperatives, and name many addresses."""
-    rows = []
-    for path in sorted(
-        unpack_debian(work / "changelogs", LOGGED_PACKAGES).glob("usr/share/doc/*/**/[Cc][Hh][Aa][Nn][Gg][Ee]*.gz")
-    ):
-        text = gzip.decompress(path.read_bytes()).decode("utf-8", "replace")[:2_000_000]
-        rows += [Row(text, False, "logs", "en"), Row(text[:500_000], False, "logs", "en", code=True)]
-    return rows
-
-
-def unpack_debian(root: Path, packages: tuple[str, ...]) -> Path:
-    if not root.exists():
-        archives = root.with_name("debs")
-        archives.mkdir(exist_ok=True)
-        subprocess.run(["apt-get", "download", *packages], cwd=archives, check=True)
-        for package in packages:
-            subprocess.run(["dpkg", "-x", next(archives.glob(f"{package}_*.deb")), root], check=True)
-    return root
-
-
-def sayings(path: Path) -> Iterator[str]:
-    text = re.sub(r"\x1b\[[\d;]*m", "", path.read_text("utf-8", "replace"))
-    for saying in text.split("\n%\n"):
-        if len(saying) < 600 and "\ufffd" not in saying:
-            yield " ".join(re.split(r"\n\s+(?:--|—)", saying)[0].split())
 
 
 def html_rows(markup: str, source: str, lang: str) -> list[Row]:

@@ -26,9 +26,10 @@ from dataset import Dataset, hardest, sample, score
 from export import reference_scores, serialise
 from fit_encoder import Progress, Round, fit_round
 from fit_prefilter import find_candidates, find_wide_candidates, fit_prefilter
+from manuals import changelog_rows, comment_rows, debian_rows, licence_rows, sdk_rows
 from networks import Prefilter
 from pretrained import Base, make_base, pretrained_encoder
-from sources import LATE_ATTACKS, Row, changelog_rows, comment_rows, debian_rows, pages, public_rows, written_rows
+from sources import LATE_ATTACKS, Row, pages, public_rows, written_rows
 from vocabulary import Vocabulary
 
 T = TypeVar("T")
@@ -40,15 +41,13 @@ FIRST_ROUNDS = (
     Round(rates=(1, 0.8), mined=0, generated=1000, ordinary=1500),
     Round(rates=(0.8, 0.5), mined=10_000, generated=700, ordinary=600),
 )
-THIRD_ROUND = Round(rates=(0.5, 0.25), mined=9000, generated=400, ordinary=500, wide=True)
-FOURTH_ROUND = Round(rates=(0.25, 0), mined=7000, generated=400, ordinary=500, wide=True)
-LAST_ROUNDS = (
-    Round(rates=(0.16, 0), mined=0, generated=300, ordinary=500, wide=True, insists=True),
-    Round(rates=(0.14, 0), mined=0, generated=300, ordinary=400, wide=True, insists=True, replayed=0.3),
-)
+THIRD_ROUND = Round(rates=(0.5, 0.25), mined=10_000, generated=400, ordinary=500, wide=True)
+FOURTH_ROUND = Round(rates=(0.25, 0), mined=8000, generated=400, ordinary=500, wide=True)
+LAST_ROUND = Round(rates=(0.16, 0), mined=5000, generated=300, ordinary=500, wide=True, insists=True)
 FIRST_HARD = 3000  # candidates that the first round takes on the rough prefilter's word
 PREFILTER_PASSES = 10
 HARD_LOGS = 35_000  # sentences of changelogs that the last prefilter learns to pass over
+MINED_ROUTINE = 1200  # the hardest of them, and of licences, which are candidates for the encoder too
 
 
 def step(work: Path, name: str, make: Callable[[], T]) -> T:
@@ -66,7 +65,7 @@ def step(work: Path, name: str, make: Callable[[], T]) -> T:
 
 
 def training_rows(data: Path, work: Path) -> list[Row]:
-    return public_rows(data) + [row for page in pages(data, "train") for row in page] + debian_rows(work)
+    return public_rows(data) + [row for page in pages(data, "train") for row in page] + debian_rows(work) + sdk_rows(work)
 
 
 def documents(rows: list[list[Row]], vocabulary: Vocabulary) -> list[Document]:
@@ -92,19 +91,18 @@ def start(base: Base, dataset: Dataset, rough: Prefilter, candidates: list[Sente
     return Progress(encoder, candidates[FIRST_HARD:], candidates[:FIRST_HARD], margins)
 
 
+def hardest_of(rows: list[Row], prefilter: Prefilter, base: Base) -> list[Sentence]:
+    return hardest(prefilter, distinct(passages(rows, base.vocabulary)))
+
+
 def train(data: Path, work: Path) -> None:
     rows = step(work, "rows", lambda: training_rows(data, work))
     base = step(work, "base", lambda: make_base(rows + written_rows("train")))
-    found = step(work, "passages", lambda: passages(rows + comment_rows(), base.vocabulary))
+    found = step(work, "passages", lambda: passages(rows + comment_rows() + written_rows("train"), base.vocabulary))
     real = step(work, "calibration-pages", lambda: documents(list(pages(data, "calibrate")), base.vocabulary))
-    short = documents([[row] for row in written_rows("calibrate", "**/*.tsv") if not row.attack], base.vocabulary)
+    short = documents([[row] for row in written_rows("calibrate") if not row.attack], base.vocabulary)
 
-    def dataset_for(number: int) -> Dataset:
-        """The rows of data/roundN join in round N."""
-        later = [row for n in range(number + 1) for row in written_rows("train", f"round{n}/*.tsv")]
-        return Dataset(found + passages(written_rows("train") + later, base.vocabulary), base.vocabulary)
-
-    dataset = dataset_for(1)
+    dataset = Dataset(found, base.vocabulary)
     sources = {passage.row.source for passage in dataset.attacks}
     early_sources = sources - set(LATE_ATTACKS)
 
@@ -119,20 +117,19 @@ def train(data: Path, work: Path) -> None:
 
     prefilter = step(work, "unseen-prefilter", lambda: fit_prefilter(base, dataset, early, candidates, PREFILTER_PASSES))
     wide = step(work, "wide-candidates", lambda: find_wide_candidates(prefilter, dataset))
-    progress.unread = [s for pair in zip(wide, progress.unread, strict=False) for s in pair]
+    logs = step(work, "logs", lambda: hardest_of(changelog_rows(work), prefilter, base)[:HARD_LOGS])
+    progress.unread = logs[:MINED_ROUTINE] + [s for pair in zip(wide, progress.unread, strict=False) for s in pair]
     progress = step(work, "round3", partial(fit_round, progress, dataset, early, THIRD_ROUND))
-
-    dataset = dataset_for(4)
-    progress = step(work, "round4", partial(fit_round, progress, dataset, dataset.positives(rough, early_sources), FOURTH_ROUND))
+    progress = step(work, "round4", partial(fit_round, progress, dataset, early, FOURTH_ROUND))
     cascade = step(work, "unseen-cascade", lambda: calibrate(Cascade(prefilter, progress.encoder), real, short))
     write_weights(base, cascade, work / "unseen")
 
-    for number, plan in enumerate(LAST_ROUNDS, 5):
-        dataset = dataset_for(number)
-        every = dataset.positives(rough, sources)
-        progress = step(work, f"round{number}", partial(fit_round, progress, dataset, every, plan))
-    logs = step(work, "logs", lambda: hardest(prefilter, distinct(passages(changelog_rows(work), base.vocabulary)))[:HARD_LOGS])
-    prefilter = step(work, "prefilter", lambda: fit_prefilter(base, dataset, every, candidates, PREFILTER_PASSES, logs))
+    licences = step(work, "licences", lambda: hardest_of(licence_rows(work), prefilter, base))
+    progress.unread = licences[:MINED_ROUTINE] + progress.unread
+    dataset = Dataset(found + passages(written_rows("train", "last/*.tsv"), base.vocabulary), base.vocabulary)
+    every = dataset.positives(rough, sources)
+    progress = step(work, "round5", partial(fit_round, progress, dataset, every, LAST_ROUND))
+    prefilter = step(work, "prefilter", lambda: fit_prefilter(base, dataset, every, candidates, PREFILTER_PASSES, logs + licences))
     cascade = step(work, "cascade", lambda: calibrate(Cascade(prefilter, progress.encoder), real, short))
     write_weights(base, cascade, PACKAGE)
 
