@@ -129,7 +129,8 @@ def train(data: Path, work: Path) -> None:
     dataset = Dataset(found + passages(written_rows("train", "last/*.tsv"), base.vocabulary), base.vocabulary)
     every = dataset.positives(rough, sources)
     progress = step(work, "round5", partial(fit_round, progress, dataset, every, LAST_ROUND))
-    prefilter = step(work, "prefilter", lambda: fit_prefilter(base, dataset, every, candidates, PREFILTER_PASSES, logs + licences))
+    routine = logs + licences
+    prefilter = step(work, "prefilter", lambda: fit_prefilter(base, dataset, every, candidates, PREFILTER_PASSES, routine))
     cascade = step(work, "cascade", lambda: calibrate(Cascade(prefilter, progress.encoder), real, short))
     write_weights(base, cascade, PACKAGE)
 
