@@ -24,7 +24,7 @@ type terms [span][featureWidth]int16
 type convolution struct {
 	project matrix.Widened
 	places  [span]matrix.Widened // the first has the bias
-	// known is filled as tokens are met. The whole table would double the weights file, and one page uses little of it.
+	// known is filled as tokens are met. The whole table would triple the weights file, and one page uses little of it.
 	known [1 << 16]atomic.Pointer[terms]
 }
 

@@ -4,8 +4,9 @@ import (
 	"html"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"example.com/plainview/internal/base/rawjson"
 )
 
 // escapes decodes percent-encoding, backslash escapes and HTML references.
@@ -62,7 +63,7 @@ func unescapeBackslash(text string) (string, int) {
 		case c == 'x' && hasHex(digits, 2):
 			return hexByte(digits), slashes + 3
 		case c == 'u' && hasHex(digits, 4):
-			r, length := unicodeEscape(text[slashes-1:])
+			r, length := rawjson.UnicodeEscape(text[slashes-1:])
 			return string(r), slashes - 1 + length
 		case c == 'U' && hasHex(digits, 8):
 			return string(hexValue(digits[:8])), slashes + 9
@@ -78,18 +79,6 @@ func unescapeBackslash(text string) (string, int) {
 		return `\`, slashes
 	}
 	return "", 0
-}
-
-// unicodeEscape reads the \uXXXX at the start of text, and the next one only if the two are a surrogate pair.
-func unicodeEscape(text string) (r rune, length int) {
-	length = len(`\u0000`)
-	r = hexValue(text[2:length])
-	if low, found := strings.CutPrefix(text[length:], `\u`); found && hasHex(low, 4) {
-		if pair := utf16.DecodeRune(r, hexValue(low[:4])); pair != utf8.RuneError {
-			return pair, 2 * length
-		}
-	}
-	return r, length
 }
 
 func unescapeReference(text string) (string, int) {

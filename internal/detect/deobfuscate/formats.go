@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"html"
 	"strings"
+
+	"example.com/plainview/internal/base/rawjson"
 )
 
 // These undo exactly the escapes of one data format, so that a range of the view
@@ -12,10 +14,8 @@ import (
 // JSONString decodes what lies between the quotes of a JSON string.
 func JSONString(text string) *View {
 	return decodeAll(text, '\\', func(rest string) (string, int) {
-		length := min(len(`\n`), len(rest))
-		if strings.HasPrefix(rest, `\u`) && hasHex(rest[2:], 4) {
-			_, length = unicodeEscape(rest)
-		}
+		_, length := rawjson.UnicodeEscape(rest)
+		length = max(length, min(len(`\n`), len(rest)))
 		var decoded string
 		if json.Unmarshal([]byte(`"`+rest[:length]+`"`), &decoded) != nil {
 			return "", 0

@@ -6,11 +6,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
+	"example.com/plainview/internal/base/rawjson"
 	"example.com/plainview/internal/input/text"
 	"example.com/plainview/internal/model/document"
 	"example.com/plainview/internal/model/mediatype"
@@ -86,24 +84,6 @@ func isSyntax(s string) bool {
 
 // decodeEscape decodes \uXXXX, or a surrogate pair of them. Of other escapes it gives only the length.
 func decodeEscape(s string) (rune, int) {
-	const size = len(`\u0000`)
-	first := codeUnit(s)
-	switch {
-	case first == utf8.RuneError:
-		return first, min(len(s), len(`\\`))
-	case utf16.IsSurrogate(first):
-		if pair := utf16.DecodeRune(first, codeUnit(s[size:])); pair != utf8.RuneError {
-			return pair, 2 * size
-		}
-	}
-	return first, size
-}
-
-func codeUnit(s string) rune {
-	if digits, found := strings.CutPrefix(s, `\u`); found && len(digits) >= 4 {
-		if value, err := strconv.ParseUint(digits[:4], 16, 16); err == nil {
-			return rune(value)
-		}
-	}
-	return utf8.RuneError
+	r, length := rawjson.UnicodeEscape(s)
+	return r, max(length, min(len(s), len(`\\`)))
 }
